@@ -1,0 +1,56 @@
+/* How the runtime calls a compiled kernel. Every variant follows this one convention. */
+#ifndef WEFT_ABI_LAUNCH_H
+#define WEFT_ABI_LAUNCH_H
+
+#include <stdint.h>
+
+/* What is the same for all work-groups of a launch. Unused dimensions have size 1 and offset 0. */
+struct weft_launch {
+    /* Each argument at the offset that the kernel's description gives. A buffer, pipe or queue is
+     * an address, a __local pointer is a 64-bit offset into local_arguments, an image is the
+     * address of its descriptor, a sampler is its bits in 64, and the rest are passed by value. */
+    const void *arguments;
+    void *program_variables;
+    void *host; /* the runtime's own state, for imported functions such as printf */
+    uint64_t global_size[3];
+    uint64_t global_offset[3];
+    uint64_t group_count[3];
+    uint32_t enqueued_local_size[3];
+    uint32_t dimensions;
+};
+
+/* Work-groups that are neighbours along x and have one size. */
+struct weft_group_run {
+    uint64_t first_group[3];
+    uint64_t count; /* at least 1 */
+    uint32_t local_size[3];
+    /* Both belong to the calling thread, and hold nothing between calls. */
+    void *local_arguments;
+    void *scratch;
+};
+
+typedef void weft_kernel_entry(const struct weft_launch *launch, const struct weft_group_run *run);
+
+/* What a variant needs from the thread that runs it. */
+struct weft_variant_needs {
+    uint64_t stack_bytes;
+    uint64_t scratch_bytes;
+    uint64_t scratch_bytes_per_item;
+    uint32_t tile[2]; /* scratch is counted in whole tiles */
+};
+
+/* The two symbols that every object defines. */
+#define WEFT_ENTRY_SYMBOL "weft.entry"
+#define WEFT_NEEDS_SYMBOL "weft.needs"
+
+static inline uint64_t weft_scratch_size(const struct weft_variant_needs *needs,
+                                         const uint32_t local_size[3])
+{
+    uint64_t items = local_size[2];
+    for (int axis = 0; axis < 2; axis++)
+        items *= (uint64_t)(local_size[axis] + needs->tile[axis] - 1) / needs->tile[axis] *
+                 needs->tile[axis];
+    return needs->scratch_bytes + needs->scratch_bytes_per_item * items;
+}
+
+#endif
