@@ -1,0 +1,7 @@
+abi_library = static_library('weft-abi',
+  'binary.c', 'hash.c', 'identity.c', 'message.c', 'record.c',
+  include_directories: root,
+  gnu_symbol_visibility: 'hidden',
+  pic: true)
+
+abi = declare_dependency(link_with: abi_library, include_directories: root)

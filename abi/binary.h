@@ -1,0 +1,103 @@
+/* Program binaries: program IR, and what the API may ask about it. Every later release reads them,
+ * so no tag or value here ever changes its meaning. See docs/binary-format.md. */
+#ifndef WEFT_ABI_BINARY_H
+#define WEFT_ABI_BINARY_H
+
+#include "abi/hash.h"
+#include "abi/record.h"
+
+/* The values of cl_program_binary_type. */
+enum weft_binary_type {
+    WEFT_BINARY_OBJECT = 1,
+    WEFT_BINARY_LIBRARY = 2,
+    WEFT_BINARY_EXECUTABLE = 4,
+};
+
+enum weft_binary_flags {
+    WEFT_BINARY_DEBUG_INFO = 1 << 0,    /* -g */
+    WEFT_BINARY_NO_OPTIMISING = 1 << 1, /* -cl-opt-disable */
+    WEFT_BINARY_ARGUMENT_INFO = 1 << 2, /* -cl-kernel-arg-info; the names are kept regardless */
+    WEFT_BINARY_FROM_IL = 1 << 3,
+    WEFT_BINARY_LINK_OPTIONS = 1 << 4, /* a library made with -enable-link-options */
+};
+
+enum weft_argument_kind {
+    WEFT_ARGUMENT_VALUE,
+    WEFT_ARGUMENT_BUFFER, /* a __global or __constant pointer */
+    WEFT_ARGUMENT_LOCAL,
+    WEFT_ARGUMENT_IMAGE,
+    WEFT_ARGUMENT_SAMPLER,
+    WEFT_ARGUMENT_PIPE,
+    WEFT_ARGUMENT_QUEUE,
+};
+
+struct weft_argument_description {
+    uint32_t kind;
+    /* Its place in weft_launch.arguments. All but values take 8 bytes. */
+    uint32_t offset, size;
+    /* The API's values, as clGetKernelArgInfo gives them. */
+    uint32_t address_qualifier, access_qualifier, type_qualifier;
+    uint32_t image_type; /* a cl_mem_object_type, or 0 */
+    const char *name;
+    const char *type_name;
+};
+
+enum weft_kernel_flags {
+    WEFT_KERNEL_UNIFORM_GROUPS = 1 << 0, /* the local size must divide the global size */
+    WEFT_KERNEL_USES_PRINTF = 1 << 1,
+    WEFT_KERNEL_FLUSH_DENORMALS = 1 << 2,
+    WEFT_KERNEL_RELAXED_MATH = 1 << 3,
+    WEFT_KERNEL_USES_BARRIER = 1 << 4, /* or a work-group function, or an asynchronous copy */
+    WEFT_KERNEL_USES_SUB_GROUPS = 1 << 5,
+    WEFT_KERNEL_USES_VARIABLES = 1 << 6, /* reaches weft_launch.program_variables */
+    WEFT_KERNEL_ENQUEUES = 1 << 7,
+};
+
+struct weft_kernel_description {
+    const char *name;
+    const char *attributes; /* CL_KERNEL_ATTRIBUTES */
+    uint32_t flags;
+    uint32_t required_local_size[3]; /* all 0 if none */
+    uint32_t sub_group_size;
+    uint32_t required_sub_group_size; /* 0 if none */
+    uint32_t argument_bytes;          /* of weft_launch.arguments */
+    uint64_t local_bytes;             /* without __local arguments */
+    uint64_t private_bytes;
+    const struct weft_argument_description *arguments;
+    size_t argument_count;
+};
+
+/* The hidden kernel that fills a zeroed block of program variables, as one work-item. */
+#define WEFT_INITIALISER_KERNEL "weft.initialise"
+
+struct weft_binary {
+    uint32_t type;
+    uint32_t flags;
+    const char *options;
+    struct weft_bytes source; /* empty if linked or from IL */
+    struct weft_bytes ir;
+    uint64_t variable_bytes; /* of weft_launch.program_variables */
+    /* Only executables describe their kernels. */
+    const struct weft_kernel_description *kernels;
+    size_t kernel_count;
+    /* Those that the application cannot name. */
+    const struct weft_kernel_description *hidden_kernels;
+    size_t hidden_kernel_count;
+    struct weft_hash checksum; /* set by reading: names the whole binary, as in a cache key */
+};
+
+/* Allocates `*bytes`, which the caller frees. */
+enum weft_io weft_binary_write(const struct weft_binary *binary, void **bytes, size_t *size);
+
+/* Safe on any bytes, which must outlive `binary`. After it, every argument lies inside its
+ * kernel's argument_bytes. On failure there is nothing to free. */
+enum weft_io weft_binary_read(const void *bytes, size_t size, struct weft_binary *binary);
+void weft_binary_free(struct weft_binary *binary);
+
+/* Null if there is none. */
+const struct weft_kernel_description *weft_binary_kernel(const struct weft_binary *binary,
+                                                         const char *name);
+const struct weft_kernel_description *weft_binary_hidden_kernel(const struct weft_binary *binary,
+                                                                const char *name);
+
+#endif
