@@ -1,0 +1,20 @@
+# Each folder adds its programs to this list, and tests/run runs them:
+#   test_programs += executable('test-NAME', files(...), dependencies: opencl_harness)
+test_programs = []
+
+subdir('harness')
+subdir('api')
+subdir('programs')
+subdir('frontend')
+subdir('backend')
+subdir('maths')
+subdir('builtins')
+subdir('generator')
+subdir('tools')
+
+test_paths = []
+foreach program : test_programs
+  test_paths += program.full_path()
+endforeach
+configure_file(input: 'programs.txt.in', output: 'programs.txt',
+  configuration: {'PROGRAMS': '\n'.join(test_paths)})

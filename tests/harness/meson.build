@@ -1,0 +1,18 @@
+harness_basics = [dependency('threads'), meson.get_compiler('c').find_library('m')]
+
+# For tests that link the runtime's or the compiler's code.
+unit_harness = declare_dependency(
+  link_with: static_library('harness', 'expect.c', 'runner.c', 'support.c',
+    c_args: ['-DTEST_BUILD_ROOT="@0@"'.format(meson.project_build_root()),
+             '-DTEST_SOURCE_ROOT="@0@"'.format(meson.project_source_root())],
+    include_directories: root),
+  include_directories: root,
+  dependencies: harness_basics)
+
+# For tests that reach Weft as an application does, through the ICD loader.
+opencl_harness = declare_dependency(
+  link_with: static_library('opencl-harness', 'opencl.c', include_directories: root),
+  dependencies: [unit_harness, dependency('OpenCL')])
+
+executable('faulty-tests', 'faulty_tests.c', dependencies: unit_harness)
+test_programs += executable('test-harness', 'harness_test.c', dependencies: unit_harness)
