@@ -1,0 +1,28 @@
+/* The entry points. Each file of them keeps its functions static and puts them into the table. */
+#ifndef WEFT_ICD_API_H
+#define WEFT_ICD_API_H
+
+#include "runtime/farewell.h"
+#include "runtime/opencl.h"
+
+#include <CL/cl_icd.h>
+
+/* X(name) is a file's `void weft_add_name_api(cl_icd_dispatch *table)`, called once. */
+#define WEFT_API_PARTS(X) \
+    X(platform)           \
+    X(device)             \
+    X(context)            \
+    X(queue)              \
+    X(event)              \
+    X(buffer)
+
+#define X(name) void weft_add_##name##_api(cl_icd_dispatch *table);
+WEFT_API_PARTS(X)
+#undef X
+
+/* Lets clGetExtensionFunctionAddress find a function. For the functions above to call. */
+void weft_add_named_function(const char *name, weft_any_function *function);
+#define WEFT_ADD_EXTENSION(name, function) \
+    weft_add_named_function(#name, (weft_any_function *)(function))
+
+#endif

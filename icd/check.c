@@ -1,0 +1,67 @@
+#include "icd/check.h"
+
+static const struct {
+    cl_int code;
+    const char *noun;
+} kinds[] = {
+#define KIND(type) [(type) - WEFT_PLATFORM]
+    KIND(WEFT_PLATFORM) = {CL_INVALID_PLATFORM, "platform"},
+    KIND(WEFT_DEVICE) = {CL_INVALID_DEVICE, "device"},
+    KIND(WEFT_CONTEXT) = {CL_INVALID_CONTEXT, "context"},
+    KIND(WEFT_QUEUE) = {CL_INVALID_COMMAND_QUEUE, "command queue"},
+    KIND(WEFT_EVENT) = {CL_INVALID_EVENT, "event"},
+    KIND(WEFT_MEMORY) = {CL_INVALID_MEM_OBJECT, "memory object"},
+    KIND(WEFT_SAMPLER) = {CL_INVALID_SAMPLER, "sampler"},
+    KIND(WEFT_PROGRAM) = {CL_INVALID_PROGRAM, "program"},
+    KIND(WEFT_KERNEL) = {CL_INVALID_KERNEL, "kernel"},
+    KIND(WEFT_COMMAND_BUFFER) = {CL_INVALID_COMMAND_BUFFER_KHR, "command buffer"},
+#undef KIND
+};
+
+cl_int weft_bad_handle(cl_context context, const void *handle, enum weft_type type)
+{
+    size_t kind = type - WEFT_PLATFORM;
+    if (!handle)
+        return weft_error(context, kinds[kind].code, "the %s is null", kinds[kind].noun);
+    return weft_error(context, kinds[kind].code, "%p is not a live %s of this platform", handle,
+                      kinds[kind].noun);
+}
+
+cl_int weft_retain_checked(void *handle, enum weft_type type)
+{
+    cl_int status = weft_check_handle(handle, type);
+    if (status == CL_SUCCESS)
+        weft_retain(handle);
+    return status;
+}
+
+cl_int weft_release_checked(void *handle, enum weft_type type)
+{
+    cl_int status = weft_check_handle(handle, type);
+    if (status != CL_SUCCESS || weft_release(handle))
+        return status;
+    size_t kind = type - WEFT_PLATFORM;
+    return weft_error(NULL, kinds[kind].code, "%s %p is released more often than it was retained",
+                      kinds[kind].noun, handle);
+}
+
+cl_int weft_check_enqueue(const struct weft_enqueue *enqueue)
+{
+    cl_int status = weft_check_handle(enqueue->queue, WEFT_QUEUE);
+    if (status != CL_SUCCESS)
+        return status;
+    cl_context context = enqueue->queue->context;
+    if (!enqueue->wait_list != !enqueue->wait_count)
+        return weft_error(context, CL_INVALID_EVENT_WAIT_LIST,
+                          "num_events_in_wait_list is %u, but event_wait_list is %s",
+                          enqueue->wait_count, enqueue->wait_list ? "not null" : "null");
+    for (cl_uint i = 0; i < enqueue->wait_count; i++) {
+        if (!weft_object_is(enqueue->wait_list[i], WEFT_EVENT))
+            return weft_error(context, CL_INVALID_EVENT_WAIT_LIST,
+                              "event_wait_list[%u] is not an event", i);
+        if (enqueue->wait_list[i]->context != context)
+            return weft_error(context, CL_INVALID_CONTEXT,
+                              "event_wait_list[%u] and the queue have different contexts", i);
+    }
+    return CL_SUCCESS;
+}

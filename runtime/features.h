@@ -1,0 +1,73 @@
+/* The extensions and OpenCL C features: what the device reports and what the compiler enables. */
+#ifndef WEFT_RUNTIME_FEATURES_H
+#define WEFT_RUNTIME_FEATURES_H
+
+#include "runtime/opencl.h"
+
+/* X(name, major, minor, patch, offered) gives the constant WEFT_name. Names that start with
+ * __opencl_c_ are OpenCL C features and the rest are extensions. The device's queries about a
+ * feature follow from its row. */
+#define WEFT_FEATURES(X)                                           \
+    X(cl_khr_icd, 1, 0, 0, true)                                   \
+    X(cl_khr_byte_addressable_store, 1, 0, 0, true)                \
+    X(cl_khr_global_int32_base_atomics, 1, 0, 0, true)             \
+    X(cl_khr_global_int32_extended_atomics, 1, 0, 0, true)         \
+    X(cl_khr_local_int32_base_atomics, 1, 0, 0, true)              \
+    X(cl_khr_local_int32_extended_atomics, 1, 0, 0, true)          \
+    X(cl_khr_int64_base_atomics, 1, 0, 0, true)                    \
+    X(cl_khr_int64_extended_atomics, 1, 0, 0, true)                \
+    X(cl_khr_fp64, 1, 0, 0, true)                                  \
+    X(cl_khr_create_command_queue, 1, 0, 0, true)                  \
+    X(cl_khr_extended_versioning, 1, 0, 0, true)                   \
+    X(cl_khr_device_uuid, 1, 0, 0, true)                           \
+    X(__opencl_c_int64, 3, 0, 0, true)                             \
+    X(__opencl_c_fp64, 3, 0, 0, true)                              \
+    /* Half precision */                                           \
+    X(cl_khr_fp16, 1, 0, 0, false)                                 \
+    /* Images */                                                   \
+    X(__opencl_c_images, 3, 0, 0, false)                           \
+    X(__opencl_c_read_write_images, 3, 0, 0, false)                \
+    X(__opencl_c_3d_image_writes, 3, 0, 0, false)                  \
+    X(cl_khr_3d_image_writes, 1, 0, 0, false)                      \
+    X(cl_khr_image2d_from_buffer, 1, 0, 0, false)                  \
+    X(cl_khr_depth_images, 1, 0, 0, false)                         \
+    /* C11 atomics */                                              \
+    X(__opencl_c_atomic_order_acq_rel, 3, 0, 0, false)             \
+    X(__opencl_c_atomic_order_seq_cst, 3, 0, 0, false)             \
+    X(__opencl_c_atomic_scope_device, 3, 0, 0, false)              \
+    X(__opencl_c_atomic_scope_all_devices, 3, 0, 0, false)         \
+    /* Address spaces */                                           \
+    X(__opencl_c_generic_address_space, 3, 0, 0, false)            \
+    X(__opencl_c_program_scope_global_variables, 3, 0, 0, false)   \
+    /* Groups */                                                   \
+    X(__opencl_c_work_group_collective_functions, 3, 0, 0, false)  \
+    X(__opencl_c_subgroups, 3, 0, 0, false)                        \
+    X(cl_khr_subgroups, 1, 0, 0, false)                            \
+    X(cl_intel_required_subgroup_size, 1, 0, 0, false)             \
+    /* Pipes */                                                    \
+    X(__opencl_c_pipes, 3, 0, 0, false)                            \
+    /* SPIR-V */                                                   \
+    X(cl_khr_il_program, 1, 0, 0, false)                           \
+    /* Integers */                                                 \
+    X(cl_khr_integer_dot_product, 2, 0, 0, false)                  \
+    X(__opencl_c_integer_dot_product_input_4x8bit, 3, 0, 0, false) \
+    X(__opencl_c_integer_dot_product_input_4x8bit_packed, 3, 0, 0, false)
+
+enum weft_feature_id {
+#define X(name, major, minor, patch, offered) WEFT_##name,
+    WEFT_FEATURES(X)
+#undef X
+        WEFT_FEATURE_COUNT
+};
+
+struct weft_feature {
+    const char *name;
+    cl_version version;
+    bool offered;
+};
+
+extern const struct weft_feature weft_features[WEFT_FEATURE_COUNT];
+
+bool weft_feature_is_extension(enum weft_feature_id feature);
+
+#endif

@@ -1,0 +1,22 @@
+/* The bytes behind buffers, images and shared allocations. */
+#ifndef WEFT_RUNTIME_STORAGE_H
+#define WEFT_RUNTIME_STORAGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* All zero holds nothing. */
+struct weft_storage {
+    void *block;
+    size_t mapped_bytes; /* 0 if the block is from malloc */
+};
+
+/* Returns `size` bytes with any contents, aligned to WEFT_ALIGNMENT or to `alignment` if that is
+ * more (a power of two, 4096 at most). Null if memory runs out. */
+void *weft_storage_get(struct weft_storage *storage, size_t size, size_t alignment);
+void weft_storage_put(struct weft_storage *storage);
+
+/* Gives blocks that have long awaited reuse back to the system, and says whether any are left. */
+bool weft_storage_trim(void);
+
+#endif
