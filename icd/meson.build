@@ -6,6 +6,7 @@ icd_sources = files(
 # nodelete: workers may still be running its code when the application unloads it.
 libweft = shared_library('weft', icd_sources,
   include_directories: root,
+  implicit_include_directories: false,
   link_with: runtime,
   dependencies: runtime_dependencies,
   gnu_symbol_visibility: 'hidden',
