@@ -1,0 +1,1 @@
+executable('demo', 'demo.c', dependencies: dependency('OpenCL'))

@@ -1,0 +1,51 @@
+# The front door. Meson does the building.
+PREFIX ?= /usr/local
+# The ICD loader looks in /etc/OpenCL/vendors wherever the rest goes.
+SYSCONFDIR ?= /etc
+BUILD := build
+
+.PHONY: all demo test bench install uninstall check format clean help configure
+.NOTPARALLEL:
+
+all: $(BUILD)/build.ninja ## build Weft, first installing any Debian package that it lacks
+	ninja -C $(BUILD)
+
+$(BUILD)/build.ninja: scripts/setup
+	scripts/setup build
+	meson setup $(if $(wildcard $@),--reconfigure) $(BUILD) $(MESON_OPTIONS)
+
+demo: all ## run an example through the system's ICD loader
+	OCL_ICD_VENDORS=$(abspath $(BUILD))/vendors/weft.icd $(BUILD)/examples/demo
+
+test: all ## run the tests; ONLY=PATTERN picks some
+	@scripts/setup test
+	@tests/run $(BUILD) $(ONLY)
+
+bench: all ## time Weft beside every installed platform; ARGS=--help says more
+	@$(BUILD)/bench/weft-bench $(ARGS)
+
+configure: $(BUILD)/build.ninja
+	meson configure $(BUILD) --prefix='$(PREFIX)' --sysconfdir='$(SYSCONFDIR)'
+
+install: configure all ## install under PREFIX and register the driver; honours DESTDIR
+	DESTDIR='$(if $(DESTDIR),$(call absolute,$(DESTDIR)))' meson install -C $(BUILD)
+
+uninstall: configure all ## remove what install put there, given the same variables
+	scripts/uninstall $(BUILD) '$(DESTDIR)'
+
+check: all ## check formatting, lint, and the include rules between folders
+	@scripts/setup check
+	scripts/check $(BUILD)
+
+format: ## format all C, C++ and OpenCL C
+	@scripts/setup check
+	scripts/check --format
+
+clean: ## remove the build folder
+	rm -rf $(BUILD)
+
+help: ## list these targets
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 12
+
+# Meson would take a relative DESTDIR as relative to the build folder.
+absolute = $(if $(filter /%,$(firstword $(1))),$(1),$(CURDIR)/$(1))
