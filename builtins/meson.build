@@ -1,0 +1,56 @@
+# Compiles the built-in library to bitcode. compiler/library/ packs and embeds it.
+
+builtin_sources = [
+  'maths/basic.cl',
+]
+
+# Scalar functions taken from libclc, by their mangled names. Ours win where both define one.
+libclc_imports = [
+  '_Z8lgamma_rfPi',
+  '_Z8lgamma_rdPi',
+]
+
+fs = import('fs')
+libclc_folders = [meson.project_build_root() / 'deps/libclc/usr/lib/clc',
+                  meson.project_source_root() / 'build/deps/libclc/usr/lib/clc', '/usr/lib/clc']
+if get_option('libclc') != ''
+  libclc_folders = [get_option('libclc')]
+endif
+libclc_bitcode = ''
+foreach folder : libclc_folders
+  if libclc_bitcode == '' and fs.is_file(folder / 'nvptx64--.bc')
+    libclc_bitcode = folder / 'nvptx64--.bc'
+  endif
+endforeach
+if libclc_bitcode == ''
+  error('libclc 22 is not in @0@. Run make, or pass -Dlibclc=FOLDER.'.format(
+    ' or '.join(libclc_folders)))
+endif
+
+builtin_compile = [
+  find_program(llvm_bindir / 'clang'), '-cc1', '-triple', 'spir64-unknown-unknown',
+  '-cl-std=CL3.0', '-cl-fp32-correctly-rounded-divide-sqrt', '-O2', '-ffp-contract=off',
+  '-relaxed-aliasing', '-fno-jump-tables', '-fno-ident', '-no-enable-noundef-analysis',
+  '-fgnuc-version=4.2.1',
+  '-Wall', '-Wextra', '-Werror', '-I', meson.project_source_root(),
+]
+
+# Clang's quick table of declarations forgets a name's other overloads once one is defined.
+builtin_declarations = custom_target('opencl-c.pch',
+  input: 'declarations.h',
+  output: 'opencl-c.pch',
+  command: [builtin_compile, '-x', 'cl', '-emit-pch', '-fno-pch-timestamp', '@INPUT@',
+            '-internal-isystem', run_command(llvm_bindir / 'clang', '-print-resource-dir',
+                                             check: true).stdout().strip() / 'include',
+            '-o', '@OUTPUT@'])
+
+builtin_modules = {}
+foreach source : builtin_sources
+  name = source.split('.')[0].underscorify()
+  builtin_modules += {name: custom_target(name + '.bc',
+    input: source,
+    output: name + '.bc',
+    depfile: name + '.d',
+    command: [builtin_compile, '-include-pch', builtin_declarations, '-emit-llvm-bc', '@INPUT@',
+              '-dependency-file', '@DEPFILE@', '-MT', '@OUTPUT@', '-o', '@OUTPUT@'])}
+endforeach

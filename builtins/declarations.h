@@ -1,0 +1,2 @@
+/* Every standard built-in's declaration, precompiled once for the whole library. */
+#include <opencl-c.h>

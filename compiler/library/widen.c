@@ -1,0 +1,284 @@
+/* Makes a vector overload by repeating a scalar built-in's instructions on whole vectors, so that
+ * a kernel written with vector types runs well even when work-items are not put in lanes.
+ *
+ * Calls without arguments (__weft_has_fma) and what follows from them alone stay scalar, and so do
+ * branches on them. */
+#include "compiler/library/overload.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_OPERANDS = 4 };
+
+struct mapping {
+    LLVMValueRef from, to;
+};
+
+struct widener {
+    LLVMBuilderRef builder;
+    LLVMModuleRef module;
+    unsigned width;
+    struct mapping *map; /* open addressing */
+    size_t capacity;
+};
+
+/* Intrinsics that work lane by lane. */
+static const struct intrinsic {
+    const char *names;
+    unsigned scalar_operands; /* a bit for each that is not widened */
+    bool overloads_result, overloads_operand;
+} intrinsics[] = {
+    {" fabs copysign sqrt fma fmuladd floor ceil trunc rint roundeven round nearbyint minnum maxnum"
+     " minimumnum maximumnum minimum maximum smin smax umin umax sadd.sat ssub.sat uadd.sat"
+     " usub.sat fshl fshr ctpop bswap bitreverse ",
+     0, true, false},
+    {" abs ctlz cttz ", 1U << 1, true, false},
+    {" fptosi.sat fptoui.sat scmp ucmp ", 0, true, true},
+    {" is.fpclass ", 1U << 1, false, true},
+};
+
+static struct mapping *slot_for(const struct widener *w, LLVMValueRef value)
+{
+    size_t i = ((uintptr_t)value >> 4) % w->capacity;
+    while (w->map[i].from && w->map[i].from != value)
+        i = (i + 1) % w->capacity;
+    return &w->map[i];
+}
+
+static void record(struct widener *w, LLVMValueRef from, LLVMValueRef to)
+{
+    *slot_for(w, from) = (struct mapping){from, to};
+}
+
+static LLVMValueRef mapped(const struct widener *w, LLVMValueRef value)
+{
+    return LLVMIsAConstant(value) ? value : slot_for(w, value)->to;
+}
+
+static bool is_vector(LLVMValueRef value)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
+}
+
+static bool is_number(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMIntegerTypeKind || kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind ||
+           kind == LLVMDoubleTypeKind;
+}
+
+static LLVMTypeRef wide_type(const struct widener *w, LLVMValueRef value)
+{
+    return LLVMVectorType(LLVMTypeOf(value), w->width);
+}
+
+static LLVMValueRef wide(const struct widener *w, LLVMValueRef original)
+{
+    LLVMValueRef value = mapped(w, original);
+    if (is_vector(value))
+        return value;
+    LLVMTypeRef index = LLVMInt32TypeInContext(LLVMGetValueContext(value));
+    LLVMValueRef poison = LLVMGetPoison(wide_type(w, value));
+    LLVMValueRef first =
+        LLVMBuildInsertElement(w->builder, poison, value, LLVMConstNull(index), "");
+    return LLVMBuildShuffleVector(w->builder, first, poison,
+                                  LLVMConstNull(LLVMVectorType(index, w->width)), "");
+}
+
+static const struct intrinsic *find_intrinsic(unsigned id)
+{
+    size_t length, prefix = strlen("llvm.");
+    const char *name = LLVMIntrinsicGetName(id, &length);
+    if (!name || length < prefix)
+        return NULL;
+    name += prefix;
+    length -= prefix;
+    for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++)
+        for (const char *space = intrinsics[i].names; space[1]; space = strchr(space + 1, ' '))
+            if (strncmp(space + 1, name, length) == 0 && space[1 + length] == ' ')
+                return &intrinsics[i];
+    return NULL;
+}
+
+static LLVMValueRef widen_call(struct widener *w, LLVMValueRef call)
+{
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    unsigned id = LLVMIsAFunction(callee) ? LLVMGetIntrinsicID(callee) : 0;
+    const struct intrinsic *intrinsic = id ? find_intrinsic(id) : NULL;
+    unsigned count = LLVMGetNumArgOperands(call);
+    if (!intrinsic || count == 0 || count > MAX_OPERANDS)
+        return NULL;
+    LLVMValueRef arguments[MAX_OPERANDS];
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(call, i);
+        arguments[i] = intrinsic->scalar_operands >> i & 1 ? operand : wide(w, operand);
+    }
+    LLVMTypeRef types[2];
+    unsigned type_count = 0;
+    if (intrinsic->overloads_result)
+        types[type_count++] = wide_type(w, call);
+    if (intrinsic->overloads_operand)
+        types[type_count++] = LLVMTypeOf(arguments[0]);
+    LLVMValueRef function = LLVMGetIntrinsicDeclaration(w->module, id, types, type_count);
+    return LLVMBuildCall2(w->builder, LLVMGlobalGetValueType(function), function, arguments, count,
+                          "");
+}
+
+static LLVMValueRef widen_store(struct widener *w, LLVMValueRef store)
+{
+    LLVMValueRef address = LLVMGetOperand(store, 1);
+    if (!LLVMIsAArgument(address))
+        return NULL;
+    LLVMValueRef result =
+        LLVMBuildStore(w->builder, wide(w, LLVMGetOperand(store, 0)), mapped(w, address));
+    LLVMSetAlignment(result, LLVMGetAlignment(store));
+    return result;
+}
+
+static LLVMValueRef widen_arithmetic(struct widener *w, LLVMValueRef instruction)
+{
+    LLVMValueRef in[MAX_OPERANDS] = {0};
+    unsigned count = (unsigned)LLVMGetNumOperands(instruction);
+    for (unsigned i = 0; i < count; i++) {
+        if (i == MAX_OPERANDS || !is_number(LLVMTypeOf(LLVMGetOperand(instruction, i))))
+            return NULL;
+        in[i] = wide(w, LLVMGetOperand(instruction, i));
+    }
+    LLVMBuilderRef builder = w->builder;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    switch (opcode) {
+    case LLVMICmp:
+        return LLVMBuildICmp(builder, LLVMGetICmpPredicate(instruction), in[0], in[1], "");
+    case LLVMFCmp:
+        return LLVMBuildFCmp(builder, LLVMGetFCmpPredicate(instruction), in[0], in[1], "");
+    case LLVMSelect: return LLVMBuildSelect(builder, in[0], in[1], in[2], "");
+    case LLVMFNeg: return LLVMBuildFNeg(builder, in[0], "");
+    case LLVMFreeze: return LLVMBuildFreeze(builder, in[0], "");
+    default: break;
+    }
+    if (LLVMIsACastInst(instruction))
+        return LLVMBuildCast(builder, opcode, in[0], wide_type(w, instruction), "");
+    if (LLVMIsABinaryOperator(instruction))
+        return LLVMBuildBinOp(builder, opcode, in[0], in[1], "");
+    return NULL;
+}
+
+static LLVMValueRef copy(struct widener *w, LLVMValueRef instruction)
+{
+    LLVMValueRef clone = LLVMInstructionClone(instruction);
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(clone); i++)
+        LLVMSetOperand(clone, i, mapped(w, LLVMGetOperand(clone, i)));
+    LLVMInsertIntoBuilder(w->builder, clone);
+    return clone;
+}
+
+static LLVMValueRef widen_instruction(struct widener *w, LLVMValueRef instruction)
+{
+    bool has_number = is_number(LLVMTypeOf(instruction));
+    if (LLVMIsAPHINode(instruction))
+        return has_number ? LLVMBuildPhi(w->builder, wide_type(w, instruction), "") : NULL;
+    bool is_uniform = true;
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
+        LLVMValueRef original = LLVMGetOperand(instruction, i), operand = mapped(w, original);
+        if (!operand || is_vector(original))
+            return NULL;
+        is_uniform &=
+            !is_vector(operand) && (is_number(LLVMTypeOf(operand)) || !LLVMIsAArgument(operand));
+    }
+    if (LLVMIsAReturnInst(instruction))
+        return LLVMBuildRet(w->builder, wide(w, LLVMGetOperand(instruction, 0)));
+    if (LLVMIsAStoreInst(instruction))
+        return widen_store(w, instruction);
+    if (is_uniform && (has_number || LLVMIsABranchInst(instruction)))
+        return copy(w, instruction);
+    if (!has_number)
+        return NULL;
+    return LLVMIsACallInst(instruction) ? widen_call(w, instruction)
+                                        : widen_arithmetic(w, instruction);
+}
+
+static LLVMBasicBlockRef mapped_block(const struct widener *w, LLVMBasicBlockRef block)
+{
+    return LLVMValueAsBasicBlock(mapped(w, LLVMBasicBlockAsValue(block)));
+}
+
+static void connect_phis(struct widener *w, LLVMBasicBlockRef block)
+{
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            LLVMBasicBlockRef from = mapped_block(w, LLVMGetIncomingBlock(phi, i));
+            LLVMPositionBuilderBefore(w->builder, LLVMGetBasicBlockTerminator(from));
+            LLVMValueRef value = wide(w, LLVMGetIncomingValue(phi, i));
+            LLVMAddIncoming(mapped(w, phi), &value, &from, 1);
+        }
+    }
+}
+
+#define FOR_BLOCKS(block, function)                                         \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
+         block = LLVMGetNextBasicBlock(block))
+#define FOR_INSTRUCTIONS(instruction, block)                                     \
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; \
+         instruction = LLVMGetNextInstruction(instruction))
+
+static bool widen_body(struct widener *w, LLVMValueRef function, LLVMValueRef scalar)
+{
+    LLVMContextRef context = LLVMGetModuleContext(w->module);
+    for (unsigned i = 0; i < LLVMCountParams(scalar); i++)
+        record(w, LLVMGetParam(scalar, i), LLVMGetParam(function, i));
+    FOR_BLOCKS (block, scalar)
+        record(w, LLVMBasicBlockAsValue(block),
+               LLVMBasicBlockAsValue(LLVMAppendBasicBlockInContext(context, function, "")));
+    FOR_BLOCKS (block, scalar) {
+        LLVMPositionBuilderAtEnd(w->builder, mapped_block(w, block));
+        FOR_INSTRUCTIONS (instruction, block) {
+            LLVMValueRef result = widen_instruction(w, instruction);
+            if (!result)
+                return false;
+            record(w, instruction, result);
+        }
+    }
+    FOR_BLOCKS (block, scalar)
+        connect_phis(w, block);
+    return true;
+}
+
+static size_t count_values(LLVMValueRef function)
+{
+    size_t count = LLVMCountParams(function) + LLVMCountBasicBlocks(function);
+    FOR_BLOCKS (block, function)
+        FOR_INSTRUCTIONS (instruction, block)
+            count++;
+    return count;
+}
+
+static void delete_body(LLVMValueRef function)
+{
+    FOR_BLOCKS (block, function) {
+        for (LLVMValueRef last; (last = LLVMGetLastInstruction(block));) {
+            if (LLVMGetFirstUse(last))
+                LLVMReplaceAllUsesWith(last, LLVMGetPoison(LLVMTypeOf(last)));
+            LLVMInstructionEraseFromParent(last);
+        }
+    }
+    while (LLVMCountBasicBlocks(function) > 0)
+        LLVMDeleteBasicBlock(LLVMGetLastBasicBlock(function));
+}
+
+bool weft_define_widened(LLVMValueRef overload, LLVMValueRef scalar, unsigned width)
+{
+    struct widener w = {.module = LLVMGetGlobalParent(overload),
+                        .width = width,
+                        .capacity = 2 * count_values(scalar) + 1};
+    w.map = calloc(w.capacity, sizeof *w.map);
+    if (!w.map)
+        return false;
+    w.builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(w.module));
+    bool widened = widen_body(&w, overload, scalar);
+    if (!widened)
+        delete_body(overload);
+    LLVMDisposeBuilder(w.builder);
+    free(w.map);
+    return widened;
+}
