@@ -14,10 +14,20 @@
  * each is to one result. */
 #define ELEMENTWISE __attribute__((overloadable, section("elementwise")))
 
+/* An ELEMENTWISE function that is one expression, for a row of a table. */
+#define FORMULA(Result, name, parameters, expression) \
+    ELEMENTWISE Result name parameters                \
+    {                                                 \
+        return expression;                            \
+    }
+
 /* Names what a vector overload does in each lane, where the scalar overload does something else. */
 #define LANE(name) __lane_##name
 
 #define HELPER static inline __attribute__((overloadable, always_inline, unused))
+
+/* A parameter that the specification gives and a CPU has no need of. */
+#define UNUSED __attribute__((unused))
 
 /* A slow path. Call it under a branch, which is skipped when no lane takes it. */
 #define COLD __attribute__((overloadable, noinline, const))

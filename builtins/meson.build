@@ -1,6 +1,30 @@
 # Compiles the built-in library to bitcode. compiler/library/ packs and embeds it.
 
 builtin_sources = [
+  'arithmetic/common.cl',
+  'arithmetic/conversions.cl',
+  'arithmetic/geometric.cl',
+  'arithmetic/integer.cl',
+  'arithmetic/relational.cl',
+  'arithmetic/shuffles.cl',
+  'group/algorithms.cl',
+  'group/clock.cl',
+  'group/sub_group_arithmetic.cl',
+  'group/sub_group_shuffles.cl',
+  'group/sub_group_votes.cl',
+  'group/work_group.cl',
+  'image/addressing.cl',
+  'image/blocks.cl',
+  'image/formats.cl',
+  'image/functions.cl',
+  'memory/address_spaces.cl',
+  'memory/atomics.cl',
+  'memory/atomics_c11.cl',
+  'memory/copies.cl',
+  'memory/fences.cl',
+  'memory/pipes.cl',
+  'memory/vectors.cl',
+
   'maths/basic.cl',
 ]
 
