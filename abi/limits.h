@@ -6,6 +6,8 @@
 #define WEFT_MAX_LOCAL_BYTES (256 * 1024)
 /* The alignment of long16: buffers, __local arguments and the blocks in launch.h all have it. */
 #define WEFT_ALIGNMENT 128
+/* Of weft_launch.program_variables. */
+#define WEFT_VARIABLE_ALIGNMENT 4096
 /* For kernels that do not ask for 8, 32 or 64. */
 #define WEFT_DEFAULT_SUB_GROUP_SIZE 16
 #define WEFT_MAX_SUB_GROUP_SIZE 64

@@ -110,15 +110,24 @@ static bool receive_all(int socket, char *bytes, size_t size)
     return true;
 }
 
+enum weft_io weft_message_encode(const struct weft_schema *schema, const void *message,
+                                 void **bytes, size_t *size)
+{
+    enum weft_io result = weft_record_encode(schema, message, sizeof(struct frame), bytes, size);
+    if (result == WEFT_IO_OK) {
+        struct frame frame = {MAGIC, (uint32_t)(*size - sizeof frame)};
+        memcpy(*bytes, &frame, sizeof frame);
+    }
+    return result;
+}
+
 enum weft_io weft_message_send(int socket, const struct weft_schema *schema, const void *message)
 {
     void *bytes;
     size_t size;
-    enum weft_io result = weft_record_encode(schema, message, sizeof(struct frame), &bytes, &size);
+    enum weft_io result = weft_message_encode(schema, message, &bytes, &size);
     if (result != WEFT_IO_OK)
         return result;
-    struct frame frame = {MAGIC, (uint32_t)(size - sizeof frame)};
-    memcpy(bytes, &frame, sizeof frame);
     bool sent = send_all(socket, bytes, size);
     free(bytes);
     return sent ? WEFT_IO_OK : WEFT_IO_CLOSED;

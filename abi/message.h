@@ -113,6 +113,10 @@ struct weft_reply {
 /* With weft_record_encode these also give a request's bytes to hash, and a reply's to store. */
 extern const struct weft_schema weft_hello_schema, weft_request_schema, weft_reply_schema;
 
+/* Allocates the bytes that weft_message_send would send. The caller frees them. */
+enum weft_io weft_message_encode(const struct weft_schema *schema, const void *message,
+                                 void **bytes, size_t *size);
+
 /* Never raises SIGPIPE. Fails for memory or size before it has sent anything. */
 enum weft_io weft_message_send(int socket, const struct weft_schema *schema, const void *message);
 

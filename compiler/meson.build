@@ -1,1 +1,55 @@
 subdir('library')
+
+# Each folder adds its own sources, and the wrappers in bridge/ that it needs.
+compiler_sources = files('text.c')
+subdir('frontend')
+subdir('variables')
+
+cpp = meson.get_compiler('cpp')
+
+# Linked statically, the compiler starts five times as fast.
+llvm_link_args = ['-L' + llvm_libdir]
+foreach name : ['CodeGen', 'Frontend', 'Driver', 'Options', 'Parse', 'Serialization', 'Sema',
+                'APINotes', 'Analysis', 'AnalysisLifetimeSafety', 'ASTMatchers', 'Edit', 'AST',
+                'Lex', 'Basic', 'Support']
+  llvm_link_args += '-lclang' + name
+endforeach
+llvm_link_args += run_command(llvm_config, '--link-static', '--libs',
+  'x86codegen', 'aarch64codegen', 'passes', 'linker', 'bitreader', 'bitwriter', 'coverage',
+  'frontenddriver', 'frontendhlsl', 'frontendopenmp', 'option', check: true).stdout().split()
+llvm_link_args += '-Wl,--gc-sections'
+if cpp.has_link_argument('-fuse-ld=lld')
+  llvm_link_args += '-fuse-ld=lld'
+endif
+
+llvm = declare_dependency(
+  compile_args: ['-isystem', llvm_includedir],
+  link_args: llvm_link_args,
+  dependencies: [cpp.find_library('z', static: true), cpp.find_library('zstd', static: true),
+                 cpp.find_library('m'), dependency('threads')])
+
+compiler_library = static_library('weft-compiler', compiler_sources,
+  cpp_args: ['-fno-exceptions', '-DNDEBUG'],
+  include_directories: root,
+  implicit_include_directories: false,
+  dependencies: llvm.partial_dependency(compile_args: true))
+
+# For weft-compiler and for pass-level tests, which also need link_language: 'cpp'.
+compiler_dep = declare_dependency(link_with: compiler_library,
+  dependencies: [library_dep, abi, llvm])
+
+# The build ID is the compiler's identity in cache keys. A fixed address saves relocating LLVM's
+# tables at every start.
+compiler_link_args = ['-Wl,--build-id', '-no-pie', '-l:libstdc++.a', '-static-libstdc++', '-static-libgcc']
+if not import('fs').exists('pipeline.c')
+  compiler_link_args += '-Wl,--defsym=weft_compile_kernel=0'
+endif
+
+weft_compiler = executable('weft-compiler',
+  'server/command_line.c', 'server/guard.c', 'server/main.c', 'server/serve.c',
+  dependencies: compiler_dep,
+  implicit_include_directories: false,
+  link_language: 'cpp',
+  link_args: compiler_link_args,
+  install: true,
+  install_dir: get_option('libdir') / 'weft')

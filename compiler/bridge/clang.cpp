@@ -1,0 +1,287 @@
+#include "compiler/bridge/clang.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclGroup.h>
+#include <clang/AST/Expr.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+using namespace clang;
+namespace vfs = llvm::vfs;
+namespace fs = llvm::sys::fs;
+
+namespace
+{
+
+class LogStream : public llvm::raw_ostream
+{
+  public:
+    explicit LogStream(weft_clang_run &run) : raw_ostream(true), run(run)
+    {
+    }
+
+  private:
+    void write_impl(const char *text, size_t size) override
+    {
+        run.log(run.state, text, size);
+        written += size;
+    }
+    uint64_t current_pos() const override
+    {
+        return written;
+    }
+
+    weft_clang_run &run;
+    uint64_t written = 0;
+};
+
+vfs::Status make_status(const Twine &path, fs::UniqueID identity, size_t size, fs::file_type type)
+{
+    return {path, identity, {}, 0, 0, size, type, fs::all_read};
+}
+
+class OpenFile : public vfs::File
+{
+  public:
+    OpenFile(std::string path, weft_clang_file file) : path(std::move(path)), file(file)
+    {
+    }
+    llvm::ErrorOr<vfs::Status> status() override
+    {
+        return make_status(path, {file.identity[0], file.identity[1]}, file.size,
+                           fs::file_type::regular_file);
+    }
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine &, int64_t, bool,
+                                                                 bool) override
+    {
+        return llvm::MemoryBuffer::getMemBuffer({file.bytes, file.size}, path);
+    }
+    std::error_code close() override
+    {
+        return {};
+    }
+
+  private:
+    std::string path;
+    weft_clang_file file;
+};
+
+class CallbackFiles : public vfs::FileSystem
+{
+  public:
+    explicit CallbackFiles(weft_clang_run &run) : run(run)
+    {
+    }
+    /* Clang opens files and only asks the status of directories. Saying that each one exists
+     * makes it ask for the whole path, so the callback sees every lookup that fails. */
+    llvm::ErrorOr<vfs::Status> status(const Twine &path) override
+    {
+        return make_status(path, {UINT64_MAX, llvm::hash_value(path.str())}, 0,
+                           fs::file_type::directory_file);
+    }
+    llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override
+    {
+        std::string name = path.str();
+        weft_clang_file file;
+        if (int error = run.open_file(run.state, name.c_str(), &file))
+            return std::error_code(error, std::generic_category());
+        return std::make_unique<OpenFile>(std::move(name), file);
+    }
+    vfs::directory_iterator dir_begin(const Twine &, std::error_code &) override
+    {
+        return {};
+    }
+    std::error_code setCurrentWorkingDirectory(const Twine &) override
+    {
+        return {};
+    }
+    llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override
+    {
+        return std::string(".");
+    }
+
+  private:
+    weft_clang_run &run;
+};
+
+class ClockWatcher : public PPCallbacks
+{
+  public:
+    explicit ClockWatcher(weft_clang_run &run) : run(run)
+    {
+    }
+    void MacroExpands(const Token &token, const MacroDefinition &macro, SourceRange,
+                      const MacroArgs *) override
+    {
+        if (!macro.getMacroInfo()->isBuiltinMacro())
+            return;
+        StringRef name = token.getIdentifierInfo()->getName();
+        run.read_clock |= name == "__DATE__" || name == "__TIME__" || name == "__TIMESTAMP__";
+    }
+
+  private:
+    weft_clang_run &run;
+};
+
+class ReachedFunctions
+{
+  public:
+    void add(const Decl *declaration)
+    {
+        if (const auto *variable = dyn_cast<VarDecl>(declaration))
+            waiting.push_back(variable->getInit());
+        else if (reached.insert(declaration->getCanonicalDecl()).second)
+            waiting.push_back(declaration->getBody());
+    }
+    void close()
+    {
+        while (!waiting.empty())
+            if (const Stmt *statement = waiting.pop_back_val())
+                visit(statement);
+    }
+    bool has(const Decl *declaration) const
+    {
+        return reached.contains(declaration->getCanonicalDecl());
+    }
+
+  private:
+    void visit(const Stmt *statement)
+    {
+        llvm::append_range(waiting, statement->children());
+        if (const auto *reference = dyn_cast<DeclRefExpr>(statement)) {
+            if (isa<FunctionDecl>(reference->getDecl()))
+                add(reference->getDecl());
+        } else if (const auto *block = dyn_cast<BlockExpr>(statement)) {
+            waiting.push_back(block->getBody());
+        } else if (const auto *opaque = dyn_cast<OpaqueValueExpr>(statement)) {
+            waiting.push_back(opaque->getSourceExpr());
+        } else if (const auto *declarations = dyn_cast<DeclStmt>(statement)) {
+            for (const Decl *declaration : declarations->decls())
+                if (const auto *cleanup = declaration->getAttr<CleanupAttr>())
+                    add(cleanup->getFunctionDecl());
+        }
+    }
+
+    llvm::DenseSet<const Decl *> reached;
+    SmallVector<const Stmt *> waiting;
+};
+
+/* Stands before the IR generator, to hold back the functions that no kernel reaches. */
+class Consumer : public MultiplexConsumer
+{
+  public:
+    Consumer(std::unique_ptr<ASTConsumer> generator, weft_clang_run &run, bool prune)
+        : MultiplexConsumer(std::move(generator)), run(run), prune(prune)
+    {
+    }
+    void InitializeSema(Sema &sema) override
+    {
+        for (StringRef name : ArrayRef(run.pragma_extensions, run.pragma_extension_count)) {
+            sema.getOpenCLOptions().support(name);
+            sema.getOpenCLOptions().acceptsPragma(name);
+        }
+    }
+    bool HandleTopLevelDecl(DeclGroupRef group) override
+    {
+        for (Decl *declaration : group) {
+            auto *function = dyn_cast<FunctionDecl>(declaration);
+            if (prune && function && function->doesThisDeclarationHaveABody())
+                held.push_back(function);
+            else
+                MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(declaration));
+            if (prune && (isa<VarDecl>(declaration) || declaration->hasAttr<DeviceKernelAttr>()))
+                roots.push_back(declaration);
+        }
+        return true;
+    }
+    void HandleTranslationUnit(ASTContext &context) override
+    {
+        ReachedFunctions reached;
+        for (const Decl *root : roots)
+            reached.add(root);
+        reached.close();
+        for (FunctionDecl *function : held)
+            if (reached.has(function))
+                MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(function));
+        MultiplexConsumer::HandleTranslationUnit(context);
+    }
+
+  private:
+    weft_clang_run &run;
+    bool prune;
+    std::vector<FunctionDecl *> held;
+    std::vector<const Decl *> roots;
+};
+
+class GenerateIR : public ASTFrontendAction
+{
+  public:
+    GenerateIR(weft_clang_run &run, llvm::LLVMContext &context) : run(run), context(context)
+    {
+    }
+    std::unique_ptr<llvm::Module> module;
+
+  private:
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef name) override
+    {
+        Preprocessor &preprocessor = clang.getPreprocessor();
+        preprocessor.addPPCallbacks(std::make_unique<ClockWatcher>(run));
+        preprocessor.setTokenWatcher([this, tokens = uint64_t(0)](const Token &) mutable {
+            if (++tokens > run.token_limit)
+                llvm::report_fatal_error("the source is past the limit of " +
+                                         Twine(run.token_limit) + " tokens after preprocessing");
+        });
+        auto owned = CreateLLVMCodeGen(clang, name, context);
+        generator = owned.get();
+        /* C++ calls functions in ways that ReachedFunctions does not follow. */
+        bool prune = run.only_what_kernels_reach && !clang.getLangOpts().CPlusPlus;
+        return std::make_unique<Consumer>(std::move(owned), run, prune);
+    }
+    void EndSourceFileAction() override
+    {
+        if (generator)
+            module = generator->ReleaseModule();
+    }
+
+    weft_clang_run &run;
+    llvm::LLVMContext &context;
+    CodeGenerator *generator = nullptr;
+};
+
+bool parse_arguments(weft_clang_run &run, CompilerInvocation &invocation, llvm::raw_ostream &log)
+{
+    DiagnosticOptions options;
+    TextDiagnosticPrinter printer(log, options);
+    DiagnosticsEngine diagnostics(DiagnosticIDs::create(), options, &printer, false);
+    if (!CompilerInvocation::CreateFromArgs(invocation, {run.arguments, run.argument_count},
+                                            diagnostics))
+        return false;
+    auto &inputs = invocation.getFrontendOpts().Inputs;
+    llvm::MemoryBufferRef source({run.source, run.source_size}, run.source_name);
+    inputs = {FrontendInputFile(source, inputs.front().getKind())};
+    return true;
+}
+
+} // namespace
+
+LLVMModuleRef weft_clang_compile(weft_clang_run *run, LLVMContextRef context)
+{
+    LogStream log(*run);
+    CompilerInstance clang;
+    if (!parse_arguments(*run, clang.getInvocation(), log))
+        return nullptr;
+    clang.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<CallbackFiles>(*run));
+    clang.createDiagnostics(new TextDiagnosticPrinter(log, clang.getDiagnosticOpts()));
+    clang.setVerboseOutputStream(log);
+    GenerateIR action(*run, *llvm::unwrap(context));
+    if (!clang.ExecuteAction(action))
+        return nullptr;
+    return llvm::wrap(action.module.release());
+}

@@ -1,0 +1,12 @@
+/* What a whole program must not have. Both look at what the latest walk found. */
+#ifndef WEFT_COMPILER_FRONTEND_CHECK_H
+#define WEFT_COMPILER_FRONTEND_CHECK_H
+
+#include "compiler/frontend/reach.h"
+#include "compiler/text.h"
+
+/* Every function and variable is defined, by the program or by Weft, and none is in assembly. */
+bool weft_check_definitions(const struct weft_reach *reach, struct weft_text *log);
+bool weft_check_no_recursion(const struct weft_reach *reach, struct weft_text *log);
+
+#endif

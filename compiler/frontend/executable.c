@@ -1,0 +1,85 @@
+/* Makes an executable of a module that holds a whole program. */
+#include "compiler/frontend/check.h"
+#include "compiler/frontend/describe.h"
+#include "compiler/frontend/values.h"
+#include "compiler/variables/variables.h"
+
+/* Kernels that the application cannot name: enqueued blocks, and the variables' initialiser. */
+static bool is_hidden(LLVMValueRef kernel)
+{
+    return strcmp(weft_symbol_name(kernel), WEFT_INITIALISER_KERNEL) == 0 ||
+           !weft_global_metadata(kernel, "kernel_arg_type");
+}
+
+static LLVMValueRef only_caller(LLVMValueRef function)
+{
+    LLVMUseRef use = LLVMGetFirstUse(function);
+    if (!use || LLVMGetNextUse(use) || !LLVMIsACallInst(LLVMGetUser(use)))
+        return NULL;
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)));
+}
+
+/* Where nothing else calls a kernel's body, it replaces the wrapper, and saves inlining it. */
+static void unwrap_kernel(struct weft_build *build, LLVMValueRef body)
+{
+    LLVMValueRef wrapper = only_caller(body);
+    if (!wrapper || !weft_is_kernel(wrapper) || LLVMGetFirstUse(wrapper) ||
+        LLVMGlobalGetValueType(wrapper) != LLVMGlobalGetValueType(body))
+        return;
+    const char *name = weft_pool_print(&build->pool, "%s", weft_symbol_name(wrapper));
+    if (weft_has_mark(wrapper, WEFT_UNIFORM_GROUPS_ATTRIBUTE))
+        weft_add_mark(body, WEFT_UNIFORM_GROUPS_ATTRIBUTE);
+    LLVMDeleteFunction(wrapper);
+    LLVMSetValueName2(body, name, strlen(name));
+    LLVMSetLinkage(body, LLVMExternalLinkage);
+    LLVMSetFunctionCallConv(body, LLVMSPIRKERNELCallConv);
+    LLVMRemoveEnumAttributeAtIndex(body, LLVMAttributeFunctionIndex,
+                                   weft_attribute_kind("alwaysinline"));
+}
+
+static void unwrap_kernels(struct weft_build *build)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(build->module); function;
+         function = LLVMGetNextFunction(function))
+        if (strstr(weft_symbol_name(function), WEFT_KERNEL_BODY_PREFIX) &&
+            !LLVMIsDeclaration(function))
+            unwrap_kernel(build, function);
+}
+
+static bool describe_kernels(struct weft_build *build, struct weft_reach *reach)
+{
+    struct weft_kernel_description *kernels = NULL, *hidden = NULL;
+    struct weft_binary *binary = &build->binary;
+    bool sound = true;
+    for (LLVMValueRef kernel = LLVMGetFirstFunction(build->module); kernel;
+         kernel = LLVMGetNextFunction(kernel)) {
+        if (!weft_is_kernel(kernel))
+            continue;
+        weft_reach_walk(reach, kernel);
+        sound &= weft_check_definitions(reach, &build->log);
+        struct weft_kernel_description description;
+        if (!weft_check_no_recursion(reach, &build->log) ||
+            !weft_describe_kernel(build, reach, &description))
+            return false;
+        if (is_hidden(kernel))
+            WEFT_PUSH(&build->pool, hidden, binary->hidden_kernel_count, description);
+        else
+            WEFT_PUSH(&build->pool, kernels, binary->kernel_count, description);
+    }
+    binary->kernels = kernels;
+    binary->hidden_kernels = hidden;
+    return sound;
+}
+
+bool weft_finish_executable(struct weft_build *build)
+{
+    unwrap_kernels(build);
+    if (!weft_lay_out_variables(build->module, &build->binary.variable_bytes, &build->log))
+        return false;
+    struct weft_reach reach;
+    weft_reach_start(&reach, build->module, &build->pool);
+    if (!describe_kernels(build, &reach))
+        return false;
+    weft_erase_unreached(&reach);
+    return true;
+}

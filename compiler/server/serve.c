@@ -1,0 +1,160 @@
+#include "compiler/frontend/build.h"
+#include "compiler/frontend/load.h"
+#include "compiler/server/guard.h"
+#include "compiler/server/server.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define IDLE_MILLISECONDS 30000
+
+static int library_socket;
+
+/* Encoded beforehand, with room for any log, since a crashed process cannot allocate. */
+static struct last_reply {
+    void *bytes;
+    size_t size;
+    char *log;
+} last_replies[2];
+
+static bool prepare_last_reply(struct last_reply *last, enum weft_reply_status status)
+{
+    char room[WEFT_MAX_LAST_WORDS] = "";
+    memset(room, '.', sizeof room - 1);
+    struct weft_reply reply = {
+        .status = status, .flags = WEFT_REPLY_LAST | WEFT_REPLY_NOT_CACHEABLE, .log = room};
+    if (weft_message_encode(&weft_reply_schema, &reply, &last->bytes, &last->size) != WEFT_IO_OK)
+        return false;
+    last->log = memmem(last->bytes, last->size, room, sizeof room);
+    return last->log;
+}
+
+static void send_last_reply(enum weft_reply_status status, const char *log)
+{
+    struct last_reply *last = &last_replies[status == WEFT_REPLY_NO_MEMORY];
+    memcpy(last->log, log, strlen(log) + 1);
+    send(library_socket, last->bytes, last->size, MSG_NOSIGNAL);
+}
+
+static void exit_if_abandoned(int signal)
+{
+    (void)signal;
+    int saved = errno;
+    struct pollfd socket = {.fd = library_socket};
+    if (poll(&socket, 1, 0) == 1 && socket.revents & POLLHUP)
+        _exit(0);
+    errno = saved;
+}
+
+/* The compiler lives as long as its socket: no longer, even in the middle of a build, and no
+ * shorter, whatever the terminal sends to the application's process group. */
+static void follow_socket(void)
+{
+    static const int ignored[] = {SIGINT, SIGQUIT, SIGHUP, SIGPIPE, SIGUSR1, SIGUSR2};
+    for (size_t i = 0; i < sizeof ignored / sizeof ignored[0]; i++)
+        signal(ignored[i], SIG_IGN);
+    sigaction(SIGIO, &(struct sigaction){.sa_handler = exit_if_abandoned, .sa_flags = SA_RESTART},
+              NULL);
+    fcntl(library_socket, F_SETOWN, getpid());
+    fcntl(library_socket, F_SETFL, O_ASYNC);
+}
+
+static bool send_reply(const struct weft_reply *reply)
+{
+    enum weft_io sent = weft_message_send(library_socket, &weft_reply_schema, reply);
+    if (sent == WEFT_IO_NO_MEMORY || sent == WEFT_IO_TOO_LARGE)
+        send_last_reply(WEFT_REPLY_NO_MEMORY, "error: the compiler's result is too large\n");
+    return sent == WEFT_IO_OK;
+}
+
+static bool answer_build(const struct weft_request *request)
+{
+    struct weft_build build;
+    struct weft_reply reply;
+    weft_run_build(&build, request, &reply);
+    bool sent = send_reply(&reply);
+    weft_build_free(&build);
+    return sent;
+}
+
+static bool is_whole_kernel_request(const struct weft_request *request)
+{
+    const struct weft_facts *facts = request->facts.data;
+    return request->input_count == 1 && request->facts.size >= sizeof *facts &&
+           facts->argument_count <=
+               (request->facts.size - sizeof *facts) / sizeof facts->arguments[0];
+}
+
+static bool answer_kernel(const struct weft_request *request)
+{
+    struct weft_job job;
+    enum weft_reply_status status =
+        weft_load_kernel(&job, request->inputs[0].binary, request->kernel);
+    if (status == WEFT_REPLY_OK) {
+        job.target = &request->target;
+        job.facts = request->facts.data;
+        job.dump_stages = *request->dump_stages ? request->dump_stages : NULL;
+        status = weft_compile_kernel(&job) ? WEFT_REPLY_OK : WEFT_REPLY_FAILED;
+    }
+    bool sent = send_reply(&(struct weft_reply){
+        .status = status,
+        .log = job.log.bytes,
+        .object = {job.object.bytes, job.object.length},
+        .dump = job.dump.bytes,
+        .report = job.report.bytes,
+    });
+    weft_job_free(&job);
+    return sent;
+}
+
+static bool answer(const struct weft_request *request)
+{
+    if (request->kind >= WEFT_REQUEST_BUILD && request->kind <= WEFT_REQUEST_LINK)
+        return answer_build(request);
+    if (request->kind == WEFT_REQUEST_KERNEL && is_whole_kernel_request(request))
+        return answer_kernel(request);
+    return send_reply(&(struct weft_reply){
+        .status = WEFT_REPLY_FAILED,
+        .flags = WEFT_REPLY_NOT_CACHEABLE,
+        .log = "error: the compiler does not understand the library's request\n",
+    });
+}
+
+static bool await_request(void)
+{
+    struct pollfd socket = {.fd = library_socket, .events = POLLIN};
+    int ready;
+    while ((ready = poll(&socket, 1, IDLE_MILLISECONDS)) < 0 && errno == EINTR)
+        continue;
+    return ready == 1;
+}
+
+int weft_serve(int socket)
+{
+    library_socket = socket;
+    if (!prepare_last_reply(&last_replies[0], WEFT_REPLY_FAILED) ||
+        !prepare_last_reply(&last_replies[1], WEFT_REPLY_NO_MEMORY))
+        return 1;
+    follow_socket();
+    weft_guard_process(send_last_reply);
+    struct weft_hello hello = {.protocol = WEFT_PROTOCOL_VERSION, .release = WEFT_VERSION};
+    weft_compiler_identity("/proc/self/exe", &hello.identity);
+    if (weft_message_send(socket, &weft_hello_schema, &hello) != WEFT_IO_OK)
+        return 1;
+    for (bool connected = true; connected && await_request();) {
+        struct weft_request request;
+        void *storage;
+        if (weft_message_receive(socket, &weft_request_schema, &request, &storage) != WEFT_IO_OK)
+            break;
+        connected = answer(&request);
+        weft_record_free(&weft_request_schema, &request);
+        free(storage);
+    }
+    return 0;
+}

@@ -1,0 +1,219 @@
+#include "abi/binary.h"
+#include "abi/limits.h"
+#include "compiler/bridge/module.h"
+#include "compiler/frontend/values.h"
+#include "compiler/variables/variables.h"
+
+#include <inttypes.h>
+#include <llvm-c/Target.h>
+
+#define MAX_BLOCK_BYTES (UINT64_C(1) << 32)
+
+struct layout {
+    LLVMModuleRef module;
+    LLVMContextRef context;
+    LLVMTargetDataRef data;
+    uint64_t size;
+    LLVMBuilderRef builder; /* at the end of the initialiser, once there is one */
+};
+
+bool weft_is_program_variable(LLVMValueRef global)
+{
+    return LLVMIsAGlobalVariable(global) && weft_global_metadata(global, WEFT_VARIABLE_OFFSET);
+}
+
+/* Whether the address is only read through, and so cannot be told from that of a copy. */
+static bool is_only_read(LLVMValueRef address)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMOpcode opcode =
+            LLVMIsAConstantExpr(user) ? LLVMGetConstOpcode(user) : LLVMGetInstructionOpcode(user);
+        bool derives = opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast;
+        if (derives ? !is_only_read(user) : opcode != LLVMLoad && !LLVMIsAMemCpyInst(user))
+            return false;
+    }
+    return true;
+}
+
+/* A constant table stays in the object, where loads from it fold, if no kernel can notice. */
+static bool needs_one_address(LLVMValueRef variable)
+{
+    if (weft_spir_space_of(variable) != WEFT_SPIR_GLOBAL || LLVMIsDeclaration(variable) ||
+        LLVMGetLinkage(variable) == LLVMAppendingLinkage)
+        return false;
+    if (!LLVMIsGlobalConstant(variable))
+        return true;
+    bool is_block_literal = strstr(weft_symbol_name(variable), "__block_literal_global");
+    return !is_block_literal && LLVMGetUnnamedAddress(variable) != LLVMGlobalUnnamedAddr &&
+           !is_only_read(variable);
+}
+
+static void give_offset(struct layout *layout, LLVMValueRef variable);
+
+/* A variable that starts with an address in the block is not known until launch either. */
+static void give_offsets_to_holders(struct layout *layout, LLVMValueRef constant)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(constant); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGlobalVariable(user)) {
+            if (LLVMGetLinkage(user) != LLVMAppendingLinkage)
+                give_offset(layout, user);
+        } else if (LLVMIsAConstant(user)) {
+            give_offsets_to_holders(layout, user);
+        }
+    }
+}
+
+static void give_offset(struct layout *layout, LLVMValueRef variable)
+{
+    if (weft_is_program_variable(variable))
+        return;
+    LLVMTypeRef type = LLVMGlobalGetValueType(variable);
+    uint64_t alignment = LLVMGetAlignment(variable);
+    if (!alignment)
+        alignment = LLVMABIAlignmentOfType(layout->data, type);
+    uint64_t offset = (layout->size + alignment - 1) / alignment * alignment;
+    uint64_t size = LLVMABISizeOfType(layout->data, type);
+    if (layout->size <= MAX_BLOCK_BYTES)
+        layout->size = offset + (size ? size : 1);
+    LLVMMetadataRef number =
+        LLVMValueAsMetadata(LLVMConstInt(LLVMInt64TypeInContext(layout->context), offset, false));
+    unsigned kind = LLVMGetMDKindIDInContext(layout->context, WEFT_VARIABLE_OFFSET,
+                                             strlen(WEFT_VARIABLE_OFFSET));
+    LLVMGlobalSetMetadata(variable, kind, LLVMMDNodeInContext2(layout->context, &number, 1));
+    give_offsets_to_holders(layout, variable);
+}
+
+static LLVMBuilderRef initialiser(struct layout *layout)
+{
+    if (!layout->builder) {
+        LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(layout->context), NULL, 0, false);
+        LLVMValueRef kernel = LLVMAddFunction(layout->module, WEFT_INITIALISER_KERNEL, type);
+        LLVMSetFunctionCallConv(kernel, LLVMSPIRKERNELCallConv);
+        layout->builder = LLVMCreateBuilderInContext(layout->context);
+        LLVMPositionBuilderAtEnd(layout->builder,
+                                 LLVMAppendBasicBlockInContext(layout->context, kernel, ""));
+    }
+    return layout->builder;
+}
+
+static bool holds_block_address(LLVMValueRef constant)
+{
+    if (LLVMIsAGlobalValue(constant))
+        return weft_is_program_variable(constant);
+    for (int i = 0, count = LLVMGetNumOperands(constant); i < count; i++)
+        if (holds_block_address(LLVMGetOperand(constant, i)))
+            return true;
+    return false;
+}
+
+static void copy_constant(struct layout *layout, LLVMValueRef address, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMValueRef original =
+        LLVMAddGlobalInAddressSpace(layout->module, type, "initial", WEFT_SPIR_CONSTANT);
+    LLVMSetInitializer(original, value);
+    LLVMSetGlobalConstant(original, true);
+    LLVMSetLinkage(original, LLVMPrivateLinkage);
+    LLVMValueRef size = LLVMConstInt(LLVMInt64TypeInContext(layout->context),
+                                     LLVMABISizeOfType(layout->data, type), false);
+    LLVMBuildMemCpy(initialiser(layout), address, 1, original, 1, size);
+}
+
+static void initialise(struct layout *layout, LLVMValueRef variable, uint64_t offset,
+                       LLVMValueRef value)
+{
+    if (LLVMIsNull(value) || LLVMIsUndef(value))
+        return;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    bool is_struct = LLVMGetTypeKind(type) == LLVMStructTypeKind;
+    bool is_aggregate = is_struct || LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+    if (is_aggregate && holds_block_address(value)) {
+        for (int i = 0, count = LLVMGetNumOperands(value); i < count; i++) {
+            LLVMValueRef part = LLVMGetOperand(value, i);
+            uint64_t inside = is_struct ? LLVMOffsetOfElement(layout->data, type, i)
+                                        : i * LLVMABISizeOfType(layout->data, LLVMTypeOf(part));
+            initialise(layout, variable, offset + inside, part);
+        }
+        return;
+    }
+    LLVMValueRef index = LLVMConstInt(LLVMInt64TypeInContext(layout->context), offset, false);
+    LLVMValueRef address =
+        LLVMConstInBoundsGEP2(LLVMInt8TypeInContext(layout->context), variable, &index, 1);
+    if (is_aggregate)
+        copy_constant(layout, address, value);
+    else
+        LLVMSetAlignment(LLVMBuildStore(initialiser(layout), value, address), 1);
+}
+
+static void move_initial_value(struct layout *layout, LLVMValueRef variable)
+{
+    initialise(layout, variable, 0, LLVMGetInitializer(variable));
+    LLVMSetInitializer(variable, LLVMConstNull(LLVMGlobalGetValueType(variable)));
+    LLVMSetGlobalConstant(variable, false);
+}
+
+static void call_constructors(struct layout *layout)
+{
+    LLVMValueRef list = LLVMGetNamedGlobal(layout->module, "llvm.global_ctors");
+    LLVMValueRef entries = list ? LLVMGetInitializer(list) : NULL;
+    for (int i = 0; entries && i < LLVMGetNumOperands(entries); i++) {
+        LLVMValueRef constructor = LLVMGetAggregateElement(LLVMGetOperand(entries, i), 1);
+        if (!constructor || !LLVMIsAFunction(constructor))
+            continue;
+        LLVMSetFunctionCallConv(constructor, LLVMSPIRFUNCCallConv);
+        LLVMValueRef call = LLVMBuildCall2(initialiser(layout), LLVMGlobalGetValueType(constructor),
+                                           constructor, NULL, 0, "");
+        LLVMSetInstructionCallConv(call, LLVMSPIRFUNCCallConv);
+    }
+    if (list)
+        weft_erase_global(list);
+}
+
+static bool check_limits(const struct layout *layout, struct weft_text *log)
+{
+    if (layout->size > MAX_BLOCK_BYTES) {
+        weft_text_print(log,
+                        "error: the program's variables are past the limit of %" PRIu64 " GiB\n",
+                        MAX_BLOCK_BYTES >> 30);
+        return false;
+    }
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(layout->module); variable;
+         variable = LLVMGetNextGlobal(variable)) {
+        if (LLVMGetAlignment(variable) > WEFT_VARIABLE_ALIGNMENT &&
+            weft_is_program_variable(variable)) {
+            weft_text_print(log,
+                            "error: variable '%s' asks for an alignment past the limit of %d\n",
+                            weft_symbol_name(variable), WEFT_VARIABLE_ALIGNMENT);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool weft_lay_out_variables(LLVMModuleRef module, uint64_t *block_bytes, struct weft_text *log)
+{
+    struct layout layout = {
+        .module = module,
+        .context = LLVMGetModuleContext(module),
+        .data = LLVMGetModuleDataLayout(module),
+    };
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
+         variable = LLVMGetNextGlobal(variable))
+        if (needs_one_address(variable))
+            give_offset(&layout, variable);
+    if (!check_limits(&layout, log))
+        return false;
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
+         variable = LLVMGetNextGlobal(variable))
+        if (weft_is_program_variable(variable))
+            move_initial_value(&layout, variable);
+    call_constructors(&layout);
+    if (layout.builder) {
+        LLVMBuildRetVoid(layout.builder);
+        LLVMDisposeBuilder(layout.builder);
+    }
+    *block_bytes = layout.size;
+    return true;
+}
