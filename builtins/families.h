@@ -29,8 +29,9 @@
 /* A parameter that the specification gives and a CPU has no need of. */
 #define UNUSED __attribute__((unused))
 
-/* A slow path. Call it under a branch, which is skipped when no lane takes it. */
-#define COLD __attribute__((overloadable, noinline, const))
+/* A slow path. Call it under a branch, which is skipped when no lane takes it. If one does, the
+ * others call it too, so it must be harmless for any argument. */
+#define COLD __attribute__((overloadable, noinline, cold, const))
 
 #define PASTE_(a, b) a##b
 #define PASTE(a, b) PASTE_(a, b)

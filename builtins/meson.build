@@ -24,14 +24,29 @@ builtin_sources = [
   'memory/fences.cl',
   'memory/pipes.cl',
   'memory/vectors.cl',
-
-  'maths/basic.cl',
+  'maths/half.cl',
+  'maths/large_angle.cl',
+  'maths/reduced_precision.cl',
 ]
 
-# Scalar functions taken from libclc, by their mangled names. Ours win where both define one.
+# Each of these is compiled for float and for double: see maths/real.h.
+maths_sources = [
+  'maths/basic.cl',
+  'maths/exponential.cl',
+  'maths/inverse_trigonometric.cl',
+  'maths/logarithm.cl',
+  'maths/power.cl',
+  'maths/remainder.cl',
+  'maths/software_fma.cl',
+  'maths/special.cl',
+  'maths/trigonometric.cl',
+]
+
+# Scalar functions taken from libclc, by their mangled names. Ours win where both define one, so
+# one that we wrap is renamed, with NAME=NEW_NAME.
 libclc_imports = [
-  '_Z8lgamma_rfPi',
-  '_Z8lgamma_rdPi',
+  '_Z8lgamma_rfPi=_Z17__libclc_lgamma_rfPi',
+  '_Z8lgamma_rdPi=_Z17__libclc_lgamma_rdPi',
 ]
 
 fs = import('fs')
@@ -68,13 +83,31 @@ builtin_declarations = custom_target('opencl-c.pch',
                                              check: true).stdout().strip() / 'include',
             '-o', '@OUTPUT@'])
 
-builtin_modules = {}
+# A short branch on data costs more in vector code than computing both of its sides.
+prefer_selects = ['-mllvm', '-phi-node-folding-threshold=40', '-mllvm', '-bonus-inst-threshold=40',
+                  '-mllvm', '-two-entry-phi-node-folding-threshold=80']
+
+builtin_units = []
 foreach source : builtin_sources
-  name = source.split('.')[0].underscorify()
+  builtin_units += [[source, '', []]]
+endforeach
+foreach source : maths_sources
+  builtin_units += [[source, '_float', ['-DIS_DOUBLE=0']], [source, '_double', ['-DIS_DOUBLE=1']]]
+endforeach
+
+builtin_modules = {}
+foreach unit : builtin_units
+  name = unit[0].split('.')[0].underscorify() + unit[1]
   builtin_modules += {name: custom_target(name + '.bc',
-    input: source,
+    input: unit[0],
     output: name + '.bc',
     depfile: name + '.d',
-    command: [builtin_compile, '-include-pch', builtin_declarations, '-emit-llvm-bc', '@INPUT@',
-              '-dependency-file', '@DEPFILE@', '-MT', '@OUTPUT@', '-o', '@OUTPUT@'])}
+    command: [builtin_compile, prefer_selects, unit[2], '-include-pch', builtin_declarations,
+              '-emit-llvm-bc', '@INPUT@', '-dependency-file', '@DEPFILE@', '-MT', '@OUTPUT@',
+              '-o', '@OUTPUT@'])}
 endforeach
+
+# Prints maths/polynomials.h. It needs __float128, so x86-64.
+executable('fit-polynomials', 'maths/fit/fit.c',
+  dependencies: meson.get_compiler('c').find_library('m'),
+  build_by_default: false)

@@ -3,13 +3,13 @@ llvm_headers = ['-isystem', llvm_includedir]
 weft_pack = executable('weft-pack', 'pack.c', 'signature.c', '../text.c',
   include_directories: root,
   c_args: llvm_headers,
-  link_args: ['-L' + llvm_libdir, '-Wl,-rpath,' + llvm_libdir,
+  build_rpath: llvm_libdir,
+  link_args: ['-L' + llvm_libdir,
               run_command(llvm_config, '--link-shared', '--libs', check: true).stdout().split()])
 
 builtin_modules += {'libclc': custom_target('libclc.bc',
-  input: libclc_bitcode,
   output: 'libclc.bc',
-  command: [weft_pack, 'import', '@OUTPUT@', '@INPUT@', libclc_imports])}
+  command: [weft_pack, 'import', '@OUTPUT@', libclc_bitcode, libclc_imports])}
 
 # Dictionaries keep their order, so libclc comes last and loses to our own definitions.
 builtin_packs = []

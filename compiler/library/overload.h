@@ -19,7 +19,7 @@ bool weft_define_forwarding(LLVMValueRef overload, LLVMValueRef target);
 bool weft_define_elementwise(LLVMValueRef overload, LLVMValueRef scalar);
 
 /* As the scalar's own instructions on whole vectors. False, with nothing changed, if it branches
- * on its arguments or does something that has no vector form. */
+ * on its arguments, other than to a slow path, or does something that has no vector form. */
 bool weft_define_widened(LLVMValueRef overload, LLVMValueRef scalar, unsigned width);
 
 #endif

@@ -1,6 +1,6 @@
 /* weft-pack, which packs the built-in library while Weft is built.
  *
- *   weft-pack import OUT.bc LIBCLC.bc SYMBOL...   takes scalar functions from libclc
+ *   weft-pack import OUT.bc LIBCLC.bc SYMBOL...   takes scalars from libclc; OLD=NEW renames one
  *   weft-pack split OUT.pack IN.bc                cuts a module into small indexed ones
  *   weft-pack join OUT.pack OUT.c IN.pack...      merges packs; the first to define a key wins
  */
@@ -100,9 +100,16 @@ static void replace_intrinsic(LLVMModuleRef module, const char *intrinsic, const
     LLVMDeleteFunction(function);
 }
 
-static void import(const char *output, const char *libclc, const char *const *symbols, size_t count)
+static void import(const char *output, const char *libclc, char **symbols, size_t count)
 {
-    LLVMModuleRef module = extract(LLVMContextCreate(), libclc, symbols, count);
+    const char *names[count];
+    for (size_t i = 0; i < count; i++) {
+        char *rest = symbols[i];
+        strsep(&rest, "=");
+        names[i] = rest ? rest : symbols[i];
+    }
+    LLVMModuleRef module =
+        extract(LLVMContextCreate(), libclc, (const char *const *)symbols, count);
     replace_intrinsic(module, "llvm.fma.f32", "_Z3fmafff");
     replace_intrinsic(module, "llvm.fma.f64", "_Z3fmaddd");
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
@@ -114,6 +121,7 @@ static void import(const char *output, const char *libclc, const char *const *sy
     }
     for (size_t i = 0; i < count; i++) {
         LLVMValueRef function = LLVMGetNamedFunction(module, symbols[i]);
+        LLVMSetValueName2(function, names[i], strlen(names[i]));
         LLVMSetLinkage(function, LLVMExternalLinkage);
         LLVMSetSection(function, WEFT_ELEMENTWISE_SECTION);
     }
@@ -259,7 +267,7 @@ int main(int argc, char **argv)
     if (argc == 4 && strcmp(argv[1], "split") == 0)
         split(argv[2], argv[3]);
     else if (argc > 4 && strcmp(argv[1], "import") == 0)
-        import(argv[2], argv[3], (const char *const *)argv + 4, (size_t)argc - 4);
+        import(argv[2], argv[3], argv + 4, (size_t)argc - 4);
     else if (argc > 4 && strcmp(argv[1], "join") == 0)
         join(argv[2], argv[3], (const char *const *)argv + 4, (size_t)argc - 4);
     else

@@ -2,13 +2,22 @@
  * a kernel written with vector types runs well even when work-items are not put in lanes.
  *
  * Calls without arguments (__weft_has_fma) and what follows from them alone stay scalar, and so do
- * branches on them. */
+ * branches on them. A branch to a slow path is taken if any lane wants it. */
 #include "compiler/library/overload.h"
+
+#include "compiler/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_OPERANDS = 4 };
+
+#define FOR_BLOCKS(block, function)                                         \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
+         block = LLVMGetNextBasicBlock(block))
+#define FOR_INSTRUCTIONS(instruction, block)                                     \
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; \
+         instruction = LLVMGetNextInstruction(instruction))
 
 struct mapping {
     LLVMValueRef from, to;
@@ -100,13 +109,45 @@ static const struct intrinsic *find_intrinsic(unsigned id)
     return NULL;
 }
 
+/* Calls the callee's own vector form, which is made on first use. */
+static LLVMValueRef widen_library_call(struct widener *w, LLVMValueRef call, unsigned count)
+{
+    LLVMValueRef callee = LLVMGetCalledValue(call), arguments[MAX_OPERANDS];
+    LLVMTypeRef types[MAX_OPERANDS];
+    for (unsigned i = 0; i < count; i++) {
+        if (!is_number(LLVMTypeOf(LLVMGetOperand(call, i))))
+            return NULL;
+        arguments[i] = wide(w, LLVMGetOperand(call, i));
+        types[i] = LLVMTypeOf(arguments[i]);
+    }
+    LLVMTypeRef type = LLVMFunctionType(wide_type(w, call), types, count, false);
+    size_t length;
+    struct weft_text name = {0};
+    weft_text_print(&name, "vector%u.%s", w->width, LLVMGetValueName2(callee, &length));
+    LLVMValueRef function = LLVMGetNamedFunction(w->module, name.bytes);
+    if (!function) {
+        function = LLVMAddFunction(w->module, name.bytes, type);
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+        if (!weft_define_elementwise(function, callee)) {
+            LLVMDeleteFunction(function);
+            function = NULL;
+        }
+    }
+    weft_text_free(&name);
+    return function ? LLVMBuildCall2(w->builder, type, function, arguments, count, "") : NULL;
+}
+
 static LLVMValueRef widen_call(struct widener *w, LLVMValueRef call)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    unsigned id = LLVMIsAFunction(callee) ? LLVMGetIntrinsicID(callee) : 0;
-    const struct intrinsic *intrinsic = id ? find_intrinsic(id) : NULL;
     unsigned count = LLVMGetNumArgOperands(call);
-    if (!intrinsic || count == 0 || count > MAX_OPERANDS)
+    if (!LLVMIsAFunction(callee) || count == 0 || count > MAX_OPERANDS)
+        return NULL;
+    unsigned id = LLVMGetIntrinsicID(callee);
+    if (!id)
+        return widen_library_call(w, call, count);
+    const struct intrinsic *intrinsic = find_intrinsic(id);
+    if (!intrinsic)
         return NULL;
     LLVMValueRef arguments[MAX_OPERANDS];
     for (unsigned i = 0; i < count; i++) {
@@ -172,6 +213,63 @@ static LLVMValueRef copy(struct widener *w, LLVMValueRef instruction)
     return clone;
 }
 
+static LLVMAttributeRef attribute_of(LLVMValueRef function, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+/* As COLD in builtins/families.h marks it. */
+static bool is_cold(LLVMValueRef function)
+{
+    return LLVMIsAFunction(function) && attribute_of(function, "cold");
+}
+
+/* Whether this block is entered only by one branch, which it then rejoins, and can run for lanes
+ * that did not take that branch. */
+static bool is_slow_path(LLVMBasicBlockRef block, LLVMBasicBlockRef join)
+{
+    LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
+    if (LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(block))) ||
+        LLVMGetNumSuccessors(exit) != 1 || LLVMGetSuccessor(exit, 0) != join)
+        return false;
+    bool calls_cold = false;
+    FOR_INSTRUCTIONS (instruction, block) {
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+        LLVMValueRef callee = opcode == LLVMCall ? LLVMGetCalledValue(instruction) : NULL;
+        if (opcode == LLVMStore || opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem ||
+            opcode == LLVMURem || (callee && !is_cold(callee) && !LLVMGetIntrinsicID(callee)))
+            return false;
+        calls_cold |= callee && is_cold(callee);
+    }
+    return calls_cold;
+}
+
+static LLVMBasicBlockRef mapped_block(const struct widener *w, LLVMBasicBlockRef block)
+{
+    return LLVMValueAsBasicBlock(mapped(w, LLVMBasicBlockAsValue(block)));
+}
+
+/* Maps the branch to the mask of lanes that take its slow path. */
+static LLVMValueRef widen_branch(struct widener *w, LLVMValueRef branch)
+{
+    unsigned side = is_slow_path(LLVMGetSuccessor(branch, 0), LLVMGetSuccessor(branch, 1)) ? 0 : 1;
+    LLVMBasicBlockRef slow = LLVMGetSuccessor(branch, side), join = LLVMGetSuccessor(branch, !side);
+    if (!is_slow_path(slow, join))
+        return NULL;
+    LLVMValueRef mask = mapped(w, LLVMGetCondition(branch)), any = NULL;
+    if (side == 1)
+        mask = LLVMBuildNot(w->builder, mask, "");
+    LLVMTypeRef index = LLVMInt32TypeInContext(LLVMGetModuleContext(w->module));
+    for (unsigned i = 0; i < w->width; i++) {
+        LLVMValueRef lane =
+            LLVMBuildExtractElement(w->builder, mask, LLVMConstInt(index, i, false), "");
+        any = any ? LLVMBuildOr(w->builder, any, lane, "") : lane;
+    }
+    LLVMBuildCondBr(w->builder, any, mapped_block(w, slow), mapped_block(w, join));
+    return mask;
+}
+
 static LLVMValueRef widen_instruction(struct widener *w, LLVMValueRef instruction)
 {
     bool has_number = is_number(LLVMTypeOf(instruction));
@@ -191,15 +289,28 @@ static LLVMValueRef widen_instruction(struct widener *w, LLVMValueRef instructio
         return widen_store(w, instruction);
     if (is_uniform && (has_number || LLVMIsABranchInst(instruction)))
         return copy(w, instruction);
+    if (LLVMIsABranchInst(instruction))
+        return widen_branch(w, instruction);
     if (!has_number)
         return NULL;
     return LLVMIsACallInst(instruction) ? widen_call(w, instruction)
                                         : widen_arithmetic(w, instruction);
 }
 
-static LLVMBasicBlockRef mapped_block(const struct widener *w, LLVMBasicBlockRef block)
+/* Lanes that did not want a slow path keep the value that they had before it. */
+static LLVMValueRef incoming_value(struct widener *w, LLVMValueRef phi, unsigned index)
 {
-    return LLVMValueAsBasicBlock(mapped(w, LLVMBasicBlockAsValue(block)));
+    LLVMValueRef value = wide(w, LLVMGetIncomingValue(phi, index));
+    LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, index);
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i));
+        LLVMValueRef mask = mapped(w, branch);
+        if (i != index && is_vector(mask) &&
+            (LLVMGetSuccessor(branch, 0) == from || LLVMGetSuccessor(branch, 1) == from))
+            return LLVMBuildSelect(w->builder, mask, value, wide(w, LLVMGetIncomingValue(phi, i)),
+                                   "");
+    }
+    return value;
 }
 
 static void connect_phis(struct widener *w, LLVMBasicBlockRef block)
@@ -209,18 +320,11 @@ static void connect_phis(struct widener *w, LLVMBasicBlockRef block)
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
             LLVMBasicBlockRef from = mapped_block(w, LLVMGetIncomingBlock(phi, i));
             LLVMPositionBuilderBefore(w->builder, LLVMGetBasicBlockTerminator(from));
-            LLVMValueRef value = wide(w, LLVMGetIncomingValue(phi, i));
+            LLVMValueRef value = incoming_value(w, phi, i);
             LLVMAddIncoming(mapped(w, phi), &value, &from, 1);
         }
     }
 }
-
-#define FOR_BLOCKS(block, function)                                         \
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
-         block = LLVMGetNextBasicBlock(block))
-#define FOR_INSTRUCTIONS(instruction, block)                                     \
-    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; \
-         instruction = LLVMGetNextInstruction(instruction))
 
 static bool widen_body(struct widener *w, LLVMValueRef function, LLVMValueRef scalar)
 {
@@ -268,6 +372,8 @@ static void delete_body(LLVMValueRef function)
 
 bool weft_define_widened(LLVMValueRef overload, LLVMValueRef scalar, unsigned width)
 {
+    if (LLVMIsDeclaration(scalar) || is_cold(scalar))
+        return false;
     struct widener w = {.module = LLVMGetGlobalParent(overload),
                         .width = width,
                         .capacity = 2 * count_values(scalar) + 1};

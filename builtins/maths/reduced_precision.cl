@@ -1,0 +1,50 @@
+/* The half_ functions, and the native_ ones that are not beside their accurate forms. */
+#define IS_DOUBLE 0
+#include "builtins/maths/real.h"
+
+ELEMENTWISE float native_divide(float x, float y)
+{
+    return x / y;
+}
+ELEMENTWISE float native_recip(float x)
+{
+    return 1 / x;
+}
+ELEMENTWISE float native_sqrt(float x)
+{
+    return root(x);
+}
+
+/* One step of Newton's method, which would turn the estimates for 0 and infinity into NaN. */
+ELEMENTWISE float native_rsqrt(float x)
+{
+    float estimate = __weft_rsqrt_estimate(x), error = madd(x * estimate, -estimate, 1.0f);
+    return error > -1 ? madd(0.5f * estimate, error, estimate) : estimate;
+}
+
+#define AS_NATIVE(name)                    \
+    ELEMENTWISE float half_##name(float x) \
+    {                                      \
+        return native_##name(x);           \
+    }
+AS_NATIVE(sin)
+AS_NATIVE(cos)
+AS_NATIVE(tan)
+AS_NATIVE(exp)
+AS_NATIVE(exp2)
+AS_NATIVE(exp10)
+AS_NATIVE(log)
+AS_NATIVE(log2)
+AS_NATIVE(log10)
+AS_NATIVE(recip)
+AS_NATIVE(sqrt)
+AS_NATIVE(rsqrt)
+
+ELEMENTWISE float half_divide(float x, float y)
+{
+    return native_divide(x, y);
+}
+ELEMENTWISE float half_powr(float x, float y)
+{
+    return native_powr(x, y);
+}
