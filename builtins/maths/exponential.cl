@@ -32,7 +32,7 @@ ELEMENTWISE real exp10(real x)
 /* Past this even e^x / 2 is infinite. */
 #define OVERFLOWED PICK(90, 712)
 /* Large powers of two are divided by this, so that only the last product can overflow. */
-#define HEADROOM REAL(0x1p32)
+#define HEADROOM REAL(256)
 
 HELPER real headroom_for(real x)
 {

@@ -26,7 +26,7 @@ ELEMENTWISE real pow(real x, real y)
     result = y == 0 || a == 1 ? 1 : result;
     /* Each test is on y alone until the last moment, so that a constant or uniform y is cheap. */
     bool is_whole = nearest_integer(y) == y;
-    bool is_odd = is_whole && nearest_integer(0.5f * y) != 0.5f * y;
+    bool is_odd = magnitude(nearest_integer(0.5f * y) - 0.5f * y) == 0.5f;
     result = flip(result, bits_of(x) & (is_odd ? SIGN_MASK : 0));
     return !is_whole && x < 0 && x > -INFINITE ? INVALID : result;
 }

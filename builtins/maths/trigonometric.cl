@@ -73,7 +73,7 @@ HELPER real tangent(real r, bool invert)
 
 HELPER bool is_large(real x)
 {
-    return x > LARGE_ANGLE && (IS_DOUBLE || !__weft_relaxed_math());
+    return x > (IS_DOUBLE || !__weft_relaxed_math() ? LARGE_ANGLE : INFINITE);
 }
 
 HELPER real sin_of(real x, bool reduces_large)
