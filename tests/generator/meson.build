@@ -1,0 +1,17 @@
+generator = static_library('generator',
+  'arithmetic.c', 'expressions.c', 'generate.c', 'helpers.c', 'interpret.c', 'loops.c', 'memory.c',
+  'nodes.c', 'objects.c', 'places.c', 'print.c', 'sharing.c', 'shrink.c', 'statements.c', 'trial.c',
+  'trial_text.c',
+  c_args: '-ffp-contract=off',
+  override_options: 'optimization=2',
+  include_directories: root)
+
+executable('try-kernels', 'attempt.c', 'main.c', 'workers.c',
+  c_args: '-DBUILT_ICD="@0@"'.format(meson.project_build_root() / 'vendors/weft.icd'),
+  include_directories: root,
+  link_with: generator,
+  dependencies: [harness_basics, dependency('OpenCL')])
+
+test_programs += executable('test-generator', 'generator_test.c',
+  link_with: generator,
+  dependencies: unit_harness)

@@ -1,0 +1,270 @@
+/* Generates kernels, runs each under several settings, and compares the results with the host's. */
+#include "tests/generator/generate.h"
+#include "tests/generator/shrink.h"
+#include "tests/generator/workers.h"
+
+#include <err.h>
+#include <ftw.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: try-kernels [OPTION]...\n"
+    "       try-kernels --replay FILE [--settings WORDS]\n"
+    "Runs generated kernels unvectorised, by default and under one more choice of settings, and\n"
+    "checks every result against the host's. A kernel that fails is shrunk and printed.\n"
+    "  --first SEED      the first seed (default 1)\n"
+    "  --count N         how many seeds (default 300, or no end with --seconds)\n"
+    "  --seconds N       start no kernel after N seconds\n"
+    "  --jobs N          kernels at a time (default 2)\n"
+    "  --statements N    the rough size of a kernel, up to 60 (default 12)\n"
+    "  --settings WORDS  use only these, as in 'WEFT_VECTOR_WIDTH=8 WEFT_TILE_ROWS=2', or ''\n"
+    "  --failures N      stop after N failures (default 5)\n"
+    "  --shrink N        seconds to spend on shrinking each (default 30)\n"
+    "  --time-limit N    seconds after which a kernel is taken to hang (default 30)\n"
+    "  --save FOLDER     write each failure to FOLDER/SEED.case, for --replay\n"
+    "  --print           print the kernels and run none\n"
+    "  --replay FILE     run a saved kernel in this process, as for a debugger or an IR dump\n"
+    "  --icd PATH        the driver (default: TEST_ICD, or the Weft of this build)\n";
+
+static const char *const varied_settings[] = {
+    "WEFT_VECTOR_WIDTH=4",
+    "WEFT_VECTOR_WIDTH=8",
+    "WEFT_VECTOR_WIDTH=16",
+    "WEFT_VECTOR_WIDTH=32",
+    "WEFT_TILE_ROWS=2",
+    "WEFT_TILE_ROWS=4 WEFT_VECTOR_WIDTH=8",
+    "WEFT_SPECIALISE=always",
+    "WEFT_SPECIALISE=always",
+    "WEFT_SPECIALISE=always WEFT_VECTOR_WIDTH=16 WEFT_TILE_ROWS=2",
+#ifdef __x86_64__
+    "WEFT_CPU=sse2",
+    "WEFT_CPU=sse2 WEFT_SPECIALISE=always WEFT_VECTOR_WIDTH=8",
+#endif
+};
+
+static struct {
+    uint64_t first, count, seconds, jobs, statements, failures, shrink_seconds, time_limit;
+    const char *settings, *save, *replay, *icd;
+    bool print;
+} options = {.first = 1,
+             .jobs = 2,
+             .statements = DEFAULT_STATEMENTS,
+             .failures = 5,
+             .shrink_seconds = 30,
+             .time_limit = 30};
+
+/* Shared by all jobs. */
+struct progress {
+    _Atomic uint64_t taken, agreed, failed;
+};
+
+struct failure {
+    struct trial *trial;
+    const char *settings;
+    struct verdict verdict;
+    time_t deadline;
+};
+
+static bool still_fails(struct kernel *kernel, void *context)
+{
+    struct failure *failure = context;
+    if (time(NULL) >= failure->deadline || make_trial(failure->trial, kernel))
+        return false;
+    const struct verdict *verdict = workers_try(failure->settings);
+    if (verdict->outcome != failure->verdict.outcome)
+        return false;
+    failure->verdict = *verdict;
+    return true;
+}
+
+static void save(const struct failure *failure, uint64_t seed)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%" PRIu64 ".case", options.save, seed);
+    FILE *file = fopen(path, "we");
+    if (!file)
+        err(2, "cannot write %s", path);
+    write_trial(file, failure->trial, failure->settings, true);
+    fclose(file);
+}
+
+static void report(struct failure *failure, struct kernel *kernel, uint64_t seed)
+{
+    /* Shrinking could turn the fault that a build log tells of into an honest syntax error. */
+    if (failure->verdict.outcome != BUILD_FAILED) {
+        failure->deadline = time(NULL) + (time_t)options.shrink_seconds;
+        shrink(kernel, still_fails, failure);
+        make_trial(failure->trial, kernel);
+    }
+    if (options.save)
+        save(failure, seed);
+    printf("FAIL seed %" PRIu64 " with settings '%s': %s\n", seed, failure->settings,
+           failure->verdict.message);
+    write_trial(stdout, failure->trial, failure->settings, !options.save);
+    fflush(stdout);
+}
+
+static bool agrees(struct trial *trial, uint64_t seed)
+{
+    static struct kernel kernel;
+    generate(&kernel, seed, (unsigned)options.statements);
+    const char *reason = make_trial(trial, &kernel);
+    if (reason)
+        errx(2, "seed %" PRIu64 " cannot be tried: %s", seed, reason);
+    if (options.print) {
+        write_trial(stdout, trial, "", false);
+        return true;
+    }
+
+    size_t varied = seed % (sizeof varied_settings / sizeof *varied_settings);
+    const char *usual[] = {"WEFT_VECTOR_WIDTH=1", "", varied_settings[varied], NULL};
+    const char *asked[] = {options.settings, NULL};
+    for (const char **settings = options.settings ? asked : usual; *settings; settings++) {
+        struct failure failure = {trial, *settings, *workers_try(*settings), 0};
+        if (failure.verdict.outcome != AGREED) {
+            report(&failure, &kernel, seed);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void run_job(struct progress *progress)
+{
+    /* A whole report goes out in one piece, so that those of two jobs do not mix. */
+    static char output[1 << 20];
+    setvbuf(stdout, output, _IOFBF, sizeof output);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    struct trial *trial = workers_open((unsigned)options.time_limit);
+    time_t end = time(NULL) + (time_t)options.seconds;
+    while (progress->failed < options.failures && (!options.seconds || time(NULL) < end)) {
+        uint64_t taken = progress->taken++;
+        if (taken >= options.count)
+            break;
+        ++*(agrees(trial, options.first + taken) ? &progress->agreed : &progress->failed);
+    }
+    workers_close();
+}
+
+static int run_campaign(void)
+{
+    struct progress *progress =
+        mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (progress == MAP_FAILED)
+        err(2, "cannot map memory");
+    for (uint64_t job = 0; job < options.jobs; job++) {
+        pid_t process = fork();
+        if (process < 0)
+            err(2, "cannot start a job");
+        if (process == 0) {
+            run_job(progress);
+            exit(0);
+        }
+    }
+    for (int status = 0; wait(&status) > 0;)
+        if (status != 0) {
+            puts("FAIL: a job of the generator itself ended early");
+            progress->failed++;
+        }
+    if (!options.print)
+        printf("%" PRIu64 " kernels agreed, %" PRIu64 " failed\n", progress->agreed,
+               progress->failed);
+    return progress->failed != 0;
+}
+
+static int replay(void)
+{
+    static struct trial trial;
+    static struct verdict verdict;
+    char settings[MAX_SETTINGS];
+    FILE *file = fopen(options.replay, "re");
+    if (!file)
+        err(2, "cannot read %s", options.replay);
+    if (!read_trial(file, &trial, settings))
+        errx(2, "%s is not a saved kernel", options.replay);
+    fclose(file);
+    apply_settings(options.settings ? options.settings : settings);
+    attempt(&trial, &verdict);
+    puts(verdict.outcome == AGREED ? "agreed" : verdict.message);
+    return verdict.outcome != AGREED;
+}
+
+static uint64_t number(uint64_t least, uint64_t most)
+{
+    char *end = NULL;
+    uint64_t value = strtoull(optarg, &end, 10);
+    if (end == optarg || *end || value < least || value > most)
+        errx(2, "%s is not a number from %" PRIu64 " to %" PRIu64, optarg, least, most);
+    return value;
+}
+
+static void parse_options(int argc, char **argv)
+{
+    static const struct option known[] = {
+        {"first", 1, NULL, 'f'},    {"count", 1, NULL, 'c'},      {"seconds", 1, NULL, 't'},
+        {"jobs", 1, NULL, 'j'},     {"statements", 1, NULL, 'n'}, {"settings", 1, NULL, 'e'},
+        {"failures", 1, NULL, 'x'}, {"shrink", 1, NULL, 'k'},     {"time-limit", 1, NULL, 'l'},
+        {"save", 1, NULL, 's'},     {"print", 0, NULL, 'p'},      {"replay", 1, NULL, 'r'},
+        {"icd", 1, NULL, 'i'},      {"help", 0, NULL, 'h'},       {0},
+    };
+    options.icd = getenv("TEST_ICD");
+    for (int letter; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+        switch (letter) {
+        case 'f': options.first = number(0, INT64_MAX); break;
+        case 'c': options.count = number(1, INT64_MAX); break;
+        case 't': options.seconds = number(1, INT_MAX); break;
+        case 'j': options.jobs = number(1, 1024); break;
+        case 'n': options.statements = number(1, MAX_STATEMENTS_ASKED); break;
+        case 'x': options.failures = number(1, INT_MAX); break;
+        case 'k': options.shrink_seconds = number(0, INT_MAX); break;
+        case 'l': options.time_limit = number(1, INT_MAX / 1000); break;
+        case 'e': options.settings = optarg; break;
+        case 's': options.save = optarg; break;
+        case 'r': options.replay = optarg; break;
+        case 'i': options.icd = optarg; break;
+        case 'p': options.print = true; break;
+        default: fputs(usage, stdout); exit(letter == 'h' ? 0 : 2);
+        }
+    }
+    if (optind < argc)
+        errx(2, "%s is not an option", argv[optind]);
+    if (!options.count)
+        options.count = options.seconds ? INT64_MAX : 300;
+    if (options.print)
+        options.jobs = 1;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    parse_options(argc, argv);
+    char cache[PATH_MAX];
+    const char *temporary = getenv("TMPDIR");
+    snprintf(cache, sizeof cache, "%s/weft-kernels-XXXXXX", temporary ? temporary : "/tmp");
+    if (!mkdtemp(cache))
+        err(2, "cannot make %s", cache);
+    setenv("XDG_CACHE_HOME", cache, 1);
+    unsetenv("WEFT_CACHE_DIR");
+    setenv("OCL_ICD_VENDORS", options.icd ? options.icd : BUILT_ICD, 1);
+
+    int status = options.replay ? replay() : run_campaign();
+    nftw(cache, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return status;
+}

@@ -1,0 +1,193 @@
+/* A generated kernel as a tree, which is printed as OpenCL C and interpreted on the host. */
+#ifndef WEFT_TESTS_GENERATOR_TREE_H
+#define WEFT_TESTS_GENERATOR_TREE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MAX_LANES = 8, MAX_FIELDS = 4, MAX_KIDS = 4, MAX_NAME = 16 };
+enum { MAX_NODES = 1 << 15, MAX_OBJECTS = 512, MAX_FUNCTIONS = 6, MAX_RECORDS = 3 };
+
+/* Each signed type comes just before its unsigned one. */
+enum scalar { CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT, DOUBLE, OPAQUE };
+
+/* Statements, pointers and whole structs are OPAQUE. */
+struct type {
+    enum scalar scalar;
+    unsigned lanes;
+};
+
+struct record {
+    unsigned index, field_count, size;
+    struct type fields[MAX_FIELDS];
+    unsigned offsets[MAX_FIELDS];
+};
+
+/* Integers are kept extended to 64 bits, and floats widened to double. */
+union lane {
+    uint64_t bits;
+    int64_t integer;
+    double real;
+};
+
+enum space { PRIVATE, LOCAL, GLOBAL, CONSTANT };
+
+/* Anything with a name that holds data. */
+struct object {
+    char name[MAX_NAME];
+    unsigned index;
+    struct function *function;
+    enum space space;
+    struct type type;            /* of an element */
+    const struct record *record; /* of an element, if that is a struct */
+    bool is_array;
+    unsigned length;   /* of a private or local array; a buffer is as long as its use requires */
+    bool is_parameter; /* passed in, not declared */
+    bool is_pointer;   /* a helper's name for its caller's object */
+    bool is_generic;   /* a pointer declared with no address space */
+    bool is_constant, is_restrict, starts_undefined;
+    bool guard_before;    /* a buffer starts at a guard page, where most end at one */
+    unsigned random_bits; /* how wide the integers are that a buffer starts with */
+    union lane argument;  /* the value of a scalar argument of the kernel */
+};
+
+/* clang-format off */
+enum operation {
+    ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, BIT_AND, BIT_OR, BIT_XOR, SHIFT_LEFT, SHIFT_RIGHT,
+    LESS, LESS_EQUAL, GREATER, GREATER_EQUAL, EQUAL, NOT_EQUAL,
+    NEGATE, COMPLEMENT, NOT,
+    MIN, MAX, ROTATE, MUL_HI, POPCOUNT, FABS, FLOOR, SQRT, FMA,
+    EXCHANGE, /* as an atomic only */
+};
+
+enum query {
+    GLOBAL_ID, LOCAL_ID, GROUP_ID, GLOBAL_SIZE, LOCAL_SIZE, GROUP_COUNT, GLOBAL_OFFSET,
+};
+/* clang-format on */
+
+enum node_kind {
+    LITERAL,   /* value, in every lane */
+    QUERY,     /* query, of dimension `number` */
+    PLACE,     /* object[0], then field, then lane; with `flag`, a vload or vstore there */
+    ADDRESS,   /* &0 */
+    OPERATION, /* operation(0, 1, 2) */
+    CAST,      /* (type)0; with `flag`, saturating */
+    SELECT,    /* 0 ? 1 : 2 */
+    BOTH,      /* 0 && 1 */
+    EITHER,    /* 0 || 1 */
+    ANY,       /* any(0) */
+    VECTOR,    /* (type)(0, 1, 2, 3) */
+    SWIZZLE,   /* 0.sN, with a hexadecimal digit of `number` for each lane */
+    CALL,      /* function(0, 1, 2, 3) */
+    ATOMIC,    /* operation on place 0 with 1; with `flag`, the order of callers is no matter */
+    NOTHING,   /* the first statement */
+    BLOCK,     /* { list } */
+    ASSIGN,    /* 0 = 1 */
+    EVALUATE,  /* 0; */
+    IF,        /* if (0) 1 else 2 */
+    FOR,       /* for (0; 1; 2) 3 */
+    DO,        /* do 3 while (1) */
+    SWITCH,    /* switch (0) { list } */
+    CASE,      /* case number:, or with `flag`, default: */
+    LABEL,     /* number */
+    GOTO,      /* number */
+    BREAK,
+    CONTINUE,
+    RETURN, /* 0, if there is one */
+    BARRIER,
+};
+
+/* The digits above stand for kids. Expressions without side effects may be shared. */
+struct node {
+    enum node_kind kind;
+    struct type type;
+    struct node *kids[MAX_KIDS];
+    struct node *list, *next;
+    struct object *object;
+    struct function *function;
+    enum operation operation;
+    enum query query;
+    union lane value;
+    unsigned number;
+    int field, lane; /* -1 for the whole */
+    bool flag;
+    bool has_barrier; /* worked out by the interpreter */
+};
+
+struct function {
+    unsigned index; /* 0 is the kernel */
+    struct type result;
+    const char *attribute;
+    struct node *body;
+};
+
+struct launch {
+    unsigned dimensions;
+    bool driver_picks_groups; /* then `local` is all 1 */
+    uint64_t global[3], local[3], offset[3];
+};
+
+struct kernel {
+    uint64_t data_seed;
+    struct launch launch;
+    bool is_opencl_2; /* so groups may be non-uniform, and pointers generic */
+    bool shares_global_memory;
+    unsigned node_count, object_count, function_count, record_count;
+    struct function functions[MAX_FUNCTIONS];
+    struct record records[MAX_RECORDS];
+    struct object objects[MAX_OBJECTS];
+    struct node nodes[MAX_NODES];
+};
+
+static inline struct type type_of(enum scalar scalar, unsigned lanes)
+{
+    return (struct type){scalar, lanes};
+}
+
+static inline bool same_type(struct type a, struct type b)
+{
+    return a.scalar == b.scalar && a.lanes == b.lanes;
+}
+
+static inline bool is_real(enum scalar scalar)
+{
+    return scalar == FLOAT || scalar == DOUBLE;
+}
+
+static inline bool is_signed(enum scalar scalar)
+{
+    return scalar < FLOAT && scalar % 2 == 0;
+}
+
+static inline unsigned scalar_size(enum scalar scalar)
+{
+    return scalar < FLOAT ? 1U << scalar / 2 : scalar == FLOAT ? 4 : 8;
+}
+
+static inline unsigned type_size(struct type type)
+{
+    return scalar_size(type.scalar) * (type.lanes == 3 ? 4 : type.lanes);
+}
+
+static inline unsigned element_size(const struct object *object)
+{
+    return object->record ? object->record->size : type_size(object->type);
+}
+
+static inline bool is_statement(const struct node *node)
+{
+    return node->kind >= NOTHING;
+}
+
+static inline bool is_comparison(enum operation operation)
+{
+    return operation >= LESS && operation <= NOT_EQUAL;
+}
+
+static inline bool is_buffer(const struct object *object)
+{
+    return object->space >= GLOBAL && !object->is_pointer;
+}
+
+#endif
