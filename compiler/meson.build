@@ -3,6 +3,7 @@ subdir('library')
 # Each folder adds its own sources, and the wrappers in bridge/ that it needs.
 compiler_sources = files('text.c')
 subdir('frontend')
+subdir('spirv')
 subdir('variables')
 
 cpp = meson.get_compiler('cpp')

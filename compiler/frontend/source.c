@@ -19,6 +19,7 @@ static const char *const fixed_arguments[] = {
     "-cl-kernel-arg-info",
     "-fdebug-compilation-dir=.",
     "-dwarf-version=5",
+    "-gno-call-site-info",
     "-fbracket-depth",
     "2048",
     "-ferror-limit",

@@ -19,6 +19,7 @@ static const char usage[] =
     "usage: weft-compiler --source FILE [--kernel NAME] [OPTION]...\n"
     "The library runs this program itself. These options are for work on Weft, and may change.\n"
     "  --source FILE      OpenCL C; without --kernel it is only built\n"
+    "  --translator PATH  the source is SPIR-V, for this llvm-spirv to translate\n"
     "  --options TEXT     as for clBuildProgram\n"
     "  --triple TRIPLE    the target, if not this machine\n"
     "  --features LIST    as in +sse2,+avx2,+fma; the default is this CPU's\n"
@@ -35,19 +36,29 @@ static const char usage[] =
     "  -o FILE            write the object, or without --kernel the program binary\n";
 
 static const struct option long_options[] = {
-    {"source", required_argument, NULL, 's'},   {"kernel", required_argument, NULL, 'k'},
-    {"options", required_argument, NULL, 'O'},  {"triple", required_argument, NULL, 't'},
-    {"features", required_argument, NULL, 'f'}, {"tuning", required_argument, NULL, 'T'},
-    {"width", required_argument, NULL, 'w'},    {"rows", required_argument, NULL, 'r'},
-    {"local", required_argument, NULL, 'l'},    {"global", required_argument, NULL, 'g'},
-    {"flags", required_argument, NULL, 'F'},    {"arg", required_argument, NULL, 'a'},
-    {"dump", required_argument, NULL, 'd'},     {"program-ir", no_argument, NULL, 'p'},
-    {"report", no_argument, NULL, 'R'},         {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},        {0},
+    {"source", required_argument, NULL, 's'},
+    {"kernel", required_argument, NULL, 'k'},
+    {"options", required_argument, NULL, 'O'},
+    {"triple", required_argument, NULL, 't'},
+    {"features", required_argument, NULL, 'f'},
+    {"tuning", required_argument, NULL, 'T'},
+    {"width", required_argument, NULL, 'w'},
+    {"rows", required_argument, NULL, 'r'},
+    {"local", required_argument, NULL, 'l'},
+    {"global", required_argument, NULL, 'g'},
+    {"flags", required_argument, NULL, 'F'},
+    {"arg", required_argument, NULL, 'a'},
+    {"dump", required_argument, NULL, 'd'},
+    {"program-ir", no_argument, NULL, 'p'},
+    {"report", no_argument, NULL, 'R'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},
+    {"translator", required_argument, NULL, 'x'},
+    {0},
 };
 
 struct command {
-    const char *source, *kernel, *options, *dump_stages, *output;
+    const char *source, *translator, *kernel, *options, *dump_stages, *output;
     bool program_ir, report;
     struct weft_target target;
     struct weft_facts *facts;
@@ -103,6 +114,7 @@ static bool parse_option(struct command *command, int option, const char *value)
     struct weft_facts *facts = command->facts;
     switch (option) {
     case 's': command->source = value; return true;
+    case 'x': command->translator = value; return true;
     case 'k': command->kernel = value; return true;
     case 'O': command->options = value; return true;
     case 'd': command->dump_stages = value; return true;
@@ -223,6 +235,11 @@ static bool compile_kernel(const struct command *command, struct weft_bytes bina
 static bool compile(const struct command *command, struct weft_bytes source)
 {
     struct weft_request request = weft_source_request(source, command->options);
+    if (command->translator) {
+        request.translator = command->translator;
+        request.il = source;
+        request.source.size = 0;
+    }
     struct weft_build build;
     struct weft_reply reply;
     weft_run_build(&build, &request, &reply);

@@ -56,7 +56,7 @@ static void exit_if_abandoned(int signal)
  * shorter, whatever the terminal sends to the application's process group. */
 static void follow_socket(void)
 {
-    static const int ignored[] = {SIGINT, SIGQUIT, SIGHUP, SIGPIPE, SIGUSR1, SIGUSR2};
+    static const int ignored[] = {SIGINT, SIGQUIT, SIGHUP, SIGPIPE, SIGXFSZ, SIGUSR1, SIGUSR2};
     for (size_t i = 0; i < sizeof ignored / sizeof ignored[0]; i++)
         signal(ignored[i], SIG_IGN);
     sigaction(SIGIO, &(struct sigaction){.sa_handler = exit_if_abandoned, .sa_flags = SA_RESTART},

@@ -1,0 +1,1 @@
+compiler_sources += files('import.c', 'operations.c', 'prelower.c', 'translator.c')
