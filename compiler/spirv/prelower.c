@@ -24,6 +24,8 @@ enum {
 
 enum { MAX_OPERANDS = 4 };
 
+typedef struct weft_spirv_instruction instruction;
+
 static const struct outlined {
     uint32_t opcode;
     uint32_t operand_count; /* literals may follow */
@@ -62,10 +64,9 @@ static const char *const removed_extensions[] = {
 
 struct id {
     uint32_t type;    /* of a value */
-    uint32_t pointee; /* of a pointer type */
     uint32_t literal; /* a constant's low word */
+    instruction type_declaration;
     const struct weft_specialisation *specialisation;
-    bool is_type;
     bool is_ignored_set; /* of extended instructions */
 };
 
@@ -81,8 +82,6 @@ struct lowering {
     enum part part;
 };
 
-typedef struct weft_spirv_instruction instruction;
-
 static uint32_t word(instruction at, size_t index)
 {
     return weft_spirv_word(at, index);
@@ -91,6 +90,13 @@ static uint32_t word(instruction at, size_t index)
 static struct id *id_at(const struct lowering *lowering, instruction at, size_t index)
 {
     return &lowering->ids[word(at, index) < lowering->old_bound ? word(at, index) : 0];
+}
+
+/* The declaration of the type of the value that a word names. */
+static instruction type_at(const struct lowering *lowering, instruction at, size_t index)
+{
+    uint32_t type = id_at(lowering, at, index)->type;
+    return lowering->ids[type < lowering->old_bound ? type : 0].type_declaration;
 }
 
 static bool has_prefix(instruction at, size_t index, const char *prefix, size_t length)
@@ -121,13 +127,12 @@ static void note_ids(struct lowering *lowering, instruction at)
 {
     struct id *first = id_at(lowering, at, 1);
     if (at.opcode >= WEFT_OP_TYPE_VOID && at.opcode <= WEFT_OP_TYPE_PIPE) {
-        first->is_type = true;
-        first->pointee = at.opcode == WEFT_OP_TYPE_POINTER ? word(at, 3) : 0;
+        first->type_declaration = at;
     } else if (at.opcode == WEFT_OP_EXT_INST_IMPORT) {
         first->is_ignored_set = has_prefix(at, 2, "NonSemantic.", strlen("NonSemantic."));
     } else if (at.opcode == WEFT_OP_DECORATE && word(at, 2) == WEFT_SPIRV_SPEC_ID) {
         first->specialisation = find_specialisation(lowering->request, word(at, 3));
-    } else if (first->is_type) {
+    } else if (first->type_declaration.start) {
         /* Once types are declared, an instruction that starts with one defines a value of it. */
         struct id *result = id_at(lowering, at, 2);
         result->type = word(at, 1);
@@ -192,7 +197,7 @@ static void outline(struct lowering *lowering, instruction at, const struct outl
         types[i] = id_at(lowering, at, 3 + i)->type;
     }
     if (form->needs_pointee) {
-        types[count] = lowering->ids[types[0] < lowering->old_bound ? types[0] : 0].pointee;
+        types[count] = word(type_at(lowering, at, 3), 3);
         call[3 + count] = lowering->bound++;
         EMIT(&lowering->parts[GLOBALS], WEFT_OP_UNDEF, types[count], call[3 + count]);
         count++;
@@ -201,16 +206,65 @@ static void outline(struct lowering *lowering, instruction at, const struct outl
     emit(&lowering->parts[lowering->part], WEFT_OP_FUNCTION_CALL, call, 3 + count);
 }
 
-/* Only the first set of memory operands is known to the translator, which applies it to both. */
-static bool merge_memory_operands(struct weft_text *out, instruction at)
+/* The translator knows one set of memory operands, and only the sized form. */
+static void lower_copy(struct lowering *lowering, struct weft_text *out, instruction at)
 {
     size_t first = at.opcode == WEFT_OP_COPY_MEMORY ? 3 : 4;
-    size_t second = first + 1 + !!(word(at, first) & MEMORY_ALIGNED);
+    bool first_is_aligned = word(at, first) & MEMORY_ALIGNED;
+    size_t second = first + 1 + first_is_aligned;
     if (second >= at.word_count)
+        second = first;
+    uint32_t mask = (word(at, first) | word(at, second)) & MEMORY_VOLATILE;
+    uint32_t alignment = 0;
+    if (first_is_aligned && word(at, second) & MEMORY_ALIGNED) {
+        uint32_t both = word(at, first + 1) | word(at, second + 1);
+        alignment = both & -both;
+        mask |= MEMORY_ALIGNED;
+    }
+    size_t absent = !(mask & MEMORY_ALIGNED);
+    if (at.opcode == WEFT_OP_COPY_MEMORY_SIZED) {
+        emit(out, at.opcode, (uint32_t[]){word(at, 1), word(at, 2), word(at, 3), mask, alignment},
+             5 - absent);
+        return;
+    }
+    uint32_t value = lowering->bound++;
+    uint32_t type = word(type_at(lowering, at, 2), 3);
+    emit(out, WEFT_OP_LOAD, (uint32_t[]){type, value, word(at, 2), mask, alignment}, 5 - absent);
+    emit(out, WEFT_OP_STORE, (uint32_t[]){word(at, 1), value, mask, alignment}, 4 - absent);
+}
+
+/* The translator shuffles only vectors of one length. */
+static bool lower_shuffle(struct lowering *lowering, struct weft_text *out, instruction at)
+{
+    instruction first = type_at(lowering, at, 3), second = type_at(lowering, at, 4);
+    if (first.opcode != WEFT_OP_TYPE_VECTOR || word(first, 3) == word(second, 3))
         return false;
-    uint32_t operands[] = {word(at, 1), word(at, 2), word(at, 3), 0};
-    operands[first - 1] = (word(at, first) | word(at, second)) & MEMORY_VOLATILE;
-    emit(out, at.opcode, operands, first);
+    uint32_t so_far = lowering->bound++;
+    EMIT(&lowering->parts[GLOBALS], WEFT_OP_UNDEF, word(at, 1), so_far);
+    for (uint32_t i = 5; i < at.word_count; i++) {
+        uint32_t pick = word(at, i) == UINT32_MAX ? 0 : word(at, i);
+        bool in_second = pick >= word(first, 3);
+        uint32_t element = lowering->bound++;
+        uint32_t next = i + 1 == at.word_count ? word(at, 2) : lowering->bound++;
+        EMIT(out, WEFT_OP_COMPOSITE_EXTRACT, word(first, 2), element, word(at, 3 + in_second),
+             in_second ? pick - word(first, 3) : pick);
+        EMIT(out, WEFT_OP_COMPOSITE_INSERT, word(at, 1), next, element, so_far, i - 5);
+        so_far = next;
+    }
+    return true;
+}
+
+/* The translator has no null scalars. */
+static bool lower_null(const struct lowering *lowering, struct weft_text *out, instruction at)
+{
+    instruction type = id_at(lowering, at, 1)->type_declaration;
+    uint32_t operands[] = {word(at, 1), word(at, 2), 0, 0};
+    if (type.opcode == WEFT_OP_TYPE_BOOL)
+        emit(out, WEFT_OP_CONSTANT_FALSE, operands, 2);
+    else if (type.opcode == WEFT_OP_TYPE_INT || type.opcode == WEFT_OP_TYPE_FLOAT)
+        emit(out, WEFT_OP_CONSTANT, operands, word(type, 2) > 32 ? 4 : 3);
+    else
+        return false;
     return true;
 }
 
@@ -238,7 +292,9 @@ static bool rewrite(struct lowering *lowering, instruction at)
     case WEFT_OP_SPEC_CONSTANT_TRUE:
     case WEFT_OP_SPEC_CONSTANT_FALSE: return specialise(lowering, out, at);
     case WEFT_OP_COPY_MEMORY:
-    case WEFT_OP_COPY_MEMORY_SIZED: return merge_memory_operands(out, at);
+    case WEFT_OP_COPY_MEMORY_SIZED: lower_copy(lowering, out, at); return true;
+    case WEFT_OP_VECTOR_SHUFFLE: return lower_shuffle(lowering, out, at);
+    case WEFT_OP_CONSTANT_NULL: return lower_null(lowering, out, at);
     case WEFT_OP_EXECUTION_MODE_ID: /* the other modes of this form are hints */
         if (word(at, 2) == MODE_LOCAL_SIZE_ID)
             EMIT(out, WEFT_OP_EXECUTION_MODE, word(at, 1), MODE_LOCAL_SIZE,
