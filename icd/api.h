@@ -9,12 +9,21 @@
 
 /* X(name) is a file's `void weft_add_name_api(cl_icd_dispatch *table)`, called once. */
 #define WEFT_API_PARTS(X) \
-    X(platform)           \
-    X(device)             \
+    X(buffer)             \
+    X(buffer_commands)    \
     X(context)            \
-    X(queue)              \
+    X(device)             \
     X(event)              \
-    X(buffer)
+    X(foreign)            \
+    X(image)              \
+    X(image_commands)     \
+    X(memory)             \
+    X(native_kernel)      \
+    X(pipe)               \
+    X(platform)           \
+    X(queue)              \
+    X(sampler)            \
+    X(svm)
 
 #define X(name) void weft_add_##name##_api(cl_icd_dispatch *table);
 WEFT_API_PARTS(X)

@@ -1,5 +1,8 @@
 #include "icd/check.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 static const struct {
     cl_int code;
     const char *noun;
@@ -64,4 +67,41 @@ cl_int weft_check_enqueue(const struct weft_enqueue *enqueue)
                               "event_wait_list[%u] and the queue have different contexts", i);
     }
     return CL_SUCCESS;
+}
+
+cl_int weft_check_properties(cl_context context, const cl_properties *list,
+                             const cl_properties *known, cl_int code)
+{
+    uint32_t seen = 0;
+    for (; list && *list; list += 2) {
+        size_t index = 0;
+        while (known[index] && known[index] != *list)
+            index++;
+        if (!known[index] || seen >> index & 1) {
+            weft_explain(context, code, "property %#" PRIx64 " is %s", *list,
+                         known[index] ? "given twice" : "not supported here");
+            return code;
+        }
+        seen |= 1u << index;
+    }
+    return CL_SUCCESS;
+}
+
+cl_properties weft_property(const cl_properties *list, cl_properties name, cl_properties fallback)
+{
+    for (; list && *list; list += 2)
+        if (*list == name)
+            return list[1];
+    return fallback;
+}
+
+size_t weft_copy_properties(cl_properties *copy, const cl_properties *list)
+{
+    if (!list)
+        return 0;
+    size_t count = 1;
+    while (list[count - 1])
+        count += 2;
+    memcpy(copy, list, count * sizeof *list);
+    return count;
 }

@@ -19,12 +19,40 @@ static inline cl_int weft_check_handle(const void *handle, enum weft_type type)
     return status;
 }
 
+/* Null stands for the one platform. */
+cl_int weft_check_platform(cl_platform_id platform);
+/* Whether the device is of one of these types. */
+cl_int weft_check_device_type(cl_device_type types);
+
 /* The whole of a clRetain or clRelease function. */
 cl_int weft_retain_checked(void *handle, enum weft_type type);
 cl_int weft_release_checked(void *handle, enum weft_type type);
 
 /* The queue and the wait list. */
 cl_int weft_check_enqueue(const struct weft_enqueue *enqueue);
+
+/* A list of names and values that ends in 0, or null. Each name must be one of `known`, which ends
+ * in 0 too, and come once at most; otherwise the error is `code`. */
+cl_int weft_check_properties(cl_context context, const cl_properties *list,
+                             const cl_properties *known, cl_int code);
+/* Of a checked list. weft_copy_properties returns how many entries it has, 0 if it is null. */
+cl_properties weft_property(const cl_properties *list, cl_properties name, cl_properties fallback);
+size_t weft_copy_properties(cl_properties *copy, const cl_properties *list);
+
+/* For a command that is null if memory ran out: stores it, or submits it. */
+static inline cl_int weft_made(cl_command_queue queue, struct weft_command *command,
+                               struct weft_command **made)
+{
+    *made = command;
+    return command ? CL_SUCCESS : weft_out_of_memory(queue->context);
+}
+
+static inline cl_int weft_submit_new(struct weft_command *command,
+                                     const struct weft_enqueue *enqueue)
+{
+    return command ? weft_command_submit(command, enqueue)
+                   : weft_out_of_memory(enqueue->queue->context);
+}
 
 /* Ends a function that returns an object or pointer: stores the status and returns `result`. */
 static inline void *weft_created(void *result, cl_int status, cl_int *errcode_ret)

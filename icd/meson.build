@@ -1,6 +1,22 @@
 icd_sources = files(
+  'buffer.c',
+  'buffer_commands.c',
   'check.c',
+  'context.c',
+  'device.c',
+  'event.c',
+  'foreign.c',
+  'image.c',
+  'image_commands.c',
   'info.c',
+  'memory.c',
+  'names.c',
+  'native_kernel.c',
+  'pipe.c',
+  'platform.c',
+  'queue.c',
+  'sampler.c',
+  'svm.c',
 )
 
 # nodelete: workers may still be running its code when the application unloads it.

@@ -49,7 +49,6 @@ struct weft_command {
     uint32_t blockers;
     uint32_t edge_count;
     uint32_t edges_ended; /* so many at the start of `edges` are known to have ended */
-    uint32_t generation;  /* of the process that started it */
     uint64_t serial;
     struct weft_command *earlier, *later;
     struct weft_command *earlier_ready, *later_ready;

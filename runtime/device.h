@@ -5,6 +5,8 @@
 #include "runtime/features.h"
 #include "runtime/object.h"
 
+#define WEFT_MAX_COMPUTE_UNITS 1024
+
 /* What the device reports and enforces. Plain data: nothing else may hold a copy of a limit. */
 struct weft_limits {
     cl_device_type type;

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define WEFT_MAX_STORAGE_ALIGNMENT (2 << 20)
+
 /* All zero holds nothing. */
 struct weft_storage {
     void *block;
@@ -12,11 +14,11 @@ struct weft_storage {
 };
 
 /* Returns `size` bytes with any contents, aligned to WEFT_ALIGNMENT or to `alignment` if that is
- * more (a power of two, 4096 at most). Null if memory runs out. */
+ * more (a power of two). Null if memory runs out. */
 void *weft_storage_get(struct weft_storage *storage, size_t size, size_t alignment);
 void weft_storage_put(struct weft_storage *storage);
 
-/* Gives blocks that have long awaited reuse back to the system, and says whether any are left. */
-bool weft_storage_trim(void);
+/* Gives the blocks that await reuse back to the system. */
+void weft_storage_trim(void);
 
 #endif

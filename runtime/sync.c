@@ -57,6 +57,13 @@ uint64_t weft_now_ns(void)
     return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
+uint64_t weft_clock_resolution_ns(void)
+{
+    struct timespec resolution;
+    clock_getres(CLOCK_MONOTONIC, &resolution);
+    return (uint64_t)resolution.tv_nsec;
+}
+
 /* Drepper, "Futexes Are Tricky", with a short spin first. */
 void weft_lock_contended(struct weft_lock *lock)
 {

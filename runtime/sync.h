@@ -23,6 +23,7 @@ bool weft_spin_on(_Atomic uint32_t *word, uint32_t value, uint64_t timeout_ns);
 
 /* The clock of profiling and of the device's timer. */
 uint64_t weft_now_ns(void);
+uint64_t weft_clock_resolution_ns(void);
 
 void weft_lock_contended(struct weft_lock *lock);
 

@@ -1,0 +1,115 @@
+#include "icd/api.h"
+#include "icd/check.h"
+#include "icd/info.h"
+
+#include <inttypes.h>
+
+static cl_int check_context(const cl_properties *properties, weft_error_callback callback,
+                            const void *user_data)
+{
+    static const cl_properties known[] = {CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC, 0};
+    cl_int status = weft_check_properties(NULL, properties, known, CL_INVALID_PROPERTY);
+    if (status != CL_SUCCESS)
+        return status;
+    cl_properties platform =
+        weft_property(properties, CL_CONTEXT_PLATFORM, (uintptr_t)weft_platform());
+    if (platform != (uintptr_t)weft_platform())
+        return weft_error(NULL, CL_INVALID_PLATFORM,
+                          "CL_CONTEXT_PLATFORM %#" PRIx64 " is not this platform", platform);
+    if (weft_property(properties, CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE) > CL_TRUE)
+        return weft_error(NULL, CL_INVALID_PROPERTY,
+                          "CL_CONTEXT_INTEROP_USER_SYNC must be CL_TRUE or CL_FALSE");
+    if (user_data && !callback)
+        return weft_error(NULL, CL_INVALID_VALUE, "user_data is given without pfn_notify");
+    return CL_SUCCESS;
+}
+
+static cl_int check_devices(cl_uint count, const cl_device_id *devices)
+{
+    if (!count || !devices)
+        return weft_error(NULL, CL_INVALID_VALUE, "a context needs at least one device");
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; i < count && status == CL_SUCCESS; i++)
+        status = weft_check_handle(devices[i], WEFT_DEVICE);
+    return status;
+}
+
+static cl_context create_context(const cl_context_properties *list, cl_uint device_count,
+                                 const cl_device_id *devices, weft_error_callback callback,
+                                 void *user_data, cl_int *errcode_ret)
+{
+    const cl_properties *properties = (const cl_properties *)list;
+    cl_int status = check_context(properties, callback, user_data);
+    if (status != CL_SUCCESS || (status = check_devices(device_count, devices)))
+        return weft_created(NULL, status, errcode_ret);
+    cl_context context = weft_context_new(devices, device_count);
+    if (!context)
+        return weft_created(NULL, weft_out_of_memory(NULL), errcode_ret);
+    context->on_error = callback;
+    context->on_error_data = user_data;
+    context->property_count =
+        weft_copy_properties((cl_properties *)context->properties, properties);
+    return weft_created(context, CL_SUCCESS, errcode_ret);
+}
+
+static cl_context create_context_from_type(const cl_context_properties *list, cl_device_type types,
+                                           weft_error_callback callback, void *user_data,
+                                           cl_int *errcode_ret)
+{
+    cl_int status = check_context((const cl_properties *)list, callback, user_data);
+    if (status != CL_SUCCESS || (status = weft_check_device_type(types)))
+        return weft_created(NULL, status, errcode_ret);
+    cl_device_id device = weft_root_device();
+    return create_context(list, 1, &device, callback, user_data, errcode_ret);
+}
+
+static cl_int retain_context(cl_context context)
+{
+    return weft_retain_checked(context, WEFT_CONTEXT);
+}
+
+static cl_int release_context(cl_context context)
+{
+    return weft_release_checked(context, WEFT_CONTEXT);
+}
+
+static cl_int get_context_info(cl_context context, cl_context_info name, size_t capacity,
+                               void *value, size_t *size_ret)
+{
+    cl_int status = weft_check_handle(context, WEFT_CONTEXT);
+    if (status != CL_SUCCESS)
+        return status;
+    const struct weft_info *out = &(struct weft_info){context, capacity, value, size_ret};
+    switch (name) {
+    case CL_CONTEXT_REFERENCE_COUNT: return weft_info_uint(out, weft_reference_count(context));
+    case CL_CONTEXT_NUM_DEVICES: return weft_info_uint(out, context->device_count);
+    case CL_CONTEXT_DEVICES: return weft_info_array(out, context->devices, context->device_count);
+    case CL_CONTEXT_PROPERTIES:
+        return weft_info_array(out, context->properties, context->property_count);
+    default: return weft_info_unknown(out, name);
+    }
+}
+
+static cl_int set_destructor_callback(cl_context context,
+                                      void(CL_CALLBACK *callback)(cl_context, void *),
+                                      void *user_data)
+{
+    cl_int status = weft_check_handle(context, WEFT_CONTEXT);
+    if (status != CL_SUCCESS)
+        return status;
+    if (!callback)
+        return weft_error(context, CL_INVALID_VALUE, "pfn_notify is null");
+    if (!weft_farewells_add(&context->farewells, (weft_any_function *)callback, user_data))
+        return weft_out_of_memory(context);
+    return CL_SUCCESS;
+}
+
+void weft_add_context_api(cl_icd_dispatch *table)
+{
+    table->clCreateContext = create_context;
+    table->clCreateContextFromType = create_context_from_type;
+    table->clRetainContext = retain_context;
+    table->clReleaseContext = release_context;
+    table->clGetContextInfo = get_context_info;
+    table->clSetContextDestructorCallback = set_destructor_callback;
+}

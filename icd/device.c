@@ -1,0 +1,157 @@
+/* Finding and partitioning the device, and its timers. */
+#include "icd/api.h"
+#include "icd/check.h"
+
+#include <inttypes.h>
+
+cl_int weft_check_device_type(cl_device_type types)
+{
+    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    /* Bindings that hold CL_DEVICE_TYPE_ALL in an int extend its sign. */
+    if ((cl_uint)types == CL_DEVICE_TYPE_ALL)
+        return CL_SUCCESS;
+    if (!types || types & ~known)
+        return weft_error(NULL, CL_INVALID_DEVICE_TYPE,
+                          "device_type %#" PRIx64 " is no combination of CL_DEVICE_TYPE_ bits",
+                          types);
+    if (!(types & (CL_DEVICE_TYPE_DEFAULT | weft_limits()->type)))
+        return weft_error(NULL, CL_DEVICE_NOT_FOUND,
+                          "device_type is %#" PRIx64 ", but the only device has type %#" PRIx64,
+                          types, weft_limits()->type);
+    return CL_SUCCESS;
+}
+
+static cl_int get_device_ids(cl_platform_id platform, cl_device_type types, cl_uint capacity,
+                             cl_device_id *devices, cl_uint *count)
+{
+    cl_int status = weft_check_platform(platform);
+    if (status != CL_SUCCESS)
+        return status;
+    if (devices ? capacity == 0 : !count)
+        return weft_error(NULL, CL_INVALID_VALUE, "there is nowhere to store a device or a count");
+    status = weft_check_device_type(types);
+    if (count)
+        *count = status == CL_SUCCESS;
+    if (devices && status == CL_SUCCESS)
+        *devices = weft_root_device();
+    return status;
+}
+
+static cl_int retain_device(cl_device_id device)
+{
+    return device == weft_root_device() ? CL_SUCCESS : weft_retain_checked(device, WEFT_DEVICE);
+}
+
+static cl_int release_device(cl_device_id device)
+{
+    return device == weft_root_device() ? CL_SUCCESS : weft_release_checked(device, WEFT_DEVICE);
+}
+
+struct partition {
+    cl_uint count;
+    size_t length; /* of the list of properties */
+};
+
+static cl_int check_equal_parts(cl_device_id device, cl_device_partition_property units,
+                                struct partition *partition)
+{
+    if (units <= 0)
+        return weft_error(NULL, CL_INVALID_VALUE, "a sub-device needs at least one compute unit");
+    if (units > device->compute_units)
+        return weft_error(NULL, CL_INVALID_DEVICE_PARTITION_COUNT,
+                          "sub-devices of %" PRIdPTR " compute units are asked of a device with %u",
+                          units, device->compute_units);
+    if (units == device->compute_units)
+        return weft_error(NULL, CL_DEVICE_PARTITION_FAILED,
+                          "a part with all %u compute units is no partition",
+                          device->compute_units);
+    *partition = (struct partition){device->compute_units / (cl_uint)units, 3};
+    return CL_SUCCESS;
+}
+
+static cl_int check_counted_parts(cl_device_id device, const cl_device_partition_property *units,
+                                  struct partition *partition)
+{
+    cl_uint count = 0;
+    for (cl_uint left = device->compute_units; units[count]; left -= (cl_uint)units[count++])
+        if (units[count] < 0 || units[count] > left)
+            return weft_error(NULL, CL_INVALID_DEVICE_PARTITION_COUNT,
+                              "sub-device %u asks for %" PRIdPTR " compute units, and %u are left",
+                              count, units[count], left);
+    if (count == 0)
+        return weft_error(NULL, CL_INVALID_DEVICE_PARTITION_COUNT, "the list of counts is empty");
+    *partition = (struct partition){count, (size_t)count + 3};
+    return CL_SUCCESS;
+}
+
+static cl_int check_partition(cl_device_id device, const cl_device_partition_property *properties,
+                              struct partition *partition)
+{
+    if (device->compute_units == 1)
+        return weft_error(NULL, CL_INVALID_VALUE, "a device of one compute unit has no partitions");
+    cl_int status;
+    if (properties && properties[0] == CL_DEVICE_PARTITION_EQUALLY)
+        status = check_equal_parts(device, properties[1], partition);
+    else if (properties && properties[0] == CL_DEVICE_PARTITION_BY_COUNTS)
+        status = check_counted_parts(device, properties + 1, partition);
+    else
+        return weft_error(NULL, CL_INVALID_VALUE,
+                          "properties must start with CL_DEVICE_PARTITION_EQUALLY or "
+                          "CL_DEVICE_PARTITION_BY_COUNTS");
+    return status;
+}
+
+static cl_int create_sub_devices(cl_device_id device,
+                                 const cl_device_partition_property *properties, cl_uint capacity,
+                                 cl_device_id *parts, cl_uint *count)
+{
+    struct partition partition;
+    cl_int status = weft_check_handle(device, WEFT_DEVICE);
+    if (status != CL_SUCCESS || (status = check_partition(device, properties, &partition)))
+        return status;
+    if (parts && capacity < partition.count)
+        return weft_error(NULL, CL_INVALID_VALUE, "num_devices is %u, but there are %u sub-devices",
+                          capacity, partition.count);
+
+    for (cl_uint i = 0; parts && i < partition.count; i++) {
+        cl_uint units =
+            (cl_uint)properties[properties[0] == CL_DEVICE_PARTITION_EQUALLY ? 1 : 1 + i];
+        parts[i] = weft_device_partition(device, units, properties, partition.length);
+        if (!parts[i]) {
+            while (i > 0)
+                weft_release(parts[--i]);
+            return weft_out_of_memory(NULL);
+        }
+    }
+    if (count)
+        *count = partition.count;
+    return CL_SUCCESS;
+}
+
+static cl_int get_device_and_host_timer(cl_device_id device, cl_ulong *device_time,
+                                        cl_ulong *host_time)
+{
+    cl_int status = weft_check_handle(device, WEFT_DEVICE);
+    if (status != CL_SUCCESS)
+        return status;
+    if (!device_time || !host_time)
+        return weft_error(NULL, CL_INVALID_VALUE, "the place for a timestamp is null");
+    *device_time = *host_time = weft_now_ns();
+    return CL_SUCCESS;
+}
+
+static cl_int get_host_timer(cl_device_id device, cl_ulong *host_time)
+{
+    return get_device_and_host_timer(device, host_time, host_time);
+}
+
+void weft_add_device_api(cl_icd_dispatch *table)
+{
+    table->clGetDeviceIDs = get_device_ids;
+    table->clRetainDevice = table->clRetainDeviceEXT = retain_device;
+    table->clReleaseDevice = table->clReleaseDeviceEXT = release_device;
+    table->clCreateSubDevices = create_sub_devices;
+    table->clGetDeviceAndHostTimer = get_device_and_host_timer;
+    table->clGetHostTimer = get_host_timer;
+}

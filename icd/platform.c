@@ -1,0 +1,122 @@
+/* The platform, and the three symbols through which an ICD loader finds it. */
+#include "icd/api.h"
+#include "icd/check.h"
+#include "icd/info.h"
+#include "icd/names.h"
+
+#include <assert.h>
+#include <pthread.h>
+#include <string.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+enum { MAX_NAMED_FUNCTIONS = 64 };
+
+/* Headers from before OpenCL 3.1 end the table one slot too soon. */
+#define SUGGESTED_SIZE_SLOT \
+    (offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(weft_any_function *) + 1)
+
+static union {
+    cl_icd_dispatch table;
+    weft_any_function *slots[SUGGESTED_SIZE_SLOT + 1];
+} dispatch;
+
+static struct {
+    const char *name;
+    weft_any_function *function;
+} named[MAX_NAMED_FUNCTIONS];
+static size_t named_count;
+
+void weft_add_named_function(const char *name, weft_any_function *function)
+{
+    assert(named_count < MAX_NAMED_FUNCTIONS);
+    named[named_count].name = name;
+    named[named_count++].function = function;
+}
+
+static weft_any_function *find_named(const char *name)
+{
+    for (size_t i = 0; name && i < named_count; i++)
+        if (!strcmp(named[i].name, name))
+            return named[i].function;
+    return NULL;
+}
+
+static void fill_dispatch(void)
+{
+#define X(name) weft_add_##name##_api(&dispatch.table);
+    WEFT_API_PARTS(X)
+#undef X
+    dispatch.slots[SUGGESTED_SIZE_SLOT] = find_named("clGetKernelSuggestedLocalWorkSizeKHR");
+    weft_object_dispatch = &dispatch;
+}
+
+static void set_up(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_dispatch);
+}
+
+cl_int weft_check_platform(cl_platform_id platform)
+{
+    return platform ? weft_check_handle(platform, WEFT_PLATFORM) : CL_SUCCESS;
+}
+
+EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
+                                     cl_uint *num_platforms)
+{
+    if (platforms ? num_entries == 0 : !num_platforms)
+        return weft_error(NULL, CL_INVALID_VALUE,
+                          "there is nowhere to store a platform or a count");
+    set_up();
+    if (platforms)
+        *platforms = weft_platform();
+    if (num_platforms)
+        *num_platforms = 1;
+    return CL_SUCCESS;
+}
+
+EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
+                                size_t param_value_size, void *param_value,
+                                size_t *param_value_size_ret)
+{
+    set_up();
+    cl_int status = weft_check_platform(platform);
+    if (status != CL_SUCCESS)
+        return status;
+    const struct weft_info *out =
+        &(struct weft_info){NULL, param_value_size, param_value, param_value_size_ret};
+    switch (param_name) {
+    case CL_PLATFORM_PROFILE: return weft_info_string(out, "FULL_PROFILE");
+    case CL_PLATFORM_VERSION: return weft_info_version(out, "OpenCL", weft_limits()->version);
+    case CL_PLATFORM_NUMERIC_VERSION: return weft_info_uint(out, weft_limits()->version);
+    case CL_PLATFORM_NAME: return weft_info_string(out, "Weft");
+    case CL_PLATFORM_VENDOR: return weft_info_string(out, WEFT_VENDOR);
+    case CL_PLATFORM_EXTENSIONS: return weft_info_extension_names(out);
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return weft_info_extensions(out);
+    case CL_PLATFORM_HOST_TIMER_RESOLUTION: return weft_info_ulong(out, weft_clock_resolution_ns());
+    case CL_PLATFORM_ICD_SUFFIX_KHR: return weft_info_string(out, "WEFT");
+    default: return weft_info_unknown(out, param_name);
+    }
+}
+
+EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
+{
+    set_up();
+    return (void *)find_named(func_name);
+}
+
+static void *get_function_address(cl_platform_id platform, const char *name)
+{
+    return weft_check_handle(platform, WEFT_PLATFORM) == CL_SUCCESS ? (void *)find_named(name)
+                                                                    : NULL;
+}
+
+void weft_add_platform_api(cl_icd_dispatch *table)
+{
+    table->clGetPlatformIDs = clIcdGetPlatformIDsKHR;
+    table->clGetPlatformInfo = clGetPlatformInfo;
+    table->clGetExtensionFunctionAddress = clGetExtensionFunctionAddress;
+    table->clGetExtensionFunctionAddressForPlatform = get_function_address;
+    WEFT_ADD_EXTENSION(clIcdGetPlatformIDsKHR, clIcdGetPlatformIDsKHR);
+}

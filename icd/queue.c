@@ -1,0 +1,214 @@
+/* Command queues, and the commands that only order others. */
+#include "icd/api.h"
+#include "icd/check.h"
+#include "icd/info.h"
+#include "runtime/transfer.h"
+#include "runtime/wait.h"
+
+#include <inttypes.h>
+
+static cl_int check_device(cl_context context, cl_device_id device)
+{
+    cl_int status = weft_check_handle(context, WEFT_CONTEXT);
+    if (status == CL_SUCCESS && !weft_context_has_device(context, device))
+        return weft_error(context, CL_INVALID_DEVICE, "%p is not one of the context's devices",
+                          (void *)device);
+    return status;
+}
+
+static cl_int check_modes(cl_context context, cl_command_queue_properties modes)
+{
+    if (modes & ~(cl_bitfield)WEFT_QUEUE_MODES)
+        return weft_error(context, CL_INVALID_VALUE,
+                          "queue properties %#" PRIx64
+                          " may ask only for profiling and out-of-order execution",
+                          modes);
+    return CL_SUCCESS;
+}
+
+static cl_int check_queue_properties(cl_context context, const cl_queue_properties *properties)
+{
+    static const cl_properties known[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE, 0};
+    cl_int status = weft_check_properties(context, properties, known, CL_INVALID_VALUE);
+    if (status != CL_SUCCESS)
+        return status;
+    cl_bitfield modes = weft_property(properties, CL_QUEUE_PROPERTIES, 0);
+    cl_bitfield others = modes & ~(cl_bitfield)(WEFT_QUEUE_MODES | CL_QUEUE_ON_DEVICE_DEFAULT);
+    if (others == CL_QUEUE_ON_DEVICE && modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        return weft_error(context, CL_INVALID_QUEUE_PROPERTIES,
+                          "the device has no on-device queues");
+    if (weft_property(properties, CL_QUEUE_SIZE, 0))
+        return weft_error(context, CL_INVALID_VALUE, "CL_QUEUE_SIZE is for on-device queues only");
+    return check_modes(context, modes);
+}
+
+static cl_command_queue create_queue(cl_context context, cl_device_id device,
+                                     cl_command_queue_properties modes, cl_int *errcode_ret)
+{
+    cl_int status = check_device(context, device);
+    if (status != CL_SUCCESS || (status = check_modes(context, modes)))
+        return weft_created(NULL, status, errcode_ret);
+    cl_command_queue queue = weft_queue_new(context, device, modes);
+    return weft_created(queue, queue ? CL_SUCCESS : weft_out_of_memory(context), errcode_ret);
+}
+
+static cl_command_queue create_queue_with_properties(cl_context context, cl_device_id device,
+                                                     const cl_queue_properties *properties,
+                                                     cl_int *errcode_ret)
+{
+    cl_int status = check_device(context, device);
+    if (status != CL_SUCCESS || (status = check_queue_properties(context, properties)))
+        return weft_created(NULL, status, errcode_ret);
+    cl_command_queue queue = create_queue(
+        context, device, weft_property(properties, CL_QUEUE_PROPERTIES, 0), errcode_ret);
+    if (queue)
+        queue->property_count = weft_copy_properties(queue->properties, properties);
+    return queue;
+}
+
+static cl_int retain_queue(cl_command_queue queue)
+{
+    return weft_retain_checked(queue, WEFT_QUEUE);
+}
+
+static cl_int release_queue(cl_command_queue queue)
+{
+    if (weft_object_is(queue, WEFT_QUEUE))
+        weft_queue_flush(queue);
+    return weft_release_checked(queue, WEFT_QUEUE);
+}
+
+static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name, size_t capacity,
+                             void *value, size_t *size_ret)
+{
+    cl_int status = weft_check_handle(queue, WEFT_QUEUE);
+    if (status != CL_SUCCESS)
+        return status;
+    const struct weft_info *out = &(struct weft_info){queue->context, capacity, value, size_ret};
+    switch (name) {
+    case CL_QUEUE_CONTEXT: return weft_info_handle(out, queue->context);
+    case CL_QUEUE_DEVICE: return weft_info_handle(out, queue->device);
+    case CL_QUEUE_REFERENCE_COUNT: return weft_info_uint(out, weft_reference_count(queue));
+    case CL_QUEUE_PROPERTIES: return weft_info_ulong(out, queue->modes);
+    case CL_QUEUE_PROPERTIES_ARRAY:
+        return weft_info_array(out, queue->properties, queue->property_count);
+    case CL_QUEUE_DEVICE_DEFAULT: return weft_info_handle(out, NULL);
+    case CL_QUEUE_SIZE:
+        return weft_error(queue->context, CL_INVALID_COMMAND_QUEUE,
+                          "only an on-device queue has a CL_QUEUE_SIZE");
+    default: return weft_info_unknown(out, name);
+    }
+}
+
+static cl_int set_queue_property(cl_command_queue queue, cl_command_queue_properties modes,
+                                 cl_bool enable, cl_command_queue_properties *old_modes)
+{
+    cl_int status = weft_check_handle(queue, WEFT_QUEUE);
+    if (status != CL_SUCCESS || (status = check_modes(queue->context, modes)))
+        return status;
+    if (modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        weft_queue_finish(queue);
+    cl_command_queue_properties old =
+        enable ? atomic_fetch_or(&queue->modes, modes) : atomic_fetch_and(&queue->modes, ~modes);
+    if (old_modes)
+        *old_modes = old;
+    return CL_SUCCESS;
+}
+
+static cl_int set_default_device_queue(cl_context context, cl_device_id device,
+                                       cl_command_queue queue)
+{
+    (void)queue;
+    cl_int status = check_device(context, device);
+    if (status != CL_SUCCESS)
+        return status;
+    return weft_error(context, CL_INVALID_OPERATION, "the device has no on-device queues");
+}
+
+static cl_int flush(cl_command_queue queue)
+{
+    cl_int status = weft_check_handle(queue, WEFT_QUEUE);
+    if (status == CL_SUCCESS)
+        weft_queue_flush(queue);
+    return status;
+}
+
+static cl_int finish(cl_command_queue queue)
+{
+    cl_int status = weft_check_handle(queue, WEFT_QUEUE);
+    if (status != CL_SUCCESS)
+        return status;
+    weft_queue_finish(queue);
+    return weft_queue_take_failure(queue);
+}
+
+static cl_int enqueue_fence(cl_command_type type, const struct weft_enqueue *enqueue)
+{
+    cl_int status = weft_check_enqueue(enqueue);
+    if (status != CL_SUCCESS)
+        return status;
+    struct weft_command *command = weft_empty_command(enqueue->queue, type, NULL);
+    if (command && enqueue->wait_count == 0)
+        command->flags |= WEFT_COMMAND_AFTER_ALL;
+    if (command && type == CL_COMMAND_BARRIER)
+        command->flags |= WEFT_COMMAND_BEFORE_ALL;
+    return weft_submit_new(command, enqueue);
+}
+
+static cl_int enqueue_marker_with_wait_list(cl_command_queue queue, cl_uint wait_count,
+                                            const cl_event *wait_list, cl_event *event)
+{
+    return enqueue_fence(CL_COMMAND_MARKER,
+                         &(struct weft_enqueue){queue, wait_count, wait_list, event, false});
+}
+
+static cl_int enqueue_barrier_with_wait_list(cl_command_queue queue, cl_uint wait_count,
+                                             const cl_event *wait_list, cl_event *event)
+{
+    return enqueue_fence(CL_COMMAND_BARRIER,
+                         &(struct weft_enqueue){queue, wait_count, wait_list, event, false});
+}
+
+static cl_int enqueue_marker(cl_command_queue queue, cl_event *event)
+{
+    if (weft_object_is(queue, WEFT_QUEUE) && !event)
+        return weft_error(queue->context, CL_INVALID_VALUE, "event is null");
+    return enqueue_marker_with_wait_list(queue, 0, NULL, event);
+}
+
+static cl_int enqueue_barrier(cl_command_queue queue)
+{
+    return enqueue_barrier_with_wait_list(queue, 0, NULL, NULL);
+}
+
+static cl_int enqueue_wait_for_events(cl_command_queue queue, cl_uint count, const cl_event *events)
+{
+    cl_int status = weft_check_handle(queue, WEFT_QUEUE);
+    if (status != CL_SUCCESS)
+        return status;
+    if (!count || !events)
+        return weft_error(queue->context, CL_INVALID_VALUE, "event_list is empty");
+    for (cl_uint i = 0; i < count; i++)
+        if (!weft_object_is(events[i], WEFT_EVENT))
+            return weft_bad_handle(queue->context, events[i], WEFT_EVENT);
+    return enqueue_barrier_with_wait_list(queue, count, events, NULL);
+}
+
+void weft_add_queue_api(cl_icd_dispatch *table)
+{
+    table->clCreateCommandQueue = create_queue;
+    table->clCreateCommandQueueWithProperties = create_queue_with_properties;
+    table->clRetainCommandQueue = retain_queue;
+    table->clReleaseCommandQueue = release_queue;
+    table->clGetCommandQueueInfo = get_queue_info;
+    table->clSetCommandQueueProperty = set_queue_property;
+    table->clSetDefaultDeviceCommandQueue = set_default_device_queue;
+    table->clFlush = flush;
+    table->clFinish = finish;
+    table->clEnqueueMarkerWithWaitList = enqueue_marker_with_wait_list;
+    table->clEnqueueBarrierWithWaitList = enqueue_barrier_with_wait_list;
+    table->clEnqueueMarker = enqueue_marker;
+    table->clEnqueueBarrier = enqueue_barrier;
+    table->clEnqueueWaitForEvents = enqueue_wait_for_events;
+    WEFT_ADD_EXTENSION(clCreateCommandQueueWithPropertiesKHR, create_queue_with_properties);
+}

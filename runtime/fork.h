@@ -1,0 +1,26 @@
+/* Keeps the driver usable in a forked child, which has none of its threads. */
+#ifndef WEFT_RUNTIME_FORK_H
+#define WEFT_RUNTIME_FORK_H
+
+#include "runtime/sync.h"
+
+enum weft_fork_stage { WEFT_BEFORE_FORK, WEFT_IN_PARENT, WEFT_IN_CHILD };
+
+/* Has the functions below called around every fork. */
+void weft_watch_forks(void);
+
+void weft_runners_at_fork(enum weft_fork_stage stage);
+void weft_events_at_fork(enum weft_fork_stage stage);
+void weft_storage_at_fork(enum weft_fork_stage stage);
+void weft_pool_at_fork(enum weft_fork_stage stage);
+
+/* So that the child finds what the lock guards whole, and the lock free. */
+static inline void weft_hold_across_fork(struct weft_lock *lock, enum weft_fork_stage stage)
+{
+    if (stage == WEFT_BEFORE_FORK)
+        weft_lock(lock);
+    else
+        weft_unlock(lock);
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* Waiting. A thread that waits runs the commands that its wait depends on, and no others. */
+#ifndef WEFT_RUNTIME_WAIT_H
+#define WEFT_RUNTIME_WAIT_H
+
+#include "runtime/opencl.h"
+
+/* Returns the status that the event ended with. */
+cl_int weft_event_wait(cl_event event);
+
+/* Waits for every command enqueued so far. */
+void weft_queue_finish(cl_command_queue queue);
+
+/* An explained error, once, if a command that had no event has failed; else CL_SUCCESS. */
+cl_int weft_queue_take_failure(cl_command_queue queue);
+
+#endif
