@@ -24,7 +24,7 @@ ELEMENTWISE real log(real x)
     RELAXED_FORM(fast_log2(x) * M_LN2_F);
     struct split split = split_positive(x);
     struct tail tail = log_tail(split.f);
-    return with_log_limits(x, madd(split.n, REAL(M_LN2), madd(tail.a, tail.b, split.f)));
+    return checked_log(x, madd(split.n, REAL(M_LN2), madd(tail.a, tail.b, split.f)));
 }
 
 ELEMENTWISE real log2(real x)
@@ -32,7 +32,7 @@ ELEMENTWISE real log2(real x)
     RELAXED_FORM(fast_log2(x));
     struct split split = split_positive(x);
     struct tail tail = log_tail(split.f);
-    return with_log_limits(x, madd(madd(tail.a, tail.b, split.f), REAL(M_LOG2E), split.n));
+    return checked_log(x, madd(madd(tail.a, tail.b, split.f), REAL(M_LOG2E), split.n));
 }
 
 ELEMENTWISE real log10(real x)
@@ -41,7 +41,7 @@ ELEMENTWISE real log10(real x)
     struct split split = split_positive(x);
     struct tail tail = log_tail(split.f);
     real small = madd(tail.a * tail.b, REAL(M_LOG10E), split.n * LOG10_2_LOW);
-    return with_log_limits(x, madd(split.n, LOG10_2_HIGH, madd(split.f, REAL(M_LOG10E), small)));
+    return checked_log(x, madd(split.n, LOG10_2_HIGH, madd(split.f, REAL(M_LOG10E), small)));
 }
 
 /* Beside this, 1 is lost even in a logarithm; its square still fits a float. */
@@ -61,7 +61,7 @@ HELPER real log_of_sum(real x, real doublings)
 
 ELEMENTWISE real log1p(real x)
 {
-    return with_sign(with_log_limits(1 + x, log_of_sum(x, -REAL(0))), x);
+    return with_sign(checked_log(1 + x, log_of_sum(x, -REAL(0))), x);
 }
 
 ELEMENTWISE real asinh(real x)

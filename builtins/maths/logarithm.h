@@ -30,12 +30,22 @@ HELPER struct split split_positive(real x)
                         subnormal ? EXPONENT_OFFSET + FRACTION_BITS : EXPONENT_OFFSET);
 }
 
-/* Replaces a logarithm of something that is not positive and finite. */
+/* Replaces the logarithm of 0, infinity or NaN. The tests are apart because LLVM would merge them
+ * into a test of class, which takes x86 twice the instructions. */
 HELPER real with_log_limits(real x, real logarithm)
 {
-    real special = x == 0 ? -INFINITE : x;
-    real result = x > 0 && x < INFINITE ? logarithm : special;
+    logarithm = x < INFINITE ? logarithm : x;
+    return x == 0 ? -INFINITE : logarithm;
+}
+
+HELPER real invalid_if_negative(real x, real result)
+{
     return from_bits(bits_of(result) | (x < 0 ? (word)-1 : 0));
+}
+
+HELPER real checked_log(real x, real logarithm)
+{
+    return invalid_if_negative(x, with_log_limits(x, logarithm));
 }
 
 /* The logarithm of x >= 0 with about seven more bits than a real has, as pow needs.
@@ -66,7 +76,7 @@ HELPER float fast_log2(float x)
     float logarithm = madd(POLYNOMIAL(split.f, log2_terms), split.f, split.n);
     logarithm = x < INFINITE ? logarithm : x;
     logarithm = x < FLT_MIN ? -INFINITE : logarithm;
-    return from_bits(bits_of(logarithm) | (x < 0 ? (word)-1 : 0));
+    return invalid_if_negative(x, logarithm);
 }
 #endif
 

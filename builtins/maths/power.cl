@@ -6,18 +6,23 @@ HELPER real positive_power(real x, struct pair y)
 {
     RELAXED_FORM(fast_exp2(y.high * fast_log2(x)));
     struct pair logarithm = precise_log(x);
-    real special = x == 0 ? -INFINITE : x;
-    real high = y.high * (x > 0 && x < INFINITE ? logarithm.high : special);
+    real high = y.high * with_log_limits(x, logarithm.high);
     real low = madd(y.high, logarithm.low, residue(y.high, logarithm.high, -high));
     if (!__builtin_constant_p(y.low))
         low = madd(y.low, logarithm.high, low);
     return exp_of_pair((struct pair){high, low});
 }
 
+/* Squares and cubes are exact where they can be, and with a constant y all else is dropped. */
+HELPER real unless_small_power(real result, real x, real y)
+{
+    return y == 2 ? x * x : y == 3 ? x * x * x : result;
+}
+
 ELEMENTWISE real powr(real x, real y)
 {
     real result = positive_power(magnitude(x), (struct pair){y, 0});
-    return x < 0 ? INVALID : result;
+    return x < 0 ? INVALID : unless_small_power(result, magnitude(x), y);
 }
 
 ELEMENTWISE real pow(real x, real y)
@@ -28,7 +33,8 @@ ELEMENTWISE real pow(real x, real y)
     bool is_whole = nearest_integer(y) == y;
     bool is_odd = magnitude(nearest_integer(0.5f * y) - 0.5f * y) == 0.5f;
     result = flip(result, bits_of(x) & (is_odd ? SIGN_MASK : 0));
-    return !is_whole && x < 0 && x > -INFINITE ? INVALID : result;
+    /* x + x < x just where x is negative and finite. */
+    return !is_whole && x + x < x ? INVALID : unless_small_power(result, x, y);
 }
 
 HELPER real signed_power(real x, struct pair y, int n)
@@ -39,7 +45,7 @@ HELPER real signed_power(real x, struct pair y, int n)
 ELEMENTWISE real pown(real x, int n)
 {
     real y = n, result = signed_power(x, (struct pair){y, PICK((real)(n - (double)y), 0)}, n);
-    return n == 0 ? 1 : result;
+    return n == 0 ? 1 : unless_small_power(result, x, y);
 }
 
 ELEMENTWISE real rootn(real x, int n)
@@ -65,7 +71,8 @@ ELEMENTWISE real cbrt(real x)
     real y = refine_cube_root(POLYNOMIAL(m, cbrt_terms), m);
     if (IS_DOUBLE)
         y = refine_cube_root(y, m);
-    return a > 0 && a < INFINITE ? with_sign(y * power_over(shifted, 1), x) : x;
+    /* Doubling changes all but zeros and infinities. */
+    return a < a + a ? with_sign(y * power_over(shifted, 1), x) : x;
 }
 
 #if !IS_DOUBLE

@@ -1,11 +1,15 @@
 llvm_headers = ['-isystem', llvm_includedir]
 
-weft_pack = executable('weft-pack', 'pack.c', 'signature.c', '../text.c',
-  include_directories: root,
-  c_args: llvm_headers,
-  build_rpath: llvm_libdir,
+# Small programs link in a moment against the shared library.
+shared_llvm = declare_dependency(
+  compile_args: llvm_headers,
   link_args: ['-L' + llvm_libdir,
               run_command(llvm_config, '--link-shared', '--libs', check: true).stdout().split()])
+
+weft_pack = executable('weft-pack', 'pack.c', 'signature.c', '../text.c',
+  include_directories: root,
+  build_rpath: llvm_libdir,
+  dependencies: shared_llvm)
 
 builtin_modules += {'libclc': custom_target('libclc.bc',
   output: 'libclc.bc',
