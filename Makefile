@@ -1,7 +1,7 @@
 # The front door. Meson does the building.
 PREFIX ?= /usr/local
-# The ICD loader looks in /etc/OpenCL/vendors wherever the rest goes.
-SYSCONFDIR ?= /etc
+# The ICD loader looks here, whatever the prefix.
+VENDORS_DIR ?= /etc/OpenCL/vendors
 BUILD := build
 
 .PHONY: all demo test bench install uninstall check format clean help configure
@@ -25,7 +25,7 @@ bench: all ## time Weft beside every installed platform; ARGS=--help says more
 	@$(BUILD)/bench/weft-bench $(ARGS)
 
 configure: $(BUILD)/build.ninja
-	meson configure $(BUILD) --prefix='$(PREFIX)' --sysconfdir='$(SYSCONFDIR)'
+	meson configure $(BUILD) --prefix='$(PREFIX)' -Dvendors_dir='$(VENDORS_DIR)'
 
 install: configure all ## install under PREFIX and register the driver; honours DESTDIR
 	DESTDIR='$(if $(DESTDIR),$(call absolute,$(DESTDIR)))' meson install -C $(BUILD)

@@ -5,4 +5,4 @@ configure_file(input: 'weft.icd.in', output: 'weft.icd',
 # The loader reads only names that end in .icd, so this one is hidden from it until installed.
 installed_icd = configure_file(input: 'weft.icd.in', output: 'weft.icd.installed',
   configuration: {'LIBRARY': get_option('prefix') / get_option('libdir') / 'weft' / 'libweft.so'})
-install_data(installed_icd, rename: 'weft.icd', install_dir: '/etc/OpenCL/vendors')
+install_data(installed_icd, rename: 'weft.icd', install_dir: get_option('vendors_dir'))

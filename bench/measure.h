@@ -1,0 +1,17 @@
+/* Runs work on one driver, in a process of its own, so that drivers cannot disturb each other. */
+#ifndef WEFT_BENCH_MEASURE_H
+#define WEFT_BENCH_MEASURE_H
+
+#include "bench/work.h"
+
+struct measurement {
+    char platform[64], device[128];
+    char fault[256];   /* empty if the results were right */
+    double cold, best; /* in seconds: the build with the first run, and the fastest run */
+};
+
+/* `icd` is whatever OCL_ICD_VENDORS takes. With no `work`, it only names the device. */
+struct measurement measure(const char *icd, const char *name, const struct work *work,
+                           double seconds);
+
+#endif
