@@ -25,6 +25,7 @@ static const struct weft_field argument_fields[] = {
     WEFT_PLAIN(7, struct weft_argument_description, image_type),
     WEFT_STRING(8, struct weft_argument_description, name),
     WEFT_STRING(9, struct weft_argument_description, type_name),
+    WEFT_PLAIN(10, struct weft_argument_description, is_integer),
 };
 static const struct weft_schema argument_schema =
     WEFT_SCHEMA(struct weft_argument_description, argument_fields);

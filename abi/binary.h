@@ -38,6 +38,7 @@ struct weft_argument_description {
     /* The API's values, as clGetKernelArgInfo gives them. */
     uint32_t address_qualifier, access_qualifier, type_qualifier;
     uint32_t image_type; /* a cl_mem_object_type, or 0 */
+    uint32_t is_integer; /* a scalar one, passed by value */
     const char *name;
     const char *type_name;
 };

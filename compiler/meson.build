@@ -4,6 +4,7 @@ subdir('library')
 compiler_sources = files('text.c')
 subdir('frontend')
 subdir('spirv')
+subdir('printf')
 subdir('variables')
 
 cpp = meson.get_compiler('cpp')

@@ -9,18 +9,23 @@
 
 /* X(name) is a file's `void weft_add_name_api(cl_icd_dispatch *table)`, called once. */
 #define WEFT_API_PARTS(X) \
+    X(arguments)          \
     X(buffer)             \
     X(buffer_commands)    \
+    X(build)              \
     X(context)            \
     X(device)             \
     X(event)              \
     X(foreign)            \
     X(image)              \
     X(image_commands)     \
+    X(kernel)             \
+    X(launch)             \
     X(memory)             \
     X(native_kernel)      \
     X(pipe)               \
     X(platform)           \
+    X(program)            \
     X(queue)              \
     X(sampler)            \
     X(svm)

@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/info.h"
+#include "runtime/compiler.h"
 #include "runtime/transfer.h"
 #include "runtime/wait.h"
 
@@ -48,6 +49,7 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
     cl_int status = check_device(context, device);
     if (status != CL_SUCCESS || (status = check_modes(context, modes)))
         return weft_created(NULL, status, errcode_ret);
+    weft_compiler_anticipate();
     cl_command_queue queue = weft_queue_new(context, device, modes);
     return weft_created(queue, queue ? CL_SUCCESS : weft_out_of_memory(context), errcode_ret);
 }

@@ -14,7 +14,7 @@
 static struct weft_limits limits = {
     .type = CL_DEVICE_TYPE_CPU,
     .version = CL_MAKE_VERSION(3, 0, 0),
-    .non_uniform_groups = false,
+    .non_uniform_groups = true,
     .svm = 0,
 
     .work_group_size = WEFT_MAX_WORK_GROUP_SIZE,

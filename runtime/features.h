@@ -20,6 +20,7 @@
     X(cl_khr_create_command_queue, 1, 0, 0, true)                  \
     X(cl_khr_extended_versioning, 1, 0, 0, true)                   \
     X(cl_khr_device_uuid, 1, 0, 0, true)                           \
+    X(cl_khr_suggested_local_work_size, 1, 0, 0, true)             \
     X(__opencl_c_int64, 3, 0, 0, true)                             \
     X(__opencl_c_fp64, 3, 0, 0, true)                              \
     /* Half precision */                                           \

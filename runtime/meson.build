@@ -1,29 +1,53 @@
 runtime_sources = files(
   'allocation.c',
+  'build.c',
+  'cache.c',
+  'code.c',
+  'compiler.c',
   'context.c',
+  'cpu.c',
+  'debuggers.c',
   'device.c',
   'error.c',
   'event.c',
   'farewell.c',
   'features.c',
   'fork.c',
+  'grid.c',
   'host.c',
+  'imports.c',
+  'kernel.c',
+  'launch.c',
   'memory.c',
+  'module.c',
+  'ndrange.c',
   'object.c',
   'pixel.c',
   'pool.c',
+  'printf.c',
+  'program.c',
   'queue.c',
+  'request.c',
+  'routine.c',
   'runners.c',
   'sampler.c',
   'settings.c',
+  'spawn.c',
+  'specialise.c',
   'storage.c',
   'sync.c',
   'thread.c',
   'transfer.c',
+  'translator.c',
   'wait.c',
+  'workspace.c',
 )
 
-runtime_dependencies = [dependency('threads'), meson.get_compiler('c').find_library('m')]
+foreach name : ['call.c', 'cpu.c', 'relocate.c']
+  runtime_sources += files(host_machine.cpu_family() / name)
+endforeach
+
+runtime_dependencies = [abi, dependency('threads'), meson.get_compiler('c').find_library('m')]
 
 # Static, so that tests can reach what the shared library hides.
 runtime = static_library('runtime', runtime_sources,

@@ -7,10 +7,17 @@
 
 /* X(NAME) is the variable WEFT_NAME, and the constant WEFT_SETTING_NAME. */
 #define WEFT_SETTINGS(X) \
+    X(CACHE_DIR)         \
+    X(CACHE_MB)          \
     X(COMPILER)          \
     X(CPU)               \
+    X(DUMP)              \
     X(LOG)               \
+    X(PERF_MAP)          \
+    X(SPECIALISE)        \
+    X(SPIRV_TRANSLATOR)  \
     X(THREADS)           \
+    X(TILE_ROWS)         \
     X(VECTOR_WIDTH)
 
 enum weft_setting {

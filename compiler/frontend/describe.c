@@ -180,6 +180,7 @@ static bool describe_arguments(const struct describer *describer)
             .address_qualifier = CL_KERNEL_ARG_ADDRESS_PRIVATE,
             .access_qualifier = access_qualifier(string_at(pool, accesses, i)),
             .type_qualifier = type_qualifier(string_at(pool, qualifiers, i)),
+            .is_integer = by_value && LLVMGetTypeKind(by_value) == LLVMIntegerTypeKind,
             .name = string_at(pool, names, i),
             .type_name = string_at(pool, types, i),
         };

@@ -1,0 +1,57 @@
+#include "runtime/imports.h"
+
+#include <stddef.h>
+#include <string.h>
+
+#define FLOAT_AND_DOUBLE(X, name) X(name) X(name##f)
+
+/* What LLVM calls where the CPU has no instruction. */
+#define LIBRARY_IMPORTS(X)                                                                     \
+    X(memcpy)                                                                                  \
+    X(memmove)                                                                                 \
+    X(memset) X(memcmp) X(bcmp) FLOAT_AND_DOUBLE(X, ceil) FLOAT_AND_DOUBLE(X, floor)           \
+        FLOAT_AND_DOUBLE(X, trunc) FLOAT_AND_DOUBLE(X, rint) FLOAT_AND_DOUBLE(X, nearbyint)    \
+            FLOAT_AND_DOUBLE(X, round) FLOAT_AND_DOUBLE(X, roundeven) FLOAT_AND_DOUBLE(X, fma) \
+                FLOAT_AND_DOUBLE(X, fmod) FLOAT_AND_DOUBLE(X, fmin) FLOAT_AND_DOUBLE(X, fmax)  \
+                    FLOAT_AND_DOUBLE(X, ldexp) FLOAT_AND_DOUBLE(X, frexp)                      \
+                        FLOAT_AND_DOUBLE(X, sqrt)
+
+/* For programs that use Clang's __builtin_sinf and its relatives. */
+#define MATHS_IMPORTS(X)                                                              \
+    FLOAT_AND_DOUBLE(X, sin)                                                          \
+    FLOAT_AND_DOUBLE(X, cos)                                                          \
+    FLOAT_AND_DOUBLE(X, sincos) FLOAT_AND_DOUBLE(X, tan) FLOAT_AND_DOUBLE(X, pow)     \
+        FLOAT_AND_DOUBLE(X, exp) FLOAT_AND_DOUBLE(X, exp2) FLOAT_AND_DOUBLE(X, exp10) \
+            FLOAT_AND_DOUBLE(X, log) FLOAT_AND_DOUBLE(X, log2) FLOAT_AND_DOUBLE(X, log10)
+
+/* From the C compiler's own static library. AArch64 converts halves in hardware. */
+#ifdef __x86_64__
+#define HALF_IMPORTS(X) X(__extendhfsf2) X(__truncsfhf2) X(__truncdfhf2)
+#else
+#define HALF_IMPORTS(X)
+#endif
+#define WIDE_INTEGER_IMPORTS(X) X(__divti3) X(__udivti3) X(__modti3) X(__umodti3)
+
+#define RUNTIME_IMPORTS(X) X(weft_rt_printf)
+
+#define IMPORTS(X) \
+    LIBRARY_IMPORTS(X) MATHS_IMPORTS(X) HALF_IMPORTS(X) WIDE_INTEGER_IMPORTS(X) RUNTIME_IMPORTS(X)
+
+/* Only addresses are taken here, so the true prototypes do not matter. */
+#define DECLARE(name) void import_##name(void) __asm__(#name);
+IMPORTS(DECLARE)
+
+static const struct {
+    char name[32];
+    void (*function)(void);
+} imports[] = {
+#define ROW(name) {#name, import_##name},
+    IMPORTS(ROW)};
+
+uintptr_t weft_find_import(const char *name)
+{
+    for (size_t i = 0; i < sizeof imports / sizeof *imports; i++)
+        if (strcmp(imports[i].name, name) == 0)
+            return (uintptr_t)imports[i].function;
+    return 0;
+}

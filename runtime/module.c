@@ -1,0 +1,75 @@
+#include "runtime/module.h"
+
+#include "runtime/routine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static size_t routine_count(const struct weft_binary *binary)
+{
+    return binary->kernel_count + binary->hidden_kernel_count;
+}
+
+enum weft_io weft_module_new(const void *bytes, size_t size, struct weft_module **module)
+{
+    *module = NULL;
+    void *copy = malloc(size + 1);
+    if (!copy)
+        return WEFT_IO_NO_MEMORY;
+    memcpy(copy, bytes, size);
+    struct weft_binary binary;
+    enum weft_io result = weft_binary_read(copy, size, &binary);
+    if (result != WEFT_IO_OK) {
+        free(copy);
+        return result;
+    }
+    struct weft_module *made =
+        calloc(1, sizeof *made + routine_count(&binary) * sizeof *made->routines);
+    if (!made) {
+        weft_binary_free(&binary);
+        free(copy);
+        return WEFT_IO_NO_MEMORY;
+    }
+    atomic_init(&made->refs, 1);
+    made->bytes = copy;
+    made->size = size;
+    made->binary = binary;
+    *module = made;
+    return WEFT_IO_OK;
+}
+
+void weft_module_unref(struct weft_module *module)
+{
+    if (!module || atomic_fetch_sub_explicit(&module->refs, 1, memory_order_acq_rel) != 1)
+        return;
+    for (size_t i = 0; i < routine_count(&module->binary); i++)
+        weft_routine_free(module->routines[i]);
+    weft_storage_put(&module->variable_storage);
+    weft_binary_free(&module->binary);
+    free(module->bytes);
+    free(module);
+}
+
+static size_t routine_index(const struct weft_binary *binary,
+                            const struct weft_kernel_description *kernel)
+{
+    size_t index = ((uintptr_t)kernel - (uintptr_t)binary->kernels) / sizeof *kernel;
+    if (index < binary->kernel_count)
+        return index;
+    return binary->kernel_count + (kernel - binary->hidden_kernels);
+}
+
+struct weft_routine *weft_module_routine(struct weft_module *module,
+                                         const struct weft_kernel_description *kernel)
+{
+    _Atomic(struct weft_routine *) *place =
+        &module->routines[routine_index(&module->binary, kernel)];
+    struct weft_routine *routine = atomic_load(place);
+    if (routine)
+        return routine;
+    struct weft_routine *made = weft_routine_new(module, kernel);
+    if (atomic_compare_exchange_strong(place, &routine, made))
+        return made;
+    weft_routine_free(made);
+    return routine;
+}

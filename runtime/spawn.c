@@ -1,0 +1,167 @@
+/* A child with no exit signal is hidden from wait() and raises no SIGCHLD, but only until it calls
+ * exec. So such a child starts the helper and exits, and the helper is left to init.
+ *
+ * Both share this process's memory while this thread is suspended, as after vfork. They use raw
+ * system calls only, since the C library's wrappers may be interposed or act on other threads. */
+#include "runtime/spawn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define UNINSTRUMENTED __attribute__((no_sanitize("address", "thread")))
+
+enum { STACK_BYTES = 32 * 1024, MAX_DESCRIPTORS_TRIED = 1 << 16 };
+
+/* glibc's other name for clone, which sanitizers do not take for a fork. */
+int __clone(int (*function)(void *), void *stack_top, int flags, void *argument, ...);
+
+struct plan {
+    char *arguments[3];
+    char **environment;
+    int socket;
+    char *stacks;
+    volatile int error;
+};
+
+/* The terminal sends these to the whole process group. Should they end the application, the
+ * helper's socket closes. */
+UNINSTRUMENTED static bool is_ignored(int signal_number)
+{
+    return signal_number == SIGINT || signal_number == SIGQUIT || signal_number == SIGHUP;
+}
+
+UNINSTRUMENTED static void reset_signals(void)
+{
+    const uint64_t none = 0;
+    for (int number = 1; number <= 64; number++) {
+        /* The kernel's struct sigaction: handler, flags, restorer, mask. */
+        uintptr_t action[4] = {(uintptr_t)(is_ignored(number) ? SIG_IGN : SIG_DFL)};
+        syscall(SYS_rt_sigaction, number, action, NULL, sizeof none);
+    }
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &none, NULL, sizeof none);
+}
+
+UNINSTRUMENTED static void close_from(unsigned first)
+{
+    if (syscall(SYS_close_range, first, ~0U, 0) == 0)
+        return;
+    struct rlimit limit = {MAX_DESCRIPTORS_TRIED, MAX_DESCRIPTORS_TRIED};
+    syscall(SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit);
+    for (unsigned file = first; file < limit.rlim_cur && file < MAX_DESCRIPTORS_TRIED; file++)
+        syscall(SYS_close, file);
+}
+
+UNINSTRUMENTED static int become_helper(void *argument)
+{
+    struct plan *plan = argument;
+    syscall(SYS_dup3, plan->socket, STDIN_FILENO, 0);
+    close_from(STDOUT_FILENO);
+    syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR);
+    syscall(SYS_dup3, STDOUT_FILENO, STDERR_FILENO, 0);
+    syscall(SYS_chdir, "/"); /* keeps no file system busy */
+    reset_signals();
+    syscall(SYS_execve, plan->arguments[0], plan->arguments, plan->environment);
+    plan->error = errno;
+    return 127;
+}
+
+UNINSTRUMENTED static int start_helper(void *argument)
+{
+    struct plan *plan = argument;
+    long helper =
+        __clone(become_helper, plan->stacks + STACK_BYTES, CLONE_VM | CLONE_VFORK | SIGCHLD, plan);
+    if (helper < 0)
+        plan->error = errno;
+    else if (plan->error)
+        syscall(SYS_wait4, helper, NULL, 0, NULL);
+    return 0;
+}
+
+/* False if the system refuses a child with no exit signal, as qemu-user does. */
+static bool spawn_hidden(struct plan *plan)
+{
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    pid_t child =
+        __clone(start_helper, plan->stacks + 2 * STACK_BYTES, CLONE_VM | CLONE_VFORK, plan);
+    if (child > 0)
+        waitpid(child, NULL, __WALL);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return child > 0;
+}
+
+static int plan_descriptors(posix_spawn_file_actions_t *actions, int socket)
+{
+    bool failed =
+        posix_spawn_file_actions_adddup2(actions, socket, STDIN_FILENO) ||
+        posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, "/dev/null", O_RDWR, 0) ||
+        posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO) ||
+        posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
+    return failed ? ENOMEM : 0;
+}
+
+static int spawn_child(const struct plan *plan, pid_t *child)
+{
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    for (int number = 1; number < SIGRTMIN; number++)
+        if (is_ignored(number))
+            sigaddset(&blocked, number);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int error = plan_descriptors(&actions, plan->socket);
+    if (!error)
+        error = posix_spawn(child, plan->arguments[0], &actions, &attributes, plan->arguments,
+                            plan->environment);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+/* The application's preloaded libraries and library path could bring another LLVM or libstdc++. */
+static char **helper_environment(void)
+{
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    char **environment = (char **)calloc(count + 1, sizeof *environment);
+    for (size_t i = 0, kept = 0; environment && i < count; i++)
+        if (strncmp(environ[i], "LD_", 3) != 0)
+            environment[kept++] = environ[i];
+    return environment;
+}
+
+int weft_spawn(const char *path, const char *flag, int socket, pid_t *child)
+{
+    struct plan plan = {
+        .arguments = {(char *)path, (char *)flag, NULL},
+        .environment = helper_environment(),
+        .socket = socket,
+        .stacks = malloc(2 * STACK_BYTES),
+    };
+    *child = 0;
+    int error = ENOMEM;
+    if (plan.environment && plan.stacks)
+        error = spawn_hidden(&plan) ? plan.error : spawn_child(&plan, child);
+    free((void *)plan.environment);
+    free(plan.stacks);
+    return error;
+}

@@ -1,0 +1,224 @@
+#include "runtime/specialise.h"
+
+#include "abi/facts.h"
+#include "runtime/error.h"
+#include "runtime/settings.h"
+#include "runtime/thread.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LOAD(object) atomic_load_explicit(&(object), memory_order_relaxed)
+#define STORE(object, value) atomic_store_explicit(&(object), value, memory_order_relaxed)
+
+/* A variant is compiled once the kernel has run for as long as its last one took to compile, so
+ * compiling never costs much more than the work it may speed up; and never sooner than this. */
+#define LEAST_PATIENCE_NS UINT64_C(3000000)
+/* A fact is trusted again once it has held for this much work, doubled for each change so far. */
+#define SETTLING_NS UINT64_C(25000000)
+
+enum {
+    MAX_HOT_VARIANTS = 8,
+    MAX_RESETTLED_VARIANTS = 5, /* of those; the rest are kept for launches that none suits */
+    MAX_BASE_VARIANTS = 64,     /* then image formats and samplers are left to run time */
+    MAX_SETTLING_CHANGES = 16,
+};
+
+enum mode { UNREAD, NEVER, AUTO, ALWAYS };
+
+static enum mode read_mode(void)
+{
+    const char *text = weft_setting(WEFT_SETTING_SPECIALISE);
+    if (!text || strcmp(text, "auto") == 0)
+        return AUTO;
+    if (strcmp(text, "never") == 0)
+        return NEVER;
+    if (strcmp(text, "always") == 0)
+        return ALWAYS;
+    weft_explain(NULL, CL_INVALID_VALUE,
+                 "WEFT_SPECIALISE=%s is ignored: it must be never, auto or always", text);
+    return AUTO;
+}
+
+static enum mode mode_for(const struct weft_routine *routine)
+{
+    static _Atomic enum mode mode;
+    if (LOAD(mode) == UNREAD)
+        STORE(mode, read_mode());
+    return routine->module->binary.flags & WEFT_BINARY_NO_OPTIMISING ? NEVER : LOAD(mode);
+}
+
+const struct weft_variant *weft_variant_ready(const struct weft_routine *routine,
+                                              const struct weft_launch_facts *facts,
+                                              uint64_t usable)
+{
+    const struct weft_variant *best = weft_routine_best(routine, facts, usable);
+    if (best && mode_for(routine) == ALWAYS && best->assumed != (facts->held & usable))
+        return NULL;
+    return best;
+}
+
+static bool compile_first(struct weft_routine *routine, const struct weft_launch_facts *facts,
+                          uint64_t usable, struct weft_compile_failure *failure)
+{
+    bool hot = mode_for(routine) == ALWAYS;
+    uint64_t assumed = facts->held & usable & (hot ? UINT64_MAX : routine->base_facts);
+    if (!hot && routine->base_count++ >= MAX_BASE_VARIANTS)
+        assumed &= WEFT_FLAG_FACTS;
+    return weft_routine_compile(routine, facts, assumed, hot, WEFT_AWAITED, failure);
+}
+
+const struct weft_variant *weft_variant_get(struct weft_routine *routine,
+                                            const struct weft_launch_facts *facts, uint64_t usable,
+                                            struct weft_compile_failure *failure)
+{
+    const struct weft_variant *variant = weft_variant_ready(routine, facts, usable);
+    if (variant)
+        return variant;
+    weft_claim(&routine->claim);
+    variant = weft_variant_ready(routine, facts, usable);
+    if (!variant && compile_first(routine, facts, usable, failure))
+        variant = weft_routine_best(routine, facts, usable);
+    weft_unclaim(&routine->claim);
+    return variant;
+}
+
+struct errand {
+    struct weft_routine *routine;
+    struct weft_launch_facts facts;
+    uint64_t assumed;
+    bool hot;
+};
+
+static void end_errand(struct errand *errand)
+{
+    errand->routine->compiling = false;
+    weft_module_unref(errand->routine->module);
+    free(errand);
+}
+
+static void *run_errand(void *argument)
+{
+    struct errand *errand = argument;
+    struct weft_routine *routine = errand->routine;
+    struct weft_compile_failure failure;
+    if (!errand->hot) {
+        /* The launch will try again, and report any failure. */
+        weft_variant_get(routine, &errand->facts, UINT64_MAX, &failure);
+    } else {
+        STORE(routine->hot_count, LOAD(routine->hot_count) + 1);
+        if (!weft_routine_compile(routine, &errand->facts, errand->assumed, true, WEFT_BACKGROUND,
+                                  &failure))
+            weft_explain(NULL, CL_OUT_OF_RESOURCES, "kernel '%s' cannot be specialised: %s",
+                         routine->kernel->name, failure.reason);
+        STORE(routine->wanting_ns, 0);
+    }
+    end_errand(errand);
+    return NULL;
+}
+
+static void start_errand(struct weft_routine *routine, const struct weft_launch_facts *facts,
+                         uint64_t assumed, bool hot)
+{
+    if (LOAD(routine->compiling) || atomic_exchange(&routine->compiling, true))
+        return;
+    /* Another launch's wish may have come true since this one's was made. */
+    const struct weft_variant *best = weft_routine_best(routine, facts, UINT64_MAX);
+    bool needless = hot && (LOAD(routine->hot_count) >= MAX_HOT_VARIANTS ||
+                            (best && best->hot && !(assumed & ~best->assumed)));
+    struct errand *errand = needless ? NULL : malloc(sizeof *errand);
+    if (!errand) {
+        routine->compiling = false;
+        return;
+    }
+    *errand = (struct errand){routine, *facts, assumed, hot};
+    weft_module_ref(routine->module);
+    if (!weft_thread_start("weft-compile", run_errand, errand)) {
+        STORE(routine->wanting_ns, 0);
+        end_errand(errand);
+    }
+}
+
+void weft_variant_prefetch(struct weft_routine *routine, const struct weft_launch_facts *facts)
+{
+    start_errand(routine, facts, 0, false);
+}
+
+static void note_changes(struct weft_routine *routine, const struct weft_launch_facts *facts)
+{
+    bool is_first = !LOAD(routine->has_history);
+    for (unsigned fact = WEFT_LOCAL_SIZE_FACT; fact < routine->fact_count; fact++) {
+        struct weft_fact_history *history = &routine->history[fact];
+        if (LOAD(history->value) == facts->values[fact])
+            continue;
+        STORE(history->value, facts->values[fact]);
+        if (is_first)
+            continue;
+        STORE(history->changed_at_ns, LOAD(routine->spent_ns));
+        if (LOAD(history->changes) < MAX_SETTLING_CHANGES)
+            STORE(history->changes, LOAD(history->changes) + 1);
+        STORE(routine->varied, LOAD(routine->varied) | UINT64_C(1) << fact);
+    }
+    STORE(routine->has_history, true);
+}
+
+/* Applications work in phases, so a value that changed long ago may be there to stay. */
+static uint64_t settled_facts(const struct weft_routine *routine, uint64_t varied)
+{
+    uint64_t settled = 0;
+    WEFT_FOR_EACH_FACT (fact, varied) {
+        const struct weft_fact_history *history = &routine->history[fact];
+        if (LOAD(routine->spent_ns) >=
+            LOAD(history->changed_at_ns) + (SETTLING_NS << LOAD(history->changes)))
+            settled |= UINT64_C(1) << fact;
+    }
+    return settled;
+}
+
+static uint64_t trusted_facts(const struct weft_routine *routine, uint32_t hot_count)
+{
+    uint64_t trusted = routine->base_facts;
+    if (hot_count == MAX_HOT_VARIANTS - 1) /* the last must suit whatever comes */
+        return trusted;
+    uint64_t varied = LOAD(routine->varied);
+    trusted |= ~varied;
+    if (hot_count < MAX_RESETTLED_VARIANTS)
+        trusted |= settled_facts(routine, varied);
+    return ~trusted & WEFT_GLOBAL_SIZE_FACTS ? trusted & ~WEFT_GLOBAL_SIZE_FACTS : trusted;
+}
+
+struct weft_wish weft_specialise_begin(struct weft_routine *routine,
+                                       const struct weft_launch_facts *facts,
+                                       const struct weft_variant *variant)
+{
+    struct weft_wish none = {.patience_ns = WEFT_FOREVER};
+    uint32_t hot_count = LOAD(routine->hot_count);
+    if (mode_for(routine) != AUTO || hot_count >= MAX_HOT_VARIANTS)
+        return none;
+    note_changes(routine, facts);
+    uint64_t assumed = (facts->held & trusted_facts(routine, hot_count)) | variant->assumed;
+    if (variant->hot && assumed == variant->assumed)
+        return none;
+    uint64_t price_ns = LOAD(routine->compile_ns);
+    if (price_ns < LEAST_PATIENCE_NS)
+        price_ns = LEAST_PATIENCE_NS;
+    uint64_t paid_ns = LOAD(routine->wanting_ns);
+    return (struct weft_wish){assumed, paid_ns < price_ns ? price_ns - paid_ns : 0};
+}
+
+void weft_specialise_grant(struct weft_routine *routine, const struct weft_launch_facts *facts,
+                           struct weft_wish wish)
+{
+    start_errand(routine, facts, wish.assumed, true);
+}
+
+void weft_specialise_end(struct weft_routine *routine, const struct weft_launch_facts *facts,
+                         struct weft_wish wish, uint64_t spent_ns)
+{
+    STORE(routine->spent_ns, LOAD(routine->spent_ns) + spent_ns);
+    if (wish.patience_ns == WEFT_FOREVER)
+        return;
+    STORE(routine->wanting_ns, LOAD(routine->wanting_ns) + spent_ns);
+    if (spent_ns >= wish.patience_ns)
+        weft_specialise_grant(routine, facts, wish);
+}
