@@ -48,7 +48,7 @@ if not import('fs').exists('pipeline.c')
 endif
 
 weft_compiler = executable('weft-compiler',
-  'server/command_line.c', 'server/guard.c', 'server/main.c', 'server/serve.c',
+  'server/command_line.c', 'server/guard.c', 'server/heap.c', 'server/main.c', 'server/serve.c',
   dependencies: compiler_dep,
   implicit_include_directories: false,
   link_language: 'cpp',

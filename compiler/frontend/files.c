@@ -10,6 +10,10 @@ static const char prelude_text[] =
 #include "compiler/frontend/prelude_text.h"
     ;
 
+static const char intel_subgroups_text[] =
+#include "compiler/frontend/intel_subgroups_text.h"
+    ;
+
 static const char base_header_text[] =
 #include "compiler/frontend/opencl_c_base_text.h"
     ;
@@ -19,6 +23,7 @@ static const struct {
     const char *text;
 } own_headers[] = {
     {WEFT_OWN_HEADERS "prelude.cl", prelude_text},
+    {WEFT_OWN_HEADERS "intel_subgroups.cl", intel_subgroups_text},
     {WEFT_OWN_HEADERS "opencl-c-base.h", base_header_text},
 };
 

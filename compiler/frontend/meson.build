@@ -4,6 +4,7 @@ compiler_sources += files('build.c', 'check.c', 'describe.c', 'direct.c', 'execu
 
 clang_headers = llvm_libdir / 'clang' / '22' / 'include'
 foreach name, header : {'prelude': files('prelude.cl'),
+                        'intel_subgroups': files('intel_subgroups.cl'),
                         'opencl_c_base': clang_headers / 'opencl-c-base.h'}
   compiler_sources += custom_target(name + '_text.h',
     input: header,

@@ -216,6 +216,52 @@ static size_t size_without_nuls(struct weft_bytes source)
     return source.size;
 }
 
+static void run_clang(const struct command *command)
+{
+    struct weft_build *build = command->build;
+    const struct weft_request *request = build->request;
+    struct weft_clang_run run = {
+        .arguments = command->arguments.items,
+        .argument_count = command->arguments.count,
+        .source_name = SOURCE_NAME,
+        .source = request->source.data,
+        .source_size = size_without_nuls(request->source),
+        .pragma_extensions = command->extensions.items,
+        .pragma_extension_count = command->extensions.count,
+        .token_limit = MAX_TOKENS,
+        .only_what_kernels_reach = request->kind == WEFT_REQUEST_BUILD,
+        .state = build,
+        .open_file = open_file,
+        .log = append_to_log,
+    };
+    build->module = weft_clang_compile(&run, build->context);
+    build->not_cacheable |= run.read_clock;
+}
+
+static bool names_intel_functions(const void *text, size_t size)
+{
+    return size && memmem(text, size, "intel_sub_group_", strlen("intel_sub_group_"));
+}
+
+/* Declaring cl_intel_subgroups' functions would double a small build's time, so it waits until
+ * the source names one, or until a build fails over a name from a header or a macro. */
+static void run_clang_with_declarations(struct command *command)
+{
+    struct weft_build *build = command->build;
+    struct weft_text *log = &build->log;
+    if (!names_intel_functions(build->request->source.data, build->request->source.size)) {
+        size_t notes = log->length;
+        run_clang(command);
+        if (build->module || !names_intel_functions(log->bytes, log->length))
+            return;
+        log->length = notes;
+        log->bytes[notes] = '\0';
+    }
+    add(command, "-include");
+    add(command, WEFT_OWN_HEADERS "intel_subgroups.cl");
+    run_clang(command);
+}
+
 bool weft_compile_source(struct weft_build *build)
 {
     const struct weft_request *request = build->request;
@@ -228,22 +274,7 @@ bool weft_compile_source(struct weft_build *build)
     add_language(&command);
     add_capabilities(&command);
     add_user_options(&command);
-    struct weft_clang_run run = {
-        .arguments = command.arguments.items,
-        .argument_count = command.arguments.count,
-        .source_name = SOURCE_NAME,
-        .source = request->source.data,
-        .source_size = size_without_nuls(request->source),
-        .pragma_extensions = command.extensions.items,
-        .pragma_extension_count = command.extensions.count,
-        .token_limit = MAX_TOKENS,
-        .only_what_kernels_reach = request->kind == WEFT_REQUEST_BUILD,
-        .state = build,
-        .open_file = open_file,
-        .log = append_to_log,
-    };
-    build->module = weft_clang_compile(&run, build->context);
-    build->not_cacheable |= run.read_clock;
+    run_clang_with_declarations(&command);
     if (!build->module)
         return false;
     if (build->options.language->version < 200)

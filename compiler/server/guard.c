@@ -4,9 +4,7 @@
 
 #include <errno.h>
 #include <llvm-c/ErrorHandling.h>
-#include <malloc.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -71,14 +69,6 @@ static void set_limits(void)
 #endif
 }
 
-/* Page faults are much of a small build's time, so freed memory is kept for the next. */
-static void keep_heap(void)
-{
-    mallopt(M_TOP_PAD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-}
-
 void weft_guard_process(weft_last_words *report)
 {
     static char signal_stack[1 << 16];
@@ -86,7 +76,6 @@ void weft_guard_process(weft_last_words *report)
     last_words = report;
     stack_start = (uintptr_t)__builtin_frame_address(0);
     set_limits();
-    keep_heap();
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (size_t i = 0; i < sizeof crashes / sizeof crashes[0]; i++)
