@@ -9,7 +9,6 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
-#include <clang/Sema/Sema.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -111,10 +110,11 @@ class CallbackFiles : public vfs::FileSystem
     weft_clang_run &run;
 };
 
-class ClockWatcher : public PPCallbacks
+class Watcher : public PPCallbacks
 {
   public:
-    explicit ClockWatcher(weft_clang_run &run) : run(run)
+    Watcher(weft_clang_run &run, DiagnosticsEngine &diagnostics)
+        : run(run), diagnostics(diagnostics)
     {
     }
     void MacroExpands(const Token &token, const MacroDefinition &macro, SourceRange,
@@ -125,9 +125,22 @@ class ClockWatcher : public PPCallbacks
         StringRef name = token.getIdentifierInfo()->getName();
         run.read_clock |= name == "__DATE__" || name == "__TIME__" || name == "__TIMESTAMP__";
     }
+    /* Clang warns of an extension that it does not know, or knows only in later versions. */
+    void PragmaOpenCLExtension(SourceLocation start, const IdentifierInfo *name, SourceLocation end,
+                               unsigned) override
+    {
+        if (!llvm::is_contained(ArrayRef(run.pragma_extensions, run.pragma_extension_count),
+                                name->getName()))
+            return;
+        diagnostics.pushMappings(start);
+        diagnostics.setSeverityForGroup(diag::Flavor::WarningOrError, "ignored-pragmas",
+                                        diag::Severity::Ignored, start);
+        diagnostics.popMappings(end);
+    }
 
   private:
     weft_clang_run &run;
+    DiagnosticsEngine &diagnostics;
 };
 
 class ReachedFunctions
@@ -177,16 +190,9 @@ class ReachedFunctions
 class Consumer : public MultiplexConsumer
 {
   public:
-    Consumer(std::unique_ptr<ASTConsumer> generator, weft_clang_run &run, bool prune)
-        : MultiplexConsumer(std::move(generator)), run(run), prune(prune)
+    Consumer(std::unique_ptr<ASTConsumer> generator, bool prune)
+        : MultiplexConsumer(std::move(generator)), prune(prune)
     {
-    }
-    void InitializeSema(Sema &sema) override
-    {
-        for (StringRef name : ArrayRef(run.pragma_extensions, run.pragma_extension_count)) {
-            sema.getOpenCLOptions().support(name);
-            sema.getOpenCLOptions().acceptsPragma(name);
-        }
     }
     bool HandleTopLevelDecl(DeclGroupRef group) override
     {
@@ -214,7 +220,6 @@ class Consumer : public MultiplexConsumer
     }
 
   private:
-    weft_clang_run &run;
     bool prune;
     std::vector<FunctionDecl *> held;
     std::vector<const Decl *> roots;
@@ -232,7 +237,7 @@ class GenerateIR : public ASTFrontendAction
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef name) override
     {
         Preprocessor &preprocessor = clang.getPreprocessor();
-        preprocessor.addPPCallbacks(std::make_unique<ClockWatcher>(run));
+        preprocessor.addPPCallbacks(std::make_unique<Watcher>(run, clang.getDiagnostics()));
         preprocessor.setTokenWatcher([this, tokens = uint64_t(0)](const Token &) mutable {
             if (++tokens > run.token_limit)
                 llvm::report_fatal_error("the source is past the limit of " +
@@ -242,7 +247,7 @@ class GenerateIR : public ASTFrontendAction
         generator = owned.get();
         /* C++ calls functions in ways that ReachedFunctions does not follow. */
         bool prune = run.only_what_kernels_reach && !clang.getLangOpts().CPlusPlus;
-        return std::make_unique<Consumer>(std::move(owned), run, prune);
+        return std::make_unique<Consumer>(std::move(owned), prune);
     }
     void EndSourceFileAction() override
     {

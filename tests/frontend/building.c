@@ -47,6 +47,10 @@ TEST(reported_extensions_take_the_pragma)
                         "#pragma OPENCL EXTENSION cl_khr_subgroups : enable\n"
                         "#pragma OPENCL EXTENSION cl_khr_subgroup_ballot : enable\n",
                         "-Werror"));
+    EXPECT_CONTAINS(failure_log("#pragma OPENCL EXTENSION cl_khr_subgroups : enable\n"
+                                "#pragma OPENCL EXTENSION cl_amd_printf : enable\n",
+                                "-Werror"),
+                    "<source>:2:26: error: ");
 }
 
 TEST(intel_functions_are_declared_however_they_are_named)
@@ -98,7 +102,7 @@ TEST(includes_and_failed_lookups_are_reported)
     const char *text = test_read_file("my dir/a.h", &size);
     struct weft_hash expected = weft_hash_of(text, size);
     EXPECT(weft_hash_equal(&reply.included[0].contents, &expected));
-    EXPECT(was_missing(reply, "./a.h"));
+    EXPECT(was_missing(reply, "./b.h"));
     EXPECT(was_missing(reply, "absent/a.h"));
     EXPECT(was_missing(reply, "my dir/b.h"));
     EXPECT_EQ(reply.flags, 0);
