@@ -36,6 +36,13 @@ static cl_int answer_extensions(const struct weft_info *out, cl_device_info name
     static const cl_device_integer_dot_product_acceleration_properties_khr unaccelerated;
     const cl_bitfield dot_products = CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
                                      CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR;
+    const cl_bitfield float_atomics =
+        CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT |
+        CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT |
+        CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT;
+    const cl_bitfield clocks = CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR |
+                               CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR |
+                               CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR;
     switch (name) {
     case CL_DEVICE_UUID_KHR: return answer_uuid(out, weft_cpu()->name);
     case CL_DRIVER_UUID_KHR: return answer_uuid(out, "Weft " WEFT_VERSION);
@@ -45,6 +52,14 @@ static cl_int answer_extensions(const struct weft_info *out, cl_device_info name
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
         return IF_HAS(cl_intel_required_subgroup_size,
                       weft_info_bytes(out, sub_group_sizes, sizeof sub_group_sizes));
+    case CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT:
+        return IF_HAS(cl_ext_float_atomics, weft_info_ulong(out, WITH(cl_khr_fp16, float_atomics)));
+    case CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT:
+        return IF_HAS(cl_ext_float_atomics, weft_info_ulong(out, float_atomics));
+    case CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT:
+        return IF_HAS(cl_ext_float_atomics, weft_info_ulong(out, WITH(cl_khr_fp64, float_atomics)));
+    case CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR:
+        return IF_HAS(cl_khr_kernel_clock, weft_info_ulong(out, clocks));
     case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
         return IF_HAS(cl_khr_integer_dot_product, weft_info_ulong(out, dot_products));
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:

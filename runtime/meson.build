@@ -22,6 +22,7 @@ runtime_sources = files(
   'module.c',
   'ndrange.c',
   'object.c',
+  'packets.c',
   'pixel.c',
   'pool.c',
   'printf.c',
