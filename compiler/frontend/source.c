@@ -175,9 +175,27 @@ static bool device_has_language(const struct command *command)
     return true;
 }
 
+/* Applications often count the NUL that ends a string. And on a last line with no newline Clang
+ * finds each column by scanning back, which is quadratic in a source that is one long line. */
+static void end_with_newline(struct weft_pool *pool, struct weft_clang_file *file)
+{
+    if (file->size && file->bytes[file->size - 1] == '\n')
+        return;
+    while (file->size && !file->bytes[file->size - 1])
+        file->size--;
+    char *copy = weft_pool_allocate(pool, file->size + 2);
+    if (file->size)
+        memcpy(copy, file->bytes, file->size);
+    copy[file->size++] = '\n';
+    file->bytes = copy;
+}
+
 static int open_file(void *build, const char *path, struct weft_clang_file *file)
 {
-    return weft_open_include(build, path, file);
+    int error = weft_open_include(build, path, file);
+    if (!error)
+        end_with_newline(&((struct weft_build *)build)->pool, file);
+    return error;
 }
 
 static void append_to_log(void *state, const char *text, size_t size)
@@ -208,24 +226,18 @@ static void share_inline_functions(LLVMModuleRef module)
     }
 }
 
-/* Applications often count the NUL that ends a string. */
-static size_t size_without_nuls(struct weft_bytes source)
-{
-    while (source.size && !((const char *)source.data)[source.size - 1])
-        source.size--;
-    return source.size;
-}
-
 static void run_clang(const struct command *command)
 {
     struct weft_build *build = command->build;
     const struct weft_request *request = build->request;
+    struct weft_clang_file source = {.bytes = request->source.data, .size = request->source.size};
+    end_with_newline(&build->pool, &source);
     struct weft_clang_run run = {
         .arguments = command->arguments.items,
         .argument_count = command->arguments.count,
         .source_name = SOURCE_NAME,
-        .source = request->source.data,
-        .source_size = size_without_nuls(request->source),
+        .source = source.bytes,
+        .source_size = source.size,
         .pragma_extensions = command->extensions.items,
         .pragma_extension_count = command->extensions.count,
         .token_limit = MAX_TOKENS,
