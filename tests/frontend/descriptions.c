@@ -21,20 +21,21 @@ TEST(arguments_have_their_kinds_places_and_names)
         CONST = CL_KERNEL_ARG_TYPE_CONST,
     };
     static const struct weft_argument_description expected[] = {
-        {WEFT_ARGUMENT_VALUE, 0, 1, PRIVATE, NONE, 0, 0, "c", "char"},
-        {WEFT_ARGUMENT_BUFFER, 8, 8, GLOBAL, NONE, CONST | CL_KERNEL_ARG_TYPE_RESTRICT, 0, "in",
+        {WEFT_ARGUMENT_VALUE, 0, 1, PRIVATE, NONE, 0, 0, 1, "c", "char"},
+        {WEFT_ARGUMENT_BUFFER, 8, 8, GLOBAL, NONE, CONST | CL_KERNEL_ARG_TYPE_RESTRICT, 0, 0, "in",
          "float*"},
-        {WEFT_ARGUMENT_VALUE, 16, 4, PRIVATE, NONE, 0, 0, "rgb", "uchar3"},
-        {WEFT_ARGUMENT_VALUE, 32, 32, PRIVATE, NONE, 0, 0, "p", "pair"},
+        {WEFT_ARGUMENT_VALUE, 16, 4, PRIVATE, NONE, 0, 0, 0, "rgb", "uchar3"},
+        {WEFT_ARGUMENT_VALUE, 32, 32, PRIVATE, NONE, 0, 0, 0, "p", "pair"},
         {WEFT_ARGUMENT_LOCAL, 64, 8, CL_KERNEL_ARG_ADDRESS_LOCAL, NONE, CL_KERNEL_ARG_TYPE_VOLATILE,
-         0, "l", "int*"},
-        {WEFT_ARGUMENT_BUFFER, 72, 8, CL_KERNEL_ARG_ADDRESS_CONSTANT, NONE, CONST, 0, "t", "int*"},
-        {WEFT_ARGUMENT_IMAGE, 80, 8, GLOBAL, READ, 0, CL_MEM_OBJECT_IMAGE3D, "v", "volume"},
+         0, 0, "l", "int*"},
+        {WEFT_ARGUMENT_BUFFER, 72, 8, CL_KERNEL_ARG_ADDRESS_CONSTANT, NONE, CONST, 0, 0, "t",
+         "int*"},
+        {WEFT_ARGUMENT_IMAGE, 80, 8, GLOBAL, READ, 0, CL_MEM_OBJECT_IMAGE3D, 0, "v", "volume"},
         {WEFT_ARGUMENT_IMAGE, 88, 8, GLOBAL, CL_KERNEL_ARG_ACCESS_WRITE_ONLY, 0,
-         CL_MEM_OBJECT_IMAGE1D_ARRAY, "w", "image1d_array_t"},
-        {WEFT_ARGUMENT_SAMPLER, 96, 8, PRIVATE, NONE, 0, 0, "s", "sampler_t"},
-        {WEFT_ARGUMENT_PIPE, 104, 8, GLOBAL, READ, CL_KERNEL_ARG_TYPE_PIPE, 0, "q", "int"},
-        {WEFT_ARGUMENT_VALUE, 128, 128, PRIVATE, NONE, 0, 0, "wide", "long16"},
+         CL_MEM_OBJECT_IMAGE1D_ARRAY, 0, "w", "image1d_array_t"},
+        {WEFT_ARGUMENT_SAMPLER, 96, 8, PRIVATE, NONE, 0, 0, 0, "s", "sampler_t"},
+        {WEFT_ARGUMENT_PIPE, 104, 8, GLOBAL, READ, CL_KERNEL_ARG_TYPE_PIPE, 0, 0, "q", "int"},
+        {WEFT_ARGUMENT_VALUE, 128, 128, PRIVATE, NONE, 0, 0, 0, "wide", "long16"},
     };
     EXPECT_EQ(kernel->argument_count, COUNT_OF(expected));
     EXPECT_EQ(kernel->argument_bytes, 256);
@@ -48,6 +49,7 @@ TEST(arguments_have_their_kinds_places_and_names)
         EXPECT_EQ(actual->access_qualifier, expected[i].access_qualifier);
         EXPECT_EQ(actual->type_qualifier, expected[i].type_qualifier);
         EXPECT_EQ(actual->image_type, expected[i].image_type);
+        EXPECT_EQ(actual->is_integer, expected[i].is_integer);
         EXPECT_STRING(actual->name, expected[i].name);
         EXPECT_STRING(actual->type_name, expected[i].type_name);
     }

@@ -47,8 +47,8 @@ TEST(hash_is_the_same_in_any_pieces)
 }
 
 static const struct weft_argument_description arguments[] = {
-    {WEFT_ARGUMENT_BUFFER, 0, 8, 0x119b, 0x11a3, 1, 0, "in", "float*"},
-    {WEFT_ARGUMENT_VALUE, 16, 16, 0x119e, 0x11a3, 0, 0, "scale", "float4"},
+    {WEFT_ARGUMENT_BUFFER, 0, 8, 0x119b, 0x11a3, 1, 0, 0, "in", "float*"},
+    {WEFT_ARGUMENT_VALUE, 16, 16, 0x119e, 0x11a3, 0, 0, 0, "scale", "float4"},
 };
 
 static const struct weft_kernel_description kernels[] = {
