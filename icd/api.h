@@ -27,6 +27,7 @@
     X(platform)           \
     X(program)            \
     X(queue)              \
+    X(tool)               \
     X(sampler)            \
     X(svm)
 

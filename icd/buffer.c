@@ -1,6 +1,7 @@
 /* Making buffers and sub-buffers. */
 #include "icd/api.h"
 #include "icd/memory.h"
+#include "runtime/mirror.h"
 
 #include <inttypes.h>
 
@@ -40,13 +41,15 @@ static cl_mem create_buffer_with_properties(cl_context context, const cl_mem_pro
     cl_int status = check_buffer(context, properties, flags, size, host_ptr);
     if (status != CL_SUCCESS)
         return weft_created(NULL, status, errcode_ret);
+    bool shares = weft_shares_host_memory(context, flags, host_ptr);
     cl_mem buffer =
         weft_memory_new(context, CL_MEM_OBJECT_BUFFER, flags ? flags : CL_MEM_READ_WRITE, size,
-                        flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL);
+                        shares ? host_ptr : NULL);
     if (!buffer)
         return weft_created(NULL, weft_allocation_failure(context, size), errcode_ret);
     buffer->property_count = weft_copy_properties(buffer->properties, properties);
-    if (flags & CL_MEM_COPY_HOST_PTR)
+    buffer->host_pointer = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL;
+    if (host_ptr && !shares)
         weft_copy(WEFT_SPAN(buffer->data, NULL), WEFT_SPAN(host_ptr, NULL), WEFT_ROW(size),
                   context->devices[0]->compute_units);
     return weft_created(buffer, CL_SUCCESS, errcode_ret);

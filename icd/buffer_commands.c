@@ -230,8 +230,8 @@ static void *enqueue_map(cl_command_queue queue, cl_mem buffer, cl_bool blocking
     if (size == 0)
         return weft_created(NULL, weft_error(queue->context, CL_INVALID_VALUE, "size is 0"),
                             errcode_ret);
-    return weft_enqueue_map(buffer, CL_COMMAND_MAP_BUFFER, flags, buffer->data + offset, &enqueue,
-                            errcode_ret);
+    return weft_enqueue_map(WEFT_SPAN(buffer->data + offset, buffer), WEFT_ROW(size),
+                            CL_COMMAND_MAP_BUFFER, flags, &enqueue, errcode_ret);
 }
 
 void weft_add_buffer_commands_api(cl_icd_dispatch *table)

@@ -1,6 +1,7 @@
 /* Finding and partitioning the device, and its timers. */
 #include "icd/api.h"
 #include "icd/check.h"
+#include "runtime/stand_in.h"
 
 #include <inttypes.h>
 
@@ -8,6 +9,8 @@ cl_int weft_check_device_type(cl_device_type types)
 {
     const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                  CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    if (weft_stand_in_fault())
+        return weft_error(NULL, CL_DEVICE_NOT_FOUND, "%s", weft_stand_in_fault());
     /* Bindings that hold CL_DEVICE_TYPE_ALL in an int extend its sign. */
     if ((cl_uint)types == CL_DEVICE_TYPE_ALL)
         return CL_SUCCESS;

@@ -122,7 +122,7 @@ static cl_int answer_memory(const struct weft_info *out, cl_device_info name)
     switch (name) {
     case CL_DEVICE_ADDRESS_BITS: return weft_info_uint(out, 64);
     case CL_DEVICE_ENDIAN_LITTLE: return weft_info_bool(out, true);
-    case CL_DEVICE_HOST_UNIFIED_MEMORY: return weft_info_bool(out, true);
+    case CL_DEVICE_HOST_UNIFIED_MEMORY: return weft_info_bool(out, !limits->has_own_memory);
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return weft_info_bool(out, false);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return weft_info_ulong(out, limits->global_bytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return weft_info_ulong(out, limits->allocation_bytes);
@@ -133,7 +133,8 @@ static cl_int answer_memory(const struct weft_info *out, cl_device_info name)
     case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: return weft_info_uint(out, WEFT_ALIGNMENT);
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return weft_info_ulong(out, limits->constant_bytes);
     case CL_DEVICE_MAX_CONSTANT_ARGS: return weft_info_uint(out, limits->constant_arguments);
-    case CL_DEVICE_LOCAL_MEM_TYPE: return weft_info_uint(out, CL_GLOBAL);
+    case CL_DEVICE_LOCAL_MEM_TYPE:
+        return weft_info_uint(out, limits->type == CL_DEVICE_TYPE_CPU ? CL_GLOBAL : CL_LOCAL);
     case CL_DEVICE_LOCAL_MEM_SIZE: return weft_info_ulong(out, limits->local_bytes);
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE: return weft_info_size(out, variable_bytes);
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: return weft_info_size(out, variable_bytes);

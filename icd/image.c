@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/info.h"
 #include "icd/memory.h"
+#include "runtime/mirror.h"
 #include "runtime/pixel.h"
 
 #include <inttypes.h>
@@ -221,9 +222,10 @@ static cl_mem make_image(const struct plan *plan, void *host_ptr, cl_int *errcod
 {
     const size_t region[3] = {plan->width * plan->pixel_bytes, plan->height,
                               plan->depth * plan->layers};
-    bool shares = plan->parent || plan->flags & CL_MEM_USE_HOST_PTR;
-    size_t row_pitch = shares ? plan->row_pitch : region[0];
-    size_t slice_pitch = shares ? plan->slice_pitch : region[0] * region[1];
+    bool shares = weft_shares_host_memory(plan->context, plan->flags, host_ptr);
+    bool keeps_pitches = plan->parent || plan->flags & CL_MEM_USE_HOST_PTR;
+    size_t row_pitch = keeps_pitches ? plan->row_pitch : region[0];
+    size_t slice_pitch = keeps_pitches ? plan->slice_pitch : region[0] * region[1];
     size_t size = slice_pitch * region[2];
     cl_mem_flags flags = plan->flags ? plan->flags : CL_MEM_READ_WRITE;
     cl_mem image = plan->parent ? weft_memory_view(plan->parent, plan->type, flags, 0, size)
@@ -232,6 +234,8 @@ static cl_mem make_image(const struct plan *plan, void *host_ptr, cl_int *errcod
     if (!image)
         return weft_created(NULL, weft_allocation_failure(plan->context, size), errcode_ret);
 
+    if (host_ptr && plan->flags & CL_MEM_USE_HOST_PTR)
+        image->host_pointer = host_ptr;
     image->image.format = plan->format;
     image->image.pixel_bytes = plan->pixel_bytes;
     image->image.descriptor = (struct weft_image_descriptor){

@@ -243,7 +243,7 @@ static void *enqueue_map(cl_command_queue queue, cl_mem image, cl_bool blocking,
     *row_pitch = image->image.descriptor.row_pitch;
     if (slice_pitch)
         *slice_pitch = has_slices(image) ? image->image.descriptor.slice_pitch : 0;
-    return weft_enqueue_map(image, CL_COMMAND_MAP_IMAGE, flags, window.box.start, &enqueue,
+    return weft_enqueue_map(&window.box, window.region, CL_COMMAND_MAP_IMAGE, flags, &enqueue,
                             errcode_ret);
 }
 

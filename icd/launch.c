@@ -4,6 +4,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/kernel.h"
+#include "icd/stand_in.h"
 #include "runtime/memory.h"
 #include "runtime/routine.h"
 #include "runtime/workspace.h"
@@ -23,7 +24,8 @@ static cl_int check_arguments(cl_context context, cl_kernel kernel)
                               argument->binding == WEFT_UNBOUND ? "has not been set"
                                                                 : "is memory that was released");
     }
-    return CL_SUCCESS;
+    return context->limits->is_stand_in ? weft_check_stand_in_arguments(context, kernel)
+                                        : CL_SUCCESS;
 }
 
 static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel, struct weft_routine **routine)

@@ -3,6 +3,7 @@
 
 #include "icd/api.h"
 #include "icd/info.h"
+#include "runtime/mirror.h"
 
 #include <inttypes.h>
 
@@ -168,15 +169,20 @@ cl_int weft_make_copy(cl_command_queue queue, cl_command_type type, const struct
     return weft_made(queue, weft_copy_command(queue, type, to, from, region), made);
 }
 
-void *weft_enqueue_map(cl_mem memory, cl_command_type type, cl_map_flags flags, void *pointer,
-                       const struct weft_enqueue *enqueue, cl_int *errcode_ret)
+void *weft_enqueue_map(const struct weft_box *box, const size_t region[3], cl_command_type type,
+                       cl_map_flags flags, const struct weft_enqueue *enqueue, cl_int *errcode_ret)
 {
+    cl_mem memory = box->owner;
+    void *pointer = weft_mapped_pointer(memory, box->start);
     cl_int status = weft_check_map_flags(memory->context, flags);
     if (status != CL_SUCCESS || (status = weft_check_host_access(memory, flags)))
         return weft_created(NULL, status, errcode_ret);
     if (!weft_memory_note_map(memory, pointer))
         return weft_created(NULL, weft_out_of_memory(memory->context), errcode_ret);
-    status = weft_submit_new(weft_empty_command(enqueue->queue, type, memory), enqueue);
+    status = weft_submit_new(weft_memory_is_mirrored(memory)
+                                 ? weft_mirror_map(enqueue->queue, type, flags, box, region)
+                                 : weft_empty_command(enqueue->queue, type, memory),
+                             enqueue);
     if (status != CL_SUCCESS)
         weft_memory_note_unmap(memory, pointer);
     return weft_created(status == CL_SUCCESS ? pointer : NULL, status, errcode_ret);
@@ -194,8 +200,10 @@ static cl_int enqueue_unmap(cl_command_queue queue, cl_mem memory, void *pointer
     if (!weft_memory_note_unmap(memory, pointer))
         return weft_error(queue->context, CL_INVALID_VALUE,
                           "mapped_ptr %p is not a present mapping of memobj", pointer);
-    status =
-        weft_submit_new(weft_empty_command(queue, CL_COMMAND_UNMAP_MEM_OBJECT, memory), &enqueue);
+    status = weft_submit_new(weft_memory_is_mirrored(memory)
+                                 ? weft_mirror_unmap(queue, memory, pointer)
+                                 : weft_empty_command(queue, CL_COMMAND_UNMAP_MEM_OBJECT, memory),
+                             &enqueue);
     if (status != CL_SUCCESS)
         weft_memory_note_map(memory, pointer);
     return status;
@@ -260,8 +268,7 @@ static cl_int get_memory_info(cl_mem memory, cl_mem_info name, size_t capacity, 
     case CL_MEM_TYPE: return weft_info_uint(out, memory->type);
     case CL_MEM_FLAGS: return weft_info_ulong(out, memory->flags);
     case CL_MEM_SIZE: return weft_info_size(out, memory->size);
-    case CL_MEM_HOST_PTR:
-        return weft_info_handle(out, memory->flags & CL_MEM_USE_HOST_PTR ? memory->data : NULL);
+    case CL_MEM_HOST_PTR: return weft_info_handle(out, memory->host_pointer);
     case CL_MEM_MAP_COUNT: return weft_info_uint(out, weft_memory_map_count(memory));
     case CL_MEM_REFERENCE_COUNT: return weft_info_uint(out, weft_reference_count(memory));
     case CL_MEM_CONTEXT: return weft_info_handle(out, memory->context);

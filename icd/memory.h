@@ -33,8 +33,8 @@ cl_int weft_check_pattern(cl_context context, const void *pattern, size_t patter
                           uintptr_t offset, size_t size);
 
 /* The rest of a map command, once its region is checked. */
-void *weft_enqueue_map(cl_mem memory, cl_command_type type, cl_map_flags flags, void *pointer,
-                       const struct weft_enqueue *enqueue, cl_int *errcode_ret);
+void *weft_enqueue_map(const struct weft_box *box, const size_t region[3], cl_command_type type,
+                       cl_map_flags flags, const struct weft_enqueue *enqueue, cl_int *errcode_ret);
 
 /* A copy, unless its two sides overlap. */
 cl_int weft_make_copy(cl_command_queue queue, cl_command_type type, const struct weft_box *to,

@@ -21,7 +21,9 @@ icd_sources = files(
   'program.c',
   'queue.c',
   'sampler.c',
+  'stand_in.c',
   'svm.c',
+  'tool.c',
 )
 
 # nodelete: workers may still be running its code when the application unloads it.

@@ -264,3 +264,25 @@ void weft_cache_store(const struct weft_hash *key, const void *bytes, size_t siz
     else
         close(folder);
 }
+
+void weft_cache_describe(struct weft_cache_state *state, bool clear_first)
+{
+    *state = (struct weft_cache_state){.limit = size_limit()};
+    if (!folder_path(state->folder))
+        state->folder[0] = '\0';
+    state->exists = access(state->folder, F_OK) == 0;
+    DIR *stream = opendir(state->folder);
+    if (!stream)
+        return;
+    struct stat status;
+    state->is_private = is_private(dirfd(stream), &status);
+    struct listing listing = {0};
+    for (struct dirent *found; (found = readdir(stream));)
+        if (!clear_first || !is_entry_name(found->d_name) ||
+            unlinkat(dirfd(stream), found->d_name, 0) != 0)
+            list_entry(&listing, dirfd(stream), found->d_name);
+    state->entries = listing.count;
+    state->bytes = listing.bytes;
+    free(listing.entries);
+    closedir(stream);
+}

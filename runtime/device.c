@@ -4,6 +4,8 @@
 #include "runtime/fork.h"
 #include "runtime/host.h"
 #include "runtime/settings.h"
+#include "runtime/stand_in.h"
+#include "runtime/trace.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -64,6 +66,9 @@ static void set_up(void)
     set_memory_limits(allowance.memory_bytes);
     for (size_t i = 0; i < WEFT_FEATURE_COUNT; i++)
         limits.features[i] = weft_features[i].offered;
+
+    weft_stand_in(&limits);
+    weft_trace_set_up();
 
     /* Neither is ever destroyed: nothing releases the reference that they start with. */
     weft_object_init(&platform.object, WEFT_PLATFORM, NULL);

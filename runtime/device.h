@@ -10,6 +10,8 @@
 /* What the device reports and enforces. Plain data: nothing else may hold a copy of a limit. */
 struct weft_limits {
     cl_device_type type;
+    bool is_stand_in;    /* for another device */
+    bool has_own_memory; /* so it copies what CL_MEM_USE_HOST_PTR gives it */
     cl_version version;
     bool features[WEFT_FEATURE_COUNT];
     bool non_uniform_groups;

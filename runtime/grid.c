@@ -8,6 +8,7 @@
 #include "runtime/machine.h"
 #include "runtime/pool.h"
 #include "runtime/specialise.h"
+#include "runtime/trace.h"
 #include "runtime/workspace.h"
 
 #include <inttypes.h>
@@ -218,6 +219,17 @@ static cl_int choose_variants(struct run *run, cl_context context)
                       (int)length - (length && failure.reason[length - 1] == '\n'), failure.reason);
 }
 
+static void trace_launch(uint64_t began, const struct weft_grid *grid)
+{
+    const struct weft_routine *routine = grid->routine;
+    const uint64_t *global = grid->block.global_size;
+    const uint32_t *local = grid->block.enqueued_local_size;
+    bool is_hidden = !weft_binary_kernel(&routine->module->binary, routine->kernel->name);
+    weft_trace(began, is_hidden ? "hidden" : "kernel", routine->kernel->name,
+               "\"global\":[%" PRIu64 ",%" PRIu64 ",%" PRIu64 "],\"local\":[%u,%u,%u]", global[0],
+               global[1], global[2], local[0], local[1], local[2]);
+}
+
 static cl_int run_with_variables(const struct weft_grid *grid, void *variables, cl_context context)
 {
     struct weft_routine *routine = grid->routine;
@@ -240,7 +252,10 @@ static cl_int run_with_variables(const struct weft_grid *grid, void *variables, 
 
     if (find_workspace(&run, &run.first)) {
         run.wish = weft_specialise_begin(routine, &run.facts, run.first.whole);
+        uint64_t began = weft_trace_begin();
         uint64_t spent_ns = run_all(&run, grid);
+        if (began)
+            trace_launch(began, grid);
         weft_specialise_end(routine, &run.facts, run.wish, spent_ns);
         atomic_store_explicit(&routine->ns_per_item,
                               (float)(spent_ns + 1) / (float)product(run.block.global_size),

@@ -1,5 +1,7 @@
 #include "runtime/memory.h"
 
+#include "runtime/mirror.h"
+
 #include <stdlib.h>
 
 static void say_farewell(weft_any_function *callback, void *memory, void *user_data)
@@ -13,6 +15,7 @@ static void destroy_memory(void *object)
     weft_farewells_run(&memory->farewells, say_farewell, memory);
     weft_storage_put(&memory->storage);
     free((void *)memory->mappings.pointers);
+    weft_mirror_free(memory);
     weft_unref(memory->parent);
     weft_unref(memory->context);
     free(memory);
@@ -44,6 +47,7 @@ cl_mem weft_memory_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags fla
     if (memory) {
         memory->parent = weft_ref(parent);
         memory->offset = offset;
+        memory->host_pointer = parent->host_pointer ? parent->host_pointer + offset : NULL;
     }
     return memory;
 }

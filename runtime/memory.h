@@ -21,6 +21,7 @@ struct weft_mappings {
     struct weft_lock lock;
     void **pointers;
     size_t count, capacity;
+    struct weft_mirrored_map *mirrored; /* see mirror.h */
 };
 
 /* CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT and the closing zero. */
@@ -34,6 +35,7 @@ struct _cl_mem {
     /* A kernel's argument, for a buffer or pipe. Under CL_MEM_USE_HOST_PTR it is the application's
      * pointer, with whatever alignment that has; otherwise it has WEFT_ALIGNMENT. */
     char *data;
+    char *host_pointer; /* under CL_MEM_USE_HOST_PTR; the same as `data`, but see mirror.h */
     size_t size;
     cl_mem parent; /* the buffer or image whose bytes this shares, or null */
     size_t offset; /* of a sub-buffer in its parent */

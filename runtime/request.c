@@ -1,6 +1,7 @@
 #include "runtime/request.h"
 
 #include "runtime/cache.h"
+#include "runtime/trace.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -92,8 +93,8 @@ static void remember(const struct weft_hash *key, const struct weft_reply *reply
     free(bytes);
 }
 
-void weft_request_answer(const struct weft_request *request, const struct weft_hash *checksums,
-                         enum weft_priority priority, struct weft_answer *answer)
+static void find_answer(const struct weft_request *request, const struct weft_hash *checksums,
+                        enum weft_priority priority, struct weft_answer *answer)
 {
     struct weft_compiler compiler;
     if (!weft_compiler_find(&compiler, answer))
@@ -112,4 +113,15 @@ void weft_request_answer(const struct weft_request *request, const struct weft_h
         remember(&key, &answer->reply);
     if (request->dump_stages)
         fprintf(stderr, "%s%s", answer->reply.dump, answer->reply.report);
+}
+
+void weft_request_answer(const struct weft_request *request, const struct weft_hash *checksums,
+                         enum weft_priority priority, struct weft_answer *answer)
+{
+    uint64_t began = weft_trace_begin();
+    find_answer(request, checksums, priority, answer);
+    bool is_kernel = request->kind == WEFT_REQUEST_KERNEL;
+    if (began)
+        weft_trace(began, is_kernel ? "compile" : "build", is_kernel ? request->kernel : "program",
+                   "\"background\":%s", priority == WEFT_BACKGROUND ? "true" : "false");
 }

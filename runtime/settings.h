@@ -7,6 +7,8 @@
 
 /* X(NAME) is the variable WEFT_NAME, and the constant WEFT_SETTING_NAME. */
 #define WEFT_SETTINGS(X) \
+    X(AS)                \
+    X(AS_DEVICE)         \
     X(CACHE_DIR)         \
     X(CACHE_MB)          \
     X(COMPILER)          \
@@ -18,6 +20,7 @@
     X(SPIRV_TRANSLATOR)  \
     X(THREADS)           \
     X(TILE_ROWS)         \
+    X(TRACE)             \
     X(VECTOR_WIDTH)
 
 enum weft_setting {

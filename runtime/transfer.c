@@ -3,6 +3,7 @@
 #include "runtime/host.h"
 #include "runtime/pool.h"
 #include "runtime/queue.h"
+#include "runtime/trace.h"
 
 #include <string.h>
 #ifdef __SSE2__
@@ -176,8 +177,12 @@ struct transfer_command {
 
 static cl_int run_transfer(struct weft_command *command)
 {
-    move(((struct transfer_command *)command)->transfer,
-         command->event.queue->device->compute_units);
+    const struct transfer *transfer = &((struct transfer_command *)command)->transfer;
+    uint64_t began = weft_trace_begin();
+    move(*transfer, command->event.queue->device->compute_units);
+    if (began)
+        weft_trace(began, "transfer", transfer->from.start ? "copy" : "fill", "\"bytes\":%zu",
+                   transfer->region[0] * transfer->region[1] * transfer->region[2]);
     return CL_SUCCESS;
 }
 

@@ -1,0 +1,38 @@
+/* What the weft command asks of the library beyond OpenCL. The two come from one build, so this
+ * may change freely. */
+#ifndef WEFT_ABI_TOOL_H
+#define WEFT_ABI_TOOL_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* For clGetExtensionFunctionAddress, which gives a weft_tool_getter. */
+#define WEFT_TOOL_FUNCTION "clGetToolInterfaceWEFT"
+
+struct weft_cache_state {
+    char folder[PATH_MAX]; /* empty if there is no place for one */
+    bool exists;
+    bool is_private; /* else it is ignored */
+    uint64_t entries, bytes, limit;
+};
+
+/* The caller frees the texts, any of which is null if memory ran out. */
+struct weft_inspection {
+    bool compiled;
+    char *log, *dump, *report;
+};
+
+struct weft_tool_interface {
+    /* False, with the reason in `text` in place of the path, if there is none. */
+    bool (*find_compiler)(char text[PATH_MAX]);
+    /* Null if there is none. */
+    const char *(*find_translator)(void);
+    void (*describe_cache)(struct weft_cache_state *state, bool clear_first);
+    /* Compiles a cl_kernel as its first launch would. `stages` may be null. */
+    struct weft_inspection (*inspect_kernel)(void *kernel, const char *stages);
+};
+
+typedef const struct weft_tool_interface *weft_tool_getter(void);
+
+#endif

@@ -1,0 +1,65 @@
+/* The library's side of the weft command. */
+#include "abi/tool.h"
+#include "abi/facts.h"
+#include "icd/api.h"
+#include "runtime/cache.h"
+#include "runtime/cpu.h"
+#include "runtime/kernel.h"
+#include "runtime/request.h"
+#include "runtime/routine.h"
+#include "runtime/translator.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool find_compiler(char text[PATH_MAX])
+{
+    struct weft_compiler compiler;
+    struct weft_answer answer;
+    bool found = weft_compiler_find(&compiler, &answer);
+    snprintf(text, PATH_MAX, "%s", found ? compiler.path : answer.reply.log);
+    return found;
+}
+
+static char *copy(const char *text)
+{
+    return strdup(text ? text : "");
+}
+
+static struct weft_inspection inspect_kernel(void *handle, const char *stages)
+{
+    cl_kernel kernel = handle;
+    const struct weft_module *module = weft_kernel_routine(kernel, weft_root_device())->module;
+    const struct weft_facts facts = {.flags = WEFT_FACT_SMALL_IDS | WEFT_FACT_SMALL_BUFFERS};
+    const struct weft_request request = {
+        .kind = WEFT_REQUEST_KERNEL,
+        .inputs = &(struct weft_input){{module->bytes, module->size}},
+        .input_count = 1,
+        .kernel = kernel->description->name,
+        .target = weft_cpu()->target,
+        .facts = {&facts, sizeof facts},
+        .dump_stages = stages,
+    };
+    struct weft_compiler compiler;
+    struct weft_answer answer;
+    if (weft_compiler_find(&compiler, &answer))
+        weft_compiler_ask(&compiler, &request, WEFT_AWAITED, &answer);
+    const struct weft_reply *reply = &answer.reply;
+    struct weft_inspection inspection = {reply->status == WEFT_REPLY_OK, copy(reply->log),
+                                         copy(reply->dump), copy(reply->report)};
+    weft_answer_free(&answer);
+    return inspection;
+}
+
+static const struct weft_tool_interface *get_tool_interface(void)
+{
+    static const struct weft_tool_interface interface = {find_compiler, weft_spirv_translator,
+                                                         weft_cache_describe, inspect_kernel};
+    return &interface;
+}
+
+void weft_add_tool_api(cl_icd_dispatch *table)
+{
+    (void)table;
+    weft_add_named_function(WEFT_TOOL_FUNCTION, (weft_any_function *)get_tool_interface);
+}
