@@ -15,6 +15,7 @@
     X(build)              \
     X(context)            \
     X(device)             \
+    X(device_info)        \
     X(event)              \
     X(foreign)            \
     X(image)              \

@@ -3,6 +3,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/names.h"
+#include "icd/spirv_info.h"
 #include "runtime/cpu.h"
 #include "runtime/host.h"
 
@@ -65,7 +66,9 @@ static cl_int answer_extensions(const struct weft_info *out, cl_device_info name
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
         return IF_HAS(cl_khr_integer_dot_product, weft_info_array(out, &unaccelerated, 1));
-    default: return weft_info_unknown(out, name);
+    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
+        return IF_HAS(cl_ext_cxx_for_opencl, weft_info_uint(out, CL_MAKE_VERSION(1, 0, 0)));
+    default: return weft_info_spirv(out, name);
     }
 }
 

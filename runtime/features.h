@@ -79,6 +79,12 @@
     X(__opencl_c_pipes, 3, 0, 0, false)                             \
     /* SPIR-V */                                                    \
     X(cl_khr_il_program, 1, 0, 0, false)                            \
+    X(cl_khr_spirv_queries, 1, 0, 0, false)                         \
+    X(cl_khr_spirv_linkonce_odr, 1, 0, 0, false)                    \
+    X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0, false)      \
+    X(cl_khr_expect_assume, 1, 0, 0, false)                         \
+    /* C++ */                                                       \
+    X(cl_ext_cxx_for_opencl, 1, 0, 0, false)                        \
     /* Integers */                                                  \
     X(cl_khr_extended_bit_ops, 1, 0, 0, false)                      \
     X(cl_khr_integer_dot_product, 2, 0, 0, false)                   \
