@@ -13,6 +13,7 @@
     X(buffer)             \
     X(buffer_commands)    \
     X(build)              \
+    X(command_buffer)     \
     X(context)            \
     X(device)             \
     X(device_info)        \
@@ -28,9 +29,12 @@
     X(platform)           \
     X(program)            \
     X(queue)              \
-    X(tool)               \
+    X(record)             \
+    X(record_launch)      \
     X(sampler)            \
-    X(svm)
+    X(svm)                \
+    X(tool)               \
+    X(usm)
 
 #define X(name) void weft_add_##name##_api(cl_icd_dispatch *table);
 WEFT_API_PARTS(X)

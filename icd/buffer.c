@@ -3,28 +3,21 @@
 #include "icd/memory.h"
 #include "runtime/mirror.h"
 
-#include <inttypes.h>
-
 static cl_int check_size(cl_context context, size_t size, const char *host_ptr)
 {
-    if (size == 0 || size > context->limits->allocation_bytes)
-        return weft_error(
-            context, CL_INVALID_BUFFER_SIZE,
-            "size is %zu, but must be from 1 to CL_DEVICE_MAX_MEM_ALLOC_SIZE, %" PRIu64, size,
-            context->limits->allocation_bytes);
     struct weft_allocation shared;
     if (host_ptr && weft_allocation_find(&context->allocations, host_ptr, &shared) &&
         size > (size_t)(shared.start + shared.size - host_ptr))
         return weft_error(context, CL_INVALID_BUFFER_SIZE,
                           "size is %zu, but the shared allocation ends %td bytes after host_ptr",
                           size, shared.start + shared.size - host_ptr);
-    return CL_SUCCESS;
+    return weft_check_allocation_size(context, size);
 }
 
 static cl_int check_buffer(cl_context context, const cl_mem_properties *properties,
                            cl_mem_flags flags, size_t size, const void *host_ptr)
 {
-    static const cl_properties known[] = {0};
+    static const cl_properties known[] = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, 0};
     cl_int status = weft_check_handle(context, WEFT_CONTEXT);
     if (status != CL_SUCCESS ||
         (status = weft_check_properties(context, properties, known, CL_INVALID_PROPERTY)) ||
@@ -47,6 +40,8 @@ static cl_mem create_buffer_with_properties(cl_context context, const cl_mem_pro
                         shares ? host_ptr : NULL);
     if (!buffer)
         return weft_created(NULL, weft_allocation_failure(context, size), errcode_ret);
+    buffer->has_device_address =
+        weft_property(properties, CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_FALSE);
     buffer->property_count = weft_copy_properties(buffer->properties, properties);
     buffer->host_pointer = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL;
     if (host_ptr && !shares)

@@ -18,6 +18,7 @@ static const struct {
     KIND(WEFT_PROGRAM) = {CL_INVALID_PROGRAM, "program"},
     KIND(WEFT_KERNEL) = {CL_INVALID_KERNEL, "kernel"},
     KIND(WEFT_COMMAND_BUFFER) = {CL_INVALID_COMMAND_BUFFER_KHR, "command buffer"},
+    KIND(WEFT_MUTABLE_COMMAND) = {CL_INVALID_MUTABLE_COMMAND_KHR, "mutable command"},
 #undef KIND
 };
 

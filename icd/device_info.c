@@ -2,6 +2,7 @@
 #include "abi/limits.h"
 #include "icd/api.h"
 #include "icd/check.h"
+#include "icd/command_buffer.h"
 #include "icd/names.h"
 #include "icd/spirv_info.h"
 #include "runtime/cpu.h"
@@ -28,6 +29,34 @@ static cl_int answer_uuid(const struct weft_info *out, const char *text)
     uuid[6] = (uuid[6] & 0x0f) | 0x80;
     uuid[8] = (uuid[8] & 0x3f) | 0x80;
     return weft_info_bytes(out, uuid, sizeof uuid);
+}
+
+static cl_int answer_api_extensions(const struct weft_info *out, cl_device_info name)
+{
+    const cl_bitfield any_access = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL |
+                                   CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
+                                   CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+                                   CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
+    const cl_bitfield recordings = CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                                   CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR;
+    switch (name) {
+    case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
+        return IF_HAS(cl_intel_unified_shared_memory, weft_info_ulong(out, any_access));
+    case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
+        return IF_HAS(cl_khr_command_buffer, weft_info_ulong(out, recordings));
+    case CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR:
+        return IF_HAS(cl_khr_command_buffer, weft_info_ulong(out, WEFT_QUEUE_MODES));
+    case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:
+        return IF_HAS(cl_khr_command_buffer, weft_info_ulong(out, 0));
+    case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR:
+        return IF_HAS(cl_khr_command_buffer_mutable_dispatch,
+                      weft_info_ulong(out, WEFT_UPDATABLE_FIELDS));
+    default: return weft_info_spirv(out, name);
+    }
 }
 
 static cl_int answer_extensions(const struct weft_info *out, cl_device_info name)
@@ -68,7 +97,7 @@ static cl_int answer_extensions(const struct weft_info *out, cl_device_info name
         return IF_HAS(cl_khr_integer_dot_product, weft_info_array(out, &unaccelerated, 1));
     case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
         return IF_HAS(cl_ext_cxx_for_opencl, weft_info_uint(out, CL_MAKE_VERSION(1, 0, 0)));
-    default: return weft_info_spirv(out, name);
+    default: return answer_api_extensions(out, name);
     }
 }
 

@@ -59,6 +59,25 @@ cl_int weft_inherit_flags(cl_mem parent, cl_mem_flags *flags)
     return CL_SUCCESS;
 }
 
+cl_int weft_check_allocation_size(cl_context context, size_t size)
+{
+    if (size == 0 || size > context->limits->allocation_bytes)
+        return weft_error(
+            context, CL_INVALID_BUFFER_SIZE,
+            "size is %zu, but must be from 1 to CL_DEVICE_MAX_MEM_ALLOC_SIZE, %" PRIu64, size,
+            context->limits->allocation_bytes);
+    return CL_SUCCESS;
+}
+
+cl_int weft_check_alignment(cl_context context, cl_uint alignment)
+{
+    if (has_several(alignment) || alignment > WEFT_MAX_STORAGE_ALIGNMENT)
+        return weft_error(context, CL_INVALID_VALUE,
+                          "alignment is %u, but must be 0 or a power of two up to %d", alignment,
+                          WEFT_MAX_STORAGE_ALIGNMENT);
+    return CL_SUCCESS;
+}
+
 cl_int weft_allocation_failure(cl_context context, size_t size)
 {
     return weft_error(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
@@ -257,6 +276,19 @@ static bool uses_svm(cl_mem memory)
            !allocation.unified_type;
 }
 
+/* One for each of the context's devices. */
+static cl_int answer_addresses(const struct weft_info *out, cl_mem memory)
+{
+    if (!memory->has_device_address)
+        return weft_error(memory->context, CL_INVALID_OPERATION,
+                          "the buffer was made without CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+    cl_uint count = memory->context->device_count;
+    cl_int status = weft_info_reserve(out, count * sizeof(cl_ulong));
+    for (cl_uint i = 0; status == CL_SUCCESS && out->value && i < count; i++)
+        ((cl_ulong *)out->value)[i] = (uintptr_t)memory->data;
+    return status;
+}
+
 static cl_int get_memory_info(cl_mem memory, cl_mem_info name, size_t capacity, void *value,
                               size_t *size_ret)
 {
@@ -276,6 +308,7 @@ static cl_int get_memory_info(cl_mem memory, cl_mem_info name, size_t capacity, 
     case CL_MEM_OFFSET: return weft_info_size(out, memory->offset);
     case CL_MEM_USES_SVM_POINTER: return weft_info_bool(out, uses_svm(memory));
     case CL_MEM_PROPERTIES: return weft_info_array(out, memory->properties, memory->property_count);
+    case CL_MEM_DEVICE_ADDRESS_EXT: return answer_addresses(out, memory);
     default: return weft_info_unknown(out, name);
     }
 }

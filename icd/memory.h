@@ -14,6 +14,9 @@ cl_int weft_check_memory_flags(cl_context context, cl_mem_flags flags);
 cl_int weft_check_host_pointer(cl_context context, cl_mem_flags flags, const void *host_ptr);
 /* For an object that shares the bytes of `parent`: checks its flags, and adds what it inherits. */
 cl_int weft_inherit_flags(cl_mem parent, cl_mem_flags *flags);
+/* For buffers and shared memory. An alignment of 0 asks for the default. */
+cl_int weft_check_allocation_size(cl_context context, size_t size);
+cl_int weft_check_alignment(cl_context context, cl_uint alignment);
 /* The error for an object of `size` bytes that could not be made. */
 cl_int weft_allocation_failure(cl_context context, size_t size);
 

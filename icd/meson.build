@@ -4,6 +4,7 @@ icd_sources = files(
   'buffer_commands.c',
   'build.c',
   'check.c',
+  'command_buffer.c',
   'context.c',
   'device.c',
   'device_info.c',
@@ -21,11 +22,14 @@ icd_sources = files(
   'platform.c',
   'program.c',
   'queue.c',
+  'record.c',
+  'record_launch.c',
   'sampler.c',
   'spirv_info.c',
   'stand_in.c',
   'svm.c',
   'tool.c',
+  'usm.c',
 )
 
 # nodelete: workers may still be running its code when the application unloads it.

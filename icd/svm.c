@@ -23,15 +23,9 @@ static cl_int check_allocation(cl_context context, cl_svm_mem_flags flags, size_
     if (flags & ~allowed)
         return weft_error(context, CL_INVALID_VALUE,
                           "flags %#" PRIx64 " have bits beyond %#" PRIx64, flags, allowed);
-    if (size == 0 || size > limits->allocation_bytes)
-        return weft_error(
-            context, CL_INVALID_BUFFER_SIZE,
-            "size is %zu, but must be from 1 to CL_DEVICE_MAX_MEM_ALLOC_SIZE, %" PRIu64, size,
-            limits->allocation_bytes);
-    if (alignment & (alignment - 1) || alignment > WEFT_MAX_STORAGE_ALIGNMENT)
-        return weft_error(context, CL_INVALID_VALUE,
-                          "alignment is %u, but must be 0 or a power of two up to %d", alignment,
-                          WEFT_MAX_STORAGE_ALIGNMENT);
+    if ((status = weft_check_allocation_size(context, size)) ||
+        (status = weft_check_alignment(context, alignment)))
+        return status;
     return weft_check_memory_flags(context, flags & WEFT_KERNEL_ACCESS);
 }
 

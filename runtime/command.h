@@ -66,5 +66,7 @@ cl_int weft_command_submit(struct weft_command *command, const struct weft_enque
 
 /* Releases and frees a command that was never submitted. */
 void weft_command_discard(struct weft_command *command);
+/* Lets such a command, or null, be shared by weft_ref: the last weft_unref then discards it. */
+void weft_command_keep(struct weft_command *command);
 
 #endif

@@ -18,7 +18,8 @@ static struct weft_limits limits = {
     .type = CL_DEVICE_TYPE_CPU,
     .version = CL_MAKE_VERSION(3, 0, 0),
     .non_uniform_groups = true,
-    .svm = 0,
+    .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+           CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS,
 
     .work_group_size = WEFT_MAX_WORK_GROUP_SIZE,
     .work_item_sizes = {WEFT_MAX_WORK_GROUP_SIZE, WEFT_MAX_WORK_GROUP_SIZE,

@@ -23,6 +23,12 @@
     X(cl_khr_suggested_local_work_size, 1, 0, 0, true)              \
     X(__opencl_c_int64, 3, 0, 0, true)                              \
     X(__opencl_c_fp64, 3, 0, 0, true)                               \
+    /* Command buffers */                                           \
+    X(cl_khr_command_buffer, 0, 9, 8, true)                         \
+    X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5, true)        \
+    /* Memory by address */                                         \
+    X(cl_intel_unified_shared_memory, 1, 1, 0, true)                \
+    X(cl_ext_buffer_device_address, 1, 0, 2, true)                  \
     /* Half precision */                                            \
     X(cl_khr_fp16, 1, 0, 0, false)                                  \
     /* Images */                                                    \

@@ -10,21 +10,22 @@
     X(memcpy)                                                                                  \
     X(memmove)                                                                                 \
     X(memset)                                                                                  \
-    X(memcmp) X(bcmp) FLOAT_AND_DOUBLE(X, ceil) FLOAT_AND_DOUBLE(X, floor)                     \
-        FLOAT_AND_DOUBLE(X, trunc) FLOAT_AND_DOUBLE(X, rint) FLOAT_AND_DOUBLE(X, nearbyint)    \
-            FLOAT_AND_DOUBLE(X, round) FLOAT_AND_DOUBLE(X, roundeven) FLOAT_AND_DOUBLE(X, fma) \
-                FLOAT_AND_DOUBLE(X, fmod) FLOAT_AND_DOUBLE(X, fmin) FLOAT_AND_DOUBLE(X, fmax)  \
-                    FLOAT_AND_DOUBLE(X, ldexp) FLOAT_AND_DOUBLE(X, frexp)                      \
-                        FLOAT_AND_DOUBLE(X, sqrt)
+    X(memcmp)                                                                                  \
+    X(bcmp) FLOAT_AND_DOUBLE(X, ceil) FLOAT_AND_DOUBLE(X, floor) FLOAT_AND_DOUBLE(X, trunc)    \
+        FLOAT_AND_DOUBLE(X, rint) FLOAT_AND_DOUBLE(X, nearbyint) FLOAT_AND_DOUBLE(X, round)    \
+            FLOAT_AND_DOUBLE(X, roundeven) FLOAT_AND_DOUBLE(X, fma) FLOAT_AND_DOUBLE(X, fmod)  \
+                FLOAT_AND_DOUBLE(X, fmin) FLOAT_AND_DOUBLE(X, fmax) FLOAT_AND_DOUBLE(X, ldexp) \
+                    FLOAT_AND_DOUBLE(X, frexp) FLOAT_AND_DOUBLE(X, sqrt)
 
 /* For programs that use Clang's __builtin_sinf and its relatives. */
 #define MATHS_IMPORTS(X)                                                              \
     FLOAT_AND_DOUBLE(X, sin)                                                          \
     FLOAT_AND_DOUBLE(X, cos)                                                          \
     FLOAT_AND_DOUBLE(X, sincos)                                                       \
-    FLOAT_AND_DOUBLE(X, tan) FLOAT_AND_DOUBLE(X, pow) FLOAT_AND_DOUBLE(X, exp)        \
-        FLOAT_AND_DOUBLE(X, exp2) FLOAT_AND_DOUBLE(X, exp10) FLOAT_AND_DOUBLE(X, log) \
-            FLOAT_AND_DOUBLE(X, log2) FLOAT_AND_DOUBLE(X, log10)
+    FLOAT_AND_DOUBLE(X, tan)                                                          \
+    FLOAT_AND_DOUBLE(X, pow) FLOAT_AND_DOUBLE(X, exp) FLOAT_AND_DOUBLE(X, exp2)       \
+        FLOAT_AND_DOUBLE(X, exp10) FLOAT_AND_DOUBLE(X, log) FLOAT_AND_DOUBLE(X, log2) \
+            FLOAT_AND_DOUBLE(X, log10)
 
 /* From the C compiler's own static library. AArch64 converts halves in hardware. */
 #ifdef __x86_64__

@@ -48,6 +48,7 @@ cl_mem weft_memory_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags fla
         memory->parent = weft_ref(parent);
         memory->offset = offset;
         memory->host_pointer = parent->host_pointer ? parent->host_pointer + offset : NULL;
+        memory->has_device_address = parent->has_device_address;
     }
     return memory;
 }

@@ -3,6 +3,7 @@ runtime_sources = files(
   'build.c',
   'cache.c',
   'code.c',
+  'command_buffer.c',
   'compiler.c',
   'context.c',
   'cpu.c',

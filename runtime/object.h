@@ -18,6 +18,7 @@ enum weft_type {
     WEFT_PROGRAM,
     WEFT_KERNEL,
     WEFT_COMMAND_BUFFER,
+    WEFT_MUTABLE_COMMAND,
 };
 
 /* Frees the object that it is given, once nothing refers to it. */

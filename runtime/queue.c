@@ -252,10 +252,21 @@ void *weft_command_new(cl_command_queue queue, cl_command_type type,
     return command;
 }
 
+static void destroy_kept_command(void *object)
+{
+    release_holdings(object);
+    destroy_command(object);
+}
+
+void weft_command_keep(struct weft_command *command)
+{
+    if (command)
+        command->event.object.destroy = destroy_kept_command;
+}
+
 void weft_command_discard(struct weft_command *command)
 {
-    release_holdings(command);
-    weft_unref(command);
+    destroy_kept_command(command);
 }
 
 /* Needs the lock of the source, which has not ended. */

@@ -9,6 +9,7 @@
 #include "runtime/thread.h"
 
 #include <stdalign.h>
+#include <stdlib.h>
 
 /* Two of them and the kernel's timer slack stay under a millisecond. */
 #define TICK_NS UINT64_C(400000)
@@ -196,6 +197,24 @@ void weft_runners_remove_queue(cl_command_queue queue)
     if (queue->next)
         queue->next->previous = queue->previous;
     weft_unlock(&runners.lock);
+}
+
+cl_command_queue *weft_runners_busy_queues(cl_context context)
+{
+    weft_lock(&runners.lock);
+    size_t count = 0;
+    for (cl_command_queue queue = runners.queues; queue; queue = queue->next)
+        count++;
+    cl_command_queue *busy = (cl_command_queue *)calloc(count + 1, sizeof *busy), *end = busy;
+    for (cl_command_queue queue = runners.queues; busy && queue; queue = queue->next) {
+        weft_lock(&queue->lock);
+        /* A queue with no commands may be in the middle of being destroyed. */
+        if (queue->first && queue->context == context)
+            *end++ = weft_ref(queue);
+        weft_unlock(&queue->lock);
+    }
+    weft_unlock(&runners.lock);
+    return busy;
 }
 
 void weft_runners_at_fork(enum weft_fork_stage stage)

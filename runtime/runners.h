@@ -19,4 +19,8 @@ bool weft_runners_exist(void);
 void weft_runners_add_queue(cl_command_queue queue);
 void weft_runners_remove_queue(cl_command_queue queue);
 
+/* The context's queues that hold commands, with a reference to each, and then null. To be freed.
+ * Null if memory runs out. */
+cl_command_queue *weft_runners_busy_queues(cl_context context);
+
 #endif

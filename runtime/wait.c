@@ -134,6 +134,19 @@ void weft_queue_finish(cl_command_queue queue)
     weft_unlock(&queue->lock);
 }
 
+bool weft_context_finish(cl_context context)
+{
+    cl_command_queue *queues = weft_runners_busy_queues(context);
+    if (!queues)
+        return false;
+    for (cl_command_queue *queue = queues; *queue; queue++) {
+        weft_queue_finish(*queue);
+        weft_unref(*queue);
+    }
+    free((void *)queues);
+    return true;
+}
+
 cl_int weft_queue_take_failure(cl_command_queue queue)
 {
     if (!atomic_load_explicit(&queue->has_untold_failure, memory_order_relaxed) ||

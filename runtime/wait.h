@@ -10,6 +10,9 @@ cl_int weft_event_wait(cl_event event);
 /* Waits for every command enqueued so far. */
 void weft_queue_finish(cl_command_queue queue);
 
+/* Likewise, in all of the context's queues. Fails if memory runs out. */
+bool weft_context_finish(cl_context context);
+
 /* An explained error, once, if a command that had no event has failed; else CL_SUCCESS. */
 cl_int weft_queue_take_failure(cl_command_queue queue);
 

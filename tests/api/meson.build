@@ -1,0 +1,13 @@
+test_programs += executable('test-api',
+  files(
+    'buffer_test.c',
+    'common.c',
+    'host_test.c',
+    'platform_test.c',
+    'queue_test.c',
+  ),
+  dependencies: opencl_harness)
+
+test_programs += executable('test-pool', 'pool_test.c',
+  link_with: runtime,
+  dependencies: [unit_harness, runtime_dependencies])
