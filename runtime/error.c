@@ -90,10 +90,20 @@ static const char *name_of(cl_int code)
     return "error";
 }
 
+/* The errors by which a device says that it is too small. */
+static bool is_about_limit(cl_int code)
+{
+    return code == CL_OUT_OF_RESOURCES || code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+           code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE ||
+           code == CL_INVALID_BUFFER_SIZE || code == CL_INVALID_IMAGE_SIZE ||
+           code == CL_MISALIGNED_SUB_BUFFER_OFFSET;
+}
+
 void weft_explain(cl_context context, cl_int code, const char *format, ...)
 {
     bool has_callback = context && context->on_error;
-    bool logged = weft_setting_lists(WEFT_SETTING_LOG, "error");
+    bool logged = weft_setting_lists(WEFT_SETTING_LOG, "error") ||
+                  (is_about_limit(code) && weft_setting_lists(WEFT_SETTING_LOG, "limit"));
     if (!has_callback && !logged)
         return;
 

@@ -1,0 +1,175 @@
+#include "tools/run.h"
+
+#include "abi/listing.h"
+#include "tools/child.h"
+#include "tools/driver.h"
+#include "tools/support.h"
+#include "tools/timeline.h"
+
+#include <ftw.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+enum { AS, AS_DEVICE, SUMMARY, REQUIRE_KERNELS, TRACE };
+
+struct command_option run_options[] = {
+    [AS] = {"as", "gpu|FILE", "WEFT_AS", .help = "stand in for a typical GPU, or for clinfo's"},
+    [AS_DEVICE] = {"as-device", "N|NAME", "WEFT_AS_DEVICE",
+                   .help = "which device in FILE, if not the first GPU"},
+    [SUMMARY] = {"summary", NULL, "WEFT_SUMMARY", .help = "print each kernel's launches and times"},
+    [REQUIRE_KERNELS] = {"require-kernels", NULL, "WEFT_REQUIRE_KERNELS",
+                         .help = "fail if no kernel ran"},
+    [TRACE] = {"trace", "FILE", "WEFT_TRACE", .help = "write a timeline that Perfetto opens"},
+    {0},
+};
+
+static struct {
+    char *folder;
+    char *events; /* the file that the program's processes add to, if anything needs it */
+    FILE *trace;
+    bool was_interrupted;
+} run;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+static void remove_folder(void)
+{
+    nftw(run.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+static void make_folder(void)
+{
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/tmp";
+    char *name = format_text("%s/weft-run-XXXXXX", parent);
+    if (!mkdtemp(name) || !(run.folder = realpath(name, NULL)))
+        die("cannot make a folder in %s: %m; set TMPDIR to one that can be written", parent);
+    free(name);
+    atexit(remove_folder);
+}
+
+/* A folder is the one form of OCL_ICD_VENDORS that every loader understands. */
+static void make_weft_the_only_driver(void)
+{
+    char *path = format_text("%s/weft.icd", run.folder);
+    char *line = format_text("%s\n", driver_path());
+    write_file(path, line, strlen(line));
+    free(line);
+    free(path);
+    path = format_text("%s/", run.folder);
+    setenv("OCL_ICD_VENDORS", path, true);
+    setenv("OPENCL_VENDOR_PATH", path, true);
+    unsetenv("OCL_ICD_FILENAMES");
+    unsetenv("OCL_ICD_DEFAULT_PLATFORM");
+    free(path);
+}
+
+/* Every process reads the listing anew, from any folder, and a pipe can be read only once. */
+static char *keep_listing(const char *source)
+{
+    size_t size = 0;
+    char *bytes = read_file(source, WEFT_MAX_LISTING_BYTES, &size);
+    if (!bytes)
+        die("--as takes 'gpu' or a file with the output of clinfo; %s: %m", source);
+    char *path = format_text("%s/listing", run.folder);
+    write_file(path, bytes, size);
+    free(bytes);
+    return path;
+}
+
+static void stand_in(const char *source, const char *choice)
+{
+    static struct weft_listing listing;
+    if (!source) {
+        if (choice)
+            die("--as-device picks a device from a listing, so it needs --as FILE");
+        return;
+    }
+    char *kept = strcmp(source, "gpu") ? keep_listing(source) : format_text("gpu");
+    if (!weft_listing_load(&listing, kept, choice))
+        die("cannot stand in for %s: %s", source, listing.fault);
+    setenv("WEFT_AS", kept, true);
+    if (choice)
+        setenv("WEFT_AS_DEVICE", choice, true);
+    setenv("WEFT_LOG", "limit", false);
+    free(kept);
+}
+
+const char *run_prepare(void)
+{
+    make_folder();
+    make_weft_the_only_driver();
+    stand_in(run_options[AS].value, run_options[AS_DEVICE].value);
+    /* The variable may name the file of a run that this one is part of, so it is added to. */
+    const struct command_option *trace = &run_options[TRACE];
+    if (trace->value && !(run.trace = fopen(trace->value, trace->is_inherited ? "ae" : "we")))
+        die("cannot write the trace to %s: %m", trace->value);
+    if (trace->value || run_options[SUMMARY].value || run_options[REQUIRE_KERNELS].value) {
+        run.events = format_text("%s/events", run.folder);
+        setenv("WEFT_TRACE", run.events, true);
+    }
+    return run.folder;
+}
+
+int run_program(char **arguments)
+{
+    int status = child_run(arguments);
+    if (!WIFSIGNALED(status))
+        return WEXITSTATUS(status);
+    run.was_interrupted = WTERMSIG(status) == SIGINT;
+    if (!run.was_interrupted && WTERMSIG(status) != SIGPIPE)
+        complain("%s ended by a signal: %s", arguments[0], strsignal(WTERMSIG(status)));
+    return 128 + WTERMSIG(status);
+}
+
+int run_finish(int status)
+{
+    int own_status = EXIT_SUCCESS;
+    if (run.trace) {
+        bool is_written = run_options[TRACE].is_inherited ? timeline_append(run.events, run.trace)
+                                                          : timeline_export(run.events, run.trace);
+        if (fclose(run.trace) != 0 || !is_written) {
+            complain("cannot write the trace to %s: %m", run_options[TRACE].value);
+            own_status = EXIT_BAD_USAGE;
+        }
+    }
+    if (run_options[SUMMARY].value)
+        timeline_summarise(run.events, stderr);
+    if (run_options[REQUIRE_KERNELS].value && !timeline_has_launch(run.events)) {
+        complain("no kernel ran%s",
+                 run_options[AS].value ? "" : "; if the program wants a GPU, add --as gpu");
+        own_status = EXIT_FAILURE;
+    }
+    /* A shell leaves its loop on Ctrl-C only if the command dies of it. */
+    if (run.was_interrupted) {
+        remove_folder();
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
+    return status ? status : own_status;
+}
+
+static int run_main(char **operands)
+{
+    if (!operands[0])
+        command_refuse(&run_command, "there is no program to run");
+    run_prepare();
+    return run_finish(run_program(operands));
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "[OPTION]... [--] PROGRAM [ARGUMENT]...",
+    .summary = "Run a program with Weft as its only OpenCL driver",
+    .details = "The exit status is the program's. FILE for --as is the saved output of clinfo.\n",
+    .options = {run_options},
+    .takes_command_line = true,
+    .main = run_main,
+};

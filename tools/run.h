@@ -1,0 +1,26 @@
+/* Running a program with Weft as its only driver. A command built on this lists run_options among
+ * its own, and then:
+ *
+ *     const char *folder = run_prepare();
+ *     ... set more variables, perhaps naming files in the folder ...
+ *     int status = run_program(operands);
+ *     ... read those files ...
+ *     return run_finish(status);
+ */
+#ifndef WEFT_TOOLS_RUN_H
+#define WEFT_TOOLS_RUN_H
+
+#include "tools/command.h"
+
+extern struct command_option run_options[];
+
+/* Sets the environment up. Returns a private folder, which goes with its files at exit. */
+const char *run_prepare(void);
+
+/* Its exit status, as a shell would give it. */
+int run_program(char **arguments);
+
+/* Writes the trace and the summary. Returns the status to exit with. */
+int run_finish(int status);
+
+#endif

@@ -1,0 +1,100 @@
+#include "tools/support.h"
+
+#include "tools/command.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One write, so that the lines of parallel runs do not mix. */
+static void print_message(const char *format, va_list arguments)
+{
+    char message[8192];
+    vsnprintf(message, sizeof message, format, arguments);
+    fflush(stdout);
+    fprintf(stderr, "weft: %s\n", message);
+}
+
+void complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+}
+
+void die(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+    exit(EXIT_BAD_USAGE);
+}
+
+void *need(void *memory)
+{
+    if (!memory)
+        die("out of memory");
+    return memory;
+}
+
+char *format_text(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return need(length < 0 ? NULL : text);
+}
+
+char *read_file(const char *path, size_t limit, size_t *size)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return NULL;
+    char *bytes = NULL;
+    size_t length = 0, capacity = 0;
+    while (length == capacity && length <= limit) {
+        capacity = capacity ? capacity * 2 : 4096;
+        bytes = need(realloc(bytes, capacity + 1));
+        length += fread(bytes + length, 1, capacity - length, file);
+    }
+    int error = ferror(file) ? errno : length > limit ? EFBIG : 0;
+    fclose(file);
+    if (error) {
+        free(bytes);
+        errno = error;
+        return NULL;
+    }
+    bytes[length] = '\0';
+    if (size)
+        *size = length;
+    return bytes;
+}
+
+void write_file(const char *path, const void *bytes, size_t size)
+{
+    FILE *file = fopen(path, "wbe");
+    if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
+        die("cannot write %s: %m", path);
+}
+
+char *shell_word(const char *text)
+{
+    const char *at = text;
+    while (*at && (isalnum((unsigned char)*at) || strchr("/._+-:,=@", *at)))
+        at++;
+    if (!*at && *text)
+        return format_text("%s", text);
+    char *word = need(malloc(strlen(text) * 4 + 3)), *out = word;
+    *out++ = '\'';
+    for (at = text; *at; at++)
+        out = *at == '\'' ? stpcpy(out, "'\\''") : mempcpy(out, at, 1);
+    memcpy(out, "'", 2);
+    return word;
+}
