@@ -28,6 +28,7 @@ struct weft_tool_interface {
     bool (*find_compiler)(char text[PATH_MAX]);
     /* Null if there is none. */
     const char *(*find_translator)(void);
+    const char *(*instruction_set)(void);
     void (*describe_cache)(struct weft_cache_state *state, bool clear_first);
     /* Compiles a cl_kernel as its first launch would. `stages` may be null. */
     struct weft_inspection (*inspect_kernel)(void *kernel, const char *stages);

@@ -10,6 +10,7 @@
 #include "runtime/translator.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool find_compiler(char text[PATH_MAX])
@@ -17,8 +18,14 @@ static bool find_compiler(char text[PATH_MAX])
     struct weft_compiler compiler;
     struct weft_answer answer;
     bool found = weft_compiler_find(&compiler, &answer);
-    snprintf(text, PATH_MAX, "%s", found ? compiler.path : answer.reply.log);
+    if (!found || !realpath(compiler.path, text))
+        snprintf(text, PATH_MAX, "%s", found ? compiler.path : answer.reply.log);
     return found;
+}
+
+static const char *instruction_set(void)
+{
+    return weft_cpu()->instruction_set;
 }
 
 static char *copy(const char *text)
@@ -53,8 +60,8 @@ static struct weft_inspection inspect_kernel(void *handle, const char *stages)
 
 static const struct weft_tool_interface *get_tool_interface(void)
 {
-    static const struct weft_tool_interface interface = {find_compiler, weft_spirv_translator,
-                                                         weft_cache_describe, inspect_kernel};
+    static const struct weft_tool_interface interface = {
+        find_compiler, weft_spirv_translator, instruction_set, weft_cache_describe, inspect_kernel};
     return &interface;
 }
 

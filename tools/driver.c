@@ -47,3 +47,12 @@ struct driver driver_load(void)
         die("%s is not Weft's driver; reinstall Weft", driver_path());
     return (struct driver){platform, get_tool()};
 }
+
+char *driver_build_log(const cl_icd_dispatch *api, cl_program program, cl_device_id device)
+{
+    size_t size = 0;
+    api->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = need(calloc(size + 1, 1));
+    api->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    return log;
+}

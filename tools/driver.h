@@ -27,4 +27,7 @@ const char *driver_find(void);
 const char *driver_path(void);
 struct driver driver_load(void);
 
+/* Never null; the caller frees it. */
+char *driver_build_log(const cl_icd_dispatch *api, cl_program program, cl_device_id device);
+
 #endif

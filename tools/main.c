@@ -8,6 +8,8 @@
 
 static const struct command *const commands[] = {
     &run_command,
+    &compile_command,
+    &doctor_command,
     &cache_command,
 };
 

@@ -2,6 +2,13 @@ tool_sources = files(
   'cache.c',
   'child.c',
   'command.c',
+  'compile.c',
+  'doctor.c',
+  'doctor_driver.c',
+  'doctor_kernel.c',
+  'doctor_loader.c',
+  'doctor_vendors.c',
+  'doctor_weft.c',
   'driver.c',
   'main.c',
   'run.c',
@@ -19,3 +26,6 @@ weft_command = executable('weft', tool_sources,
   implicit_include_directories: false,
   dependencies: [abi, meson.get_compiler('c').find_library('dl')],
   install: true)
+
+install_man(configure_file(input: 'weft.1.in', output: 'weft.1',
+  configuration: {'VERSION': meson.project_version()}))

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* One write, so that the lines of parallel runs do not mix. */
 static void print_message(const char *format, va_list arguments)
@@ -82,6 +83,13 @@ void write_file(const char *path, const void *bytes, size_t size)
     FILE *file = fopen(path, "wbe");
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         die("cannot write %s: %m", path);
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 char *shell_word(const char *text)

@@ -2,6 +2,7 @@
 #ifndef WEFT_TOOLS_SUPPORT_H
 #define WEFT_TOOLS_SUPPORT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* A line on standard error, after "weft: ". */
@@ -17,6 +18,7 @@ __attribute__((returns_nonnull, format(printf, 1, 2))) char *format_text(const c
 char *read_file(const char *path, size_t limit, size_t *size);
 /* Ends the command if it cannot. */
 void write_file(const char *path, const void *bytes, size_t size);
+bool is_same_file(const char *a, const char *b);
 
 /* As one word for a shell, quoted only if it must be. */
 char *shell_word(const char *text);

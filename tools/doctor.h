@@ -1,0 +1,49 @@
+/* What the parts of weft doctor share. */
+#ifndef WEFT_TOOLS_DOCTOR_H
+#define WEFT_TOOLS_DOCTOR_H
+
+#include "tools/driver.h"
+
+/* A warning leaves OpenCL usable, and the exit status 0. */
+enum verdict { FINE, WARNING, PROBLEM };
+
+__attribute__((format(printf, 2, 3))) void doctor_say(enum verdict verdict, const char *format,
+                                                      ...);
+/* A command for a shell, which cures what was last said. */
+__attribute__((format(printf, 1, 2))) void doctor_fix(const char *format, ...);
+
+enum package { LOADER_PACKAGE, HEADERS_PACKAGE, TRANSLATOR_PACKAGE };
+void doctor_fix_by_installing(enum package package);
+
+/* "sudo " if changing the folder that holds `path` needs it, and otherwise nothing. */
+const char *doctor_sudo(const char *path);
+/* As shell_word, but not to be freed. The last four are valid. */
+const char *doctor_word(const char *text);
+
+/* Calls `examine` in a child process, so that a driver may crash, hang or exit, which is a problem
+ * that is put down to `subject`. Returns what `examine` does, from 0 up, or else DID_NOT_RETURN. */
+enum { DID_NOT_RETURN = -1 };
+int doctor_isolate(const char *subject, int (*examine)(const void *data), const void *data);
+
+/* doctor_loader.c */
+enum loader { NO_LOADER, OCL_ICD_LOADER, OTHER_LOADER };
+enum loader doctor_examine_loader(void);
+void doctor_examine_headers(void);
+/* Through the loader, as an application would. Returns how many of them work. */
+int doctor_try_devices(void);
+
+/* doctor_vendors.c. Returns whether Weft is among the drivers. */
+bool doctor_examine_vendors(enum loader loader);
+void doctor_fix_by_registering_weft(void);
+
+/* doctor_driver.c. Returns whether it is Weft. `listed_in` is the file that names it, or null. */
+bool doctor_examine_driver(const char *library, const char *listed_in);
+
+/* doctor_kernel.c */
+bool doctor_run_kernel(const cl_icd_dispatch *api, cl_platform_id platform, cl_device_id device);
+
+/* doctor_weft.c */
+void doctor_examine_weft(void);
+void doctor_try_weft(void);
+
+#endif

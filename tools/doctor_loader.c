@@ -1,0 +1,140 @@
+/* The ICD loader and the headers, and OpenCL as an application sees it through them. */
+#include "tools/command.h"
+#include "tools/doctor.h"
+#include "tools/support.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LOADER "libOpenCL.so.1"
+
+enum { MAX_PLATFORMS = 64, MAX_DEVICES = 64 };
+
+static int examine_loader(const void *unused)
+{
+    (void)unused;
+    void *loader = dlopen(LOADER, RTLD_NOW);
+    void *function = loader ? dlsym(loader, "clGetPlatformIDs") : NULL;
+    Dl_info place;
+    if (!function || !dladdr(function, &place)) {
+        const char *reason = dlerror();
+        doctor_say(PROBLEM, "there is no working ICD loader: %s", reason);
+        if (reason && *reason == '/' && getenv("LD_LIBRARY_PATH"))
+            doctor_fix("unset LD_LIBRARY_PATH");
+        else
+            doctor_fix_by_installing(LOADER_PACKAGE);
+        return NO_LOADER;
+    }
+    /* Asking a loader for its name would load every driver, so look at what it reads instead. */
+    size_t size = 0;
+    static const char sign[] = "OCL_ICD_PLATFORM_SORT";
+    char *bytes = read_file(place.dli_fname, 16 << 20, &size);
+    bool is_ocl_icd = bytes && memmem(bytes, size, sign, sizeof sign);
+    free(bytes);
+    doctor_say(FINE, "the ICD loader is %s", place.dli_fname);
+    return is_ocl_icd ? OCL_ICD_LOADER : OTHER_LOADER;
+}
+
+enum loader doctor_examine_loader(void)
+{
+    int loader = doctor_isolate("the ICD loader", examine_loader, NULL);
+    return loader == DID_NOT_RETURN ? NO_LOADER : (enum loader)loader;
+}
+
+static bool has_headers(const char *folders, const char *below)
+{
+    bool found = false;
+    for (const char *folder = folders; folder && *folder && !found;) {
+        int length = (int)strcspn(folder, ":");
+        char *path = format_text("%.*s%s/CL/cl.h", length, folder, below);
+        if ((found = access(path, R_OK) == 0))
+            doctor_say(FINE, "the headers are there: %s", path);
+        free(path);
+        folder += length + (folder[length] == ':');
+    }
+    return found;
+}
+
+static int has_link_name(const void *unused)
+{
+    (void)unused;
+    return dlopen("libOpenCL.so", RTLD_LAZY) != NULL;
+}
+
+void doctor_examine_headers(void)
+{
+    if (!has_headers(getenv("CPATH"), "") && !has_headers(getenv("C_INCLUDE_PATH"), "") &&
+        !has_headers("/usr/local:/usr", "/include") &&
+        !has_headers(getenv("CONDA_PREFIX"), "/include"))
+        doctor_say(WARNING, "there is no CL/cl.h, which compiling an application needs");
+    else if (doctor_isolate("the ICD loader", has_link_name, NULL) == 0)
+        doctor_say(WARNING, "there is no libOpenCL.so, which linking with -lOpenCL needs");
+    else
+        return;
+    doctor_fix_by_installing(HEADERS_PACKAGE);
+}
+
+struct sighting {
+    cl_icd_dispatch api;
+    cl_platform_id platforms[MAX_DEVICES]; /* of each device */
+    cl_device_id devices[MAX_DEVICES];
+    cl_uint count;
+};
+
+static void look_through_loader(struct sighting *seen)
+{
+    void *loader = dlopen(LOADER, RTLD_NOW);
+#define FIND(name) seen->api.name = dlsym(loader, #name)
+    FIND(clGetPlatformIDs), FIND(clGetPlatformInfo), FIND(clGetDeviceIDs), FIND(clGetDeviceInfo);
+    FIND(clCreateContext), FIND(clCreateCommandQueue), FIND(clCreateBuffer);
+    FIND(clCreateProgramWithSource), FIND(clBuildProgram), FIND(clGetProgramBuildInfo);
+    FIND(clCreateKernel), FIND(clSetKernelArg), FIND(clEnqueueNDRangeKernel);
+    FIND(clEnqueueReadBuffer);
+#undef FIND
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count = 0;
+    if (seen->api.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        return;
+    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
+        cl_uint count = 0;
+        if (seen->api.clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_DEVICES - seen->count,
+                                     seen->devices + seen->count, &count) != CL_SUCCESS)
+            continue;
+        while (count-- && seen->count < MAX_DEVICES)
+            seen->platforms[seen->count++] = platforms[i];
+    }
+}
+
+static int count_devices(const void *unused)
+{
+    (void)unused;
+    static struct sighting seen;
+    look_through_loader(&seen);
+    return (int)seen.count;
+}
+
+static int try_device(const void *number)
+{
+    static struct sighting seen;
+    look_through_loader(&seen);
+    int nth = *(const int *)number;
+    return nth < (int)seen.count &&
+           doctor_run_kernel(&seen.api, seen.platforms[nth], seen.devices[nth]);
+}
+
+int doctor_try_devices(void)
+{
+    int count =
+        doctor_isolate("listing the devices, as every application does,", count_devices, NULL);
+    if (count == 0)
+        doctor_say(PROBLEM, "applications find no device, for the reasons above");
+    int working = 0;
+    for (int nth = 0; nth < count; nth++) {
+        char *subject = format_text("device %d of %d", nth + 1, count);
+        working += doctor_isolate(subject, try_device, &nth) > 0;
+        free(subject);
+    }
+    return working;
+}

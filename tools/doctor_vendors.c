@@ -1,0 +1,240 @@
+/* The files and variables from which the ICD loader learns of drivers. */
+#include "tools/command.h"
+#include "tools/doctor.h"
+#include "tools/support.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SYSTEM_FOLDER "/etc/OpenCL/vendors"
+
+struct survey {
+    unsigned drivers; /* that the loader will try, working or not */
+    bool has_weft;
+};
+
+static bool ends_with(const char *text, const char *end)
+{
+    return strlen(text) > strlen(end) && !strcmp(text + strlen(text) - strlen(end), end);
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* The variable that takes the place of the system's folder, or null. */
+static const char *overriding_variable(void)
+{
+    static const char *const names[] = {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (getenv(names[i]) && *getenv(names[i]))
+            return names[i];
+    return NULL;
+}
+
+void doctor_fix_by_registering_weft(void)
+{
+    const char *variable = overriding_variable();
+    const char *folder = variable && is_folder(getenv(variable)) ? getenv(variable) : SYSTEM_FOLDER;
+    char *path = format_text("%s/weft.icd", folder);
+    const char *sudo = doctor_sudo(path);
+    doctor_fix("%smkdir -p %s && echo %s | %stee %s", sudo, doctor_word(folder),
+               doctor_word(driver_path()), sudo, doctor_word(path));
+    free(path);
+}
+
+static void examine_library(struct survey *survey, const char *library, const char *listed_in)
+{
+    survey->drivers++;
+    survey->has_weft |= doctor_examine_driver(library, listed_in);
+}
+
+/* The library's name as a person would read it. Loaders take all but one last newline literally. */
+static char *intended_name(const char *text)
+{
+    text += strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
+    text += strspn(text, " \t\r\n");
+    int length = (int)strcspn(text, "\r\n");
+    while (length && isspace((unsigned char)text[length - 1]))
+        length--;
+    return format_text("%.*s", length, text);
+}
+
+static void examine_file(struct survey *survey, const char *path)
+{
+    struct stat status;
+    size_t size = 0;
+    bool exists = stat(path, &status) == 0, is_file = exists && S_ISREG(status.st_mode);
+    char *text = is_file ? read_file(path, PATH_MAX, &size) : NULL;
+    char *name = text ? intended_name(text) : NULL;
+    if (is_file && access(path, R_OK) != 0) {
+        doctor_say(PROBLEM, "%s cannot be read: %m", path);
+        doctor_fix("%schmod a+r %s", doctor_sudo(path), doctor_word(path));
+    } else if (!name || !*name || strlen(text) != size) {
+        doctor_say(PROBLEM,
+                   exists ? "%s should hold the name of a driver's library, as plain text"
+                          : "%s leads to no file",
+                   path);
+        doctor_fix("%srm %s   # and reinstall that driver", doctor_sudo(path), doctor_word(path));
+    } else if (strlen(name) != size - (text[size - 1] == '\n')) {
+        doctor_say(PROBLEM,
+                   "%s holds more than a library's name: a Windows line end, a byte-order mark, "
+                   "spaces or another line",
+                   path);
+        doctor_fix("echo %s | %stee %s", doctor_word(name), doctor_sudo(path), doctor_word(path));
+    } else {
+        examine_library(survey, name, path);
+    }
+    free(name);
+    free(text);
+}
+
+static void examine_misnamed(const char *folder, const char *name)
+{
+    /* These are put aside on purpose, or are the leavings of editors and package managers. */
+    static const char *const endings[] = {".disabled", ".off",   ".bak",      ".old",
+                                          ".orig",     "~",      ".dpkg-old", ".dpkg-dist",
+                                          ".rpmsave",  ".rpmnew"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (ends_with(name, endings[i]))
+            return;
+    char *path = format_text("%s/%s", folder, name), *text = NULL;
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        text = read_file(path, PATH_MAX, NULL);
+    if (text && strstr(text, ".so")) {
+        char *right = format_text("%s/%.*s.icd", folder, (int)strcspn(name, "."), name);
+        if (access(right, F_OK) != 0) {
+            doctor_say(PROBLEM, "%s is ignored, because its name does not end in .icd", path);
+            doctor_fix("%smv %s %s", doctor_sudo(path), doctor_word(path), doctor_word(right));
+        }
+        free(right);
+    }
+    free(text);
+    free(path);
+}
+
+static int is_shown(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static void examine_folder(struct survey *survey, const char *folder)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_shown, alphasort);
+    if (count < 0 && is_folder(folder)) {
+        doctor_say(PROBLEM, "%s cannot be read", folder);
+        doctor_fix("%schmod a+rx %s", doctor_sudo(folder), doctor_word(folder));
+    }
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        char *path = format_text("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+        if (ends_with(name, ".icd"))
+            examine_file(survey, path);
+        else
+            examine_misnamed(folder, name);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static int is_vendor_file(const struct dirent *entry)
+{
+    return ends_with(entry->d_name, ".icd");
+}
+
+static void warn_of_hiding(const char *variable, const char *value)
+{
+    struct dirent **entries = NULL;
+    int count = is_same_file(value, SYSTEM_FOLDER)
+                    ? 0
+                    : scandir(SYSTEM_FOLDER, &entries, is_vendor_file, NULL);
+    if (count > 0) {
+        doctor_say(WARNING, "%s=%s hides the drivers in " SYSTEM_FOLDER, variable, value);
+        doctor_fix("unset %s", variable);
+    }
+    while (count-- > 0)
+        free(entries[count]);
+    free(entries);
+}
+
+static void examine_override(struct survey *survey, const char *variable, enum loader loader)
+{
+    const char *value = getenv(variable);
+    bool takes_files = loader != OTHER_LOADER && !strcmp(variable, "OCL_ICD_VENDORS");
+    char *in_system = format_text(SYSTEM_FOLDER "/%s", value);
+    const char *file = !strchr(value, '/') && access(in_system, F_OK) == 0 ? in_system : value;
+    bool is_library_name = !strchr(value, '/') && strstr(value, ".so");
+    if (!is_folder(value) && !(takes_files && (access(file, F_OK) == 0 || is_library_name))) {
+        doctor_say(PROBLEM, "%s=%s hides every driver: %s", variable, value,
+                   access(value, F_OK) == 0 ? "this loader needs a folder there"
+                                            : "it does not exist");
+        doctor_fix("unset %s", variable);
+    } else {
+        warn_of_hiding(variable, value);
+        if (is_folder(value))
+            examine_folder(survey, value);
+        else if (ends_with(value, ".icd"))
+            examine_file(survey, file);
+        else
+            examine_library(survey, value, NULL);
+    }
+    free(in_system);
+}
+
+static void examine_named_libraries(struct survey *survey, enum loader loader)
+{
+    const char *names = getenv("OCL_ICD_FILENAMES");
+    if (!names || !*names)
+        return;
+    if (loader == OCL_ICD_LOADER) {
+        doctor_say(WARNING, "this loader ignores OCL_ICD_FILENAMES");
+        doctor_fix("export OCL_ICD_VENDORS=%s   # if it is one library", doctor_word(names));
+        return;
+    }
+    char *copy = need(strdup(names));
+    for (char *rest = copy, *name; (name = strsep(&rest, ":"));)
+        if (*name)
+            examine_library(survey, name, NULL);
+    free(copy);
+}
+
+static void examine_device_filters(void)
+{
+    static const char *const names[] = {"CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL",
+                                        "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK", "POCL_DEVICES"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (getenv(names[i])) {
+            doctor_say(WARNING, "%s=%s makes a driver hide devices", names[i],
+                       doctor_word(getenv(names[i])));
+            doctor_fix("unset %s", names[i]);
+        }
+    }
+}
+
+bool doctor_examine_vendors(enum loader loader)
+{
+    struct survey survey = {0};
+    const char *variable = overriding_variable();
+    if (variable && (loader != OTHER_LOADER || !strcmp(variable, "OCL_ICD_VENDORS")))
+        examine_override(&survey, variable, loader);
+    else
+        examine_folder(&survey, SYSTEM_FOLDER);
+    examine_named_libraries(&survey, loader);
+    examine_device_filters();
+    if (!survey.drivers) {
+        doctor_say(PROBLEM, "no driver is registered: there is no usable .icd file in %s",
+                   variable ? getenv(variable) : SYSTEM_FOLDER);
+        if (driver_find())
+            doctor_fix_by_registering_weft();
+    }
+    return survey.has_weft;
+}
