@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 VENDORS_DIR ?= /etc/OpenCL/vendors
 BUILD := build
 
-.PHONY: all demo test bench install uninstall check format clean help configure
+.PHONY: all demo test bench install uninstall deb dist wheel check format clean help configure
 .NOTPARALLEL:
 
 all: $(BUILD)/build.ninja ## build Weft, first installing any Debian package that it lacks
@@ -32,6 +32,13 @@ install: configure all ## install under PREFIX and register the driver; honours 
 
 uninstall: configure all ## remove what install put there, given the same variables
 	scripts/uninstall $(BUILD) '$(DESTDIR)'
+
+deb: all ## make a Debian package in build/packages
+dist: all ## make a relocatable archive there
+wheel: all ## make a wheel for pip there
+deb dist wheel:
+	@scripts/setup package
+	packaging/$@ $(BUILD)
 
 check: all ## check formatting, lint, and the include rules between folders
 	@scripts/setup check

@@ -161,7 +161,7 @@ static int doctor_main(char **operands)
     signal(SIGCHLD, SIG_DFL);
 
     puts("Loader and headers");
-    enum loader loader = doctor_examine_loader();
+    unsigned loader = doctor_examine_loader();
     doctor_examine_headers();
     puts("Drivers");
     bool lists_weft = doctor_examine_vendors(loader);
@@ -172,7 +172,7 @@ static int doctor_main(char **operands)
         doctor_fix_by_registering_weft();
     }
     puts("Running a kernel");
-    if (loader == NO_LOADER || !doctor_try_devices() || !lists_weft)
+    if (!loader || !doctor_try_devices() || !lists_weft)
         doctor_try_weft();
 
     unsigned problems = shared->counts[PROBLEM], warnings = shared->counts[WARNING];

@@ -26,14 +26,18 @@ enum { DID_NOT_RETURN = -1 };
 int doctor_isolate(const char *subject, int (*examine)(const void *data), const void *data);
 
 /* doctor_loader.c */
-enum loader { NO_LOADER, OCL_ICD_LOADER, OTHER_LOADER };
-enum loader doctor_examine_loader(void);
+enum loader_trait {
+    LOADER_WORKS = 1,
+    LOADER_IS_OCL_ICD = 2, /* which also takes a file in OCL_ICD_VENDORS, and OPENCL_VENDOR_PATH */
+    LOADER_READS_FILENAMES = 4,
+};
+unsigned doctor_examine_loader(void);
 void doctor_examine_headers(void);
 /* Through the loader, as an application would. Returns how many of them work. */
 int doctor_try_devices(void);
 
 /* doctor_vendors.c. Returns whether Weft is among the drivers. */
-bool doctor_examine_vendors(enum loader loader);
+bool doctor_examine_vendors(unsigned loader);
 void doctor_fix_by_registering_weft(void);
 
 /* doctor_driver.c. Returns whether it is Weft. `listed_in` is the file that names it, or null. */

@@ -12,6 +12,11 @@
 
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 64 };
 
+static bool mentions(const char *bytes, size_t size, const char *word)
+{
+    return bytes && memmem(bytes, size, word, strlen(word));
+}
+
 static int examine_loader(const void *unused)
 {
     (void)unused;
@@ -25,22 +30,23 @@ static int examine_loader(const void *unused)
             doctor_fix("unset LD_LIBRARY_PATH");
         else
             doctor_fix_by_installing(LOADER_PACKAGE);
-        return NO_LOADER;
+        return 0;
     }
     /* Asking a loader for its name would load every driver, so look at what it reads instead. */
     size_t size = 0;
-    static const char sign[] = "OCL_ICD_PLATFORM_SORT";
     char *bytes = read_file(place.dli_fname, 16 << 20, &size);
-    bool is_ocl_icd = bytes && memmem(bytes, size, sign, sizeof sign);
+    int traits = LOADER_WORKS;
+    traits |= mentions(bytes, size, "OCL_ICD_PLATFORM_SORT") ? LOADER_IS_OCL_ICD : 0;
+    traits |= mentions(bytes, size, "OCL_ICD_FILENAMES") ? LOADER_READS_FILENAMES : 0;
     free(bytes);
     doctor_say(FINE, "the ICD loader is %s", place.dli_fname);
-    return is_ocl_icd ? OCL_ICD_LOADER : OTHER_LOADER;
+    return traits;
 }
 
-enum loader doctor_examine_loader(void)
+unsigned doctor_examine_loader(void)
 {
-    int loader = doctor_isolate("the ICD loader", examine_loader, NULL);
-    return loader == DID_NOT_RETURN ? NO_LOADER : (enum loader)loader;
+    int traits = doctor_isolate("the ICD loader", examine_loader, NULL);
+    return traits == DID_NOT_RETURN ? 0 : (unsigned)traits;
 }
 
 static bool has_headers(const char *folders, const char *below)

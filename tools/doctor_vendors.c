@@ -28,6 +28,12 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+/* With no loader yet, it is the one that the fix installs. */
+static bool is_ocl_icd(unsigned loader)
+{
+    return !loader || loader & LOADER_IS_OCL_ICD;
+}
+
 /* The variable that takes the place of the system's folder, or null. */
 static const char *overriding_variable(void)
 {
@@ -166,10 +172,10 @@ static void warn_of_hiding(const char *variable, const char *value)
     free(entries);
 }
 
-static void examine_override(struct survey *survey, const char *variable, enum loader loader)
+static void examine_override(struct survey *survey, const char *variable, unsigned loader)
 {
     const char *value = getenv(variable);
-    bool takes_files = loader != OTHER_LOADER && !strcmp(variable, "OCL_ICD_VENDORS");
+    bool takes_files = is_ocl_icd(loader) && !strcmp(variable, "OCL_ICD_VENDORS");
     char *in_system = format_text(SYSTEM_FOLDER "/%s", value);
     const char *file = !strchr(value, '/') && access(in_system, F_OK) == 0 ? in_system : value;
     bool is_library_name = !strchr(value, '/') && strstr(value, ".so");
@@ -190,12 +196,12 @@ static void examine_override(struct survey *survey, const char *variable, enum l
     free(in_system);
 }
 
-static void examine_named_libraries(struct survey *survey, enum loader loader)
+static void examine_named_libraries(struct survey *survey, unsigned loader)
 {
     const char *names = getenv("OCL_ICD_FILENAMES");
     if (!names || !*names)
         return;
-    if (loader == OCL_ICD_LOADER) {
+    if (loader && !(loader & LOADER_READS_FILENAMES)) {
         doctor_say(WARNING, "this loader ignores OCL_ICD_FILENAMES");
         doctor_fix("export OCL_ICD_VENDORS=%s   # if it is one library", doctor_word(names));
         return;
@@ -220,11 +226,11 @@ static void examine_device_filters(void)
     }
 }
 
-bool doctor_examine_vendors(enum loader loader)
+bool doctor_examine_vendors(unsigned loader)
 {
     struct survey survey = {0};
     const char *variable = overriding_variable();
-    if (variable && (loader != OTHER_LOADER || !strcmp(variable, "OCL_ICD_VENDORS")))
+    if (variable && (is_ocl_icd(loader) || !strcmp(variable, "OCL_ICD_VENDORS")))
         examine_override(&survey, variable, loader);
     else
         examine_folder(&survey, SYSTEM_FOLDER);

@@ -4,23 +4,41 @@
 #include "tools/support.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <libgen.h>
 #include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
+
+/* `place` is a pattern for glob, from the open `folder`, whose own name is then no pattern. */
+static char *find_library(int folder, const char *place)
+{
+    char *pattern = format_text("/proc/self/fd/%d/%s/libweft.so", folder, place), *path = NULL;
+    glob_t matches = {0};
+    if (glob(pattern, 0, NULL, &matches) == 0)
+        path = realpath(matches.gl_pathv[0], NULL);
+    globfree(&matches);
+    free(pattern);
+    return path;
+}
 
 const char *driver_find(void)
 {
-    /* From this program's folder: in an archive or a wheel, as installed, and as built. */
-    static const char *const places[] = {"../lib/weft", WEFT_LIBRARY_FROM_COMMAND, "../icd"};
+    static const char *const places[] = {
+        "../icd",                                 /* as built */
+        WEFT_LIBRARY_FROM_COMMAND,                /* by make install */
+        "../lib/weft",                            /* in the archive and the Debian package */
+        "../lib*/python*/*-packages/weft_opencl", /* by pip */
+        "../weft_opencl",                         /* by pip --target */
+    };
     static char *found;
-    char folder[PATH_MAX];
-    if (found || !realpath("/proc/self/exe", folder))
+    char path[PATH_MAX];
+    if (found || !realpath("/proc/self/exe", path))
         return found;
-    *strrchr(folder, '/') = '\0';
-    for (size_t i = 0; i < COUNT_OF(places) && !found; i++) {
-        char *path = format_text("%s/%s/libweft.so", folder, places[i]);
-        found = realpath(path, NULL);
-        free(path);
-    }
+    int folder = open(dirname(path), O_PATH | O_DIRECTORY | O_CLOEXEC);
+    for (size_t i = 0; i < COUNT_OF(places) && !found; i++)
+        found = find_library(folder, places[i]);
+    close(folder);
     return found;
 }
 
