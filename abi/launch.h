@@ -24,7 +24,8 @@ struct weft_group_run {
     uint64_t first_group[3];
     uint64_t count; /* at least 1 */
     uint32_t local_size[3];
-    /* Both belong to the calling thread, and hold nothing between calls. */
+    /* Both belong to the calling thread, as does a page on either side, and hold nothing between
+     * calls. */
     void *local_arguments;
     void *scratch;
 };

@@ -23,8 +23,12 @@ struct weft_job {
     /* Stage names with commas between, or "all": the IR after each goes to `dump`. May be null. */
     const char *dump_stages;
 
+    /* For the stages. */
+    const struct weft_machine *machine;
+    struct weft_body *body;
+
     struct weft_text object;
-    struct weft_text log;    /* why it failed */
+    struct weft_text log; /* why it failed */
     struct weft_text dump;
     struct weft_text report; /* the tiles chosen and each slow fallback, a line each */
 };

@@ -1,11 +1,17 @@
 subdir('library')
 
 # Each folder adds its own sources, and the wrappers in bridge/ that it needs.
-compiler_sources = files('text.c')
+compiler_sources = files('pipeline.c', 'text.c')
 subdir('frontend')
 subdir('spirv')
 subdir('printf')
 subdir('variables')
+subdir('ir')
+subdir('lower')
+subdir('regions')
+subdir('vectorise')
+subdir('entry')
+subdir('codegen')
 
 cpp = meson.get_compiler('cpp')
 
@@ -43,9 +49,6 @@ compiler_dep = declare_dependency(link_with: compiler_library,
 # The build ID is the compiler's identity in cache keys. A fixed address saves relocating LLVM's
 # tables at every start.
 compiler_link_args = ['-Wl,--build-id', '-no-pie', '-l:libstdc++.a', '-static-libstdc++', '-static-libgcc']
-if not import('fs').exists('pipeline.c')
-  compiler_link_args += '-Wl,--defsym=weft_compile_kernel=0'
-endif
 
 weft_compiler = executable('weft-compiler',
   'server/command_line.c', 'server/guard.c', 'server/heap.c', 'server/main.c', 'server/serve.c',

@@ -1,0 +1,71 @@
+/* Writes the object file, with the two symbols of abi/launch.h. */
+#include "abi/launch.h"
+#include "compiler/ir/build.h"
+#include "compiler/stages.h"
+
+enum { FRAME_BYTES = 256 };
+
+/* An upper bound: as if all functions were active at once and spilled every value. */
+static uint64_t stack_bytes(const struct weft_builder *b)
+{
+    uint64_t bytes = 0;
+    WEFT_EACH_FUNCTION (function, b->module) {
+        bytes += FRAME_BYTES;
+        WEFT_EACH_BLOCK (block, function) {
+            WEFT_EACH_INSTRUCTION (value, block) {
+                if (LLVMIsAAllocaInst(value) && LLVMIsAConstantInt(LLVMGetOperand(value, 0)))
+                    bytes += LLVMGetAlignment(value) +
+                             2 * weft_size_of(b, LLVMGetAllocatedType(value)) *
+                                 LLVMConstIntGetZExtValue(LLVMGetOperand(value, 0));
+                if (LLVMTypeIsSized(LLVMTypeOf(value)))
+                    bytes += 8 + weft_size_of(b, LLVMTypeOf(value));
+            }
+        }
+    }
+    return bytes;
+}
+
+static void define_needs(const struct weft_job *job)
+{
+    struct weft_builder b;
+    weft_builder_open(&b, job->module);
+    struct weft_variant_needs needs = {
+        .stack_bytes = stack_bytes(&b),
+        .scratch_bytes = job->body->scratch_bytes,
+        .scratch_bytes_per_item = job->body->item_bytes,
+        .tile = {job->body->item_lanes, 1},
+    };
+    LLVMValueRef bytes =
+        LLVMConstStringInContext2(b.context, (const char *)&needs, sizeof needs, true);
+    LLVMValueRef variable = LLVMAddGlobal(job->module, LLVMTypeOf(bytes), WEFT_NEEDS_SYMBOL);
+    LLVMSetInitializer(variable, bytes);
+    LLVMSetGlobalConstant(variable, true);
+    LLVMSetAlignment(variable, _Alignof(struct weft_variant_needs));
+    weft_builder_close(&b);
+}
+
+/* The loader has no table of addresses, so everything is reached directly. */
+static void hide_constants(LLVMModuleRef module)
+{
+    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
+        if (!LLVMIsDeclaration(v) && !weft_name_starts(v, "llvm."))
+            LLVMSetLinkage(v, LLVMInternalLinkage);
+}
+
+bool weft_emit_object(struct weft_job *job)
+{
+    hide_constants(job->module);
+    weft_run_module_passes(job->machine, job->module, "globaldce");
+    define_needs(job);
+    char *error;
+    LLVMMemoryBufferRef object;
+    if (LLVMTargetMachineEmitToMemoryBuffer(job->machine->llvm, job->module, LLVMObjectFile, &error,
+                                            &object)) {
+        weft_text_print(&job->log, "error: %s\n", error);
+        LLVMDisposeMessage(error);
+        return false;
+    }
+    weft_text_append(&job->object, LLVMGetBufferStart(object), LLVMGetBufferSize(object));
+    LLVMDisposeMemoryBuffer(object);
+    return true;
+}

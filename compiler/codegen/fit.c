@@ -1,0 +1,42 @@
+/* Last rewrites for the CPU's sake, which the optimiser would undo.
+ * Guarantees: no primitive is left, and no access to a buffer faults for want of alignment, which
+ * host pointers need not have. */
+#include "compiler/codegen/estimate.h"
+#include "compiler/codegen/masks.h"
+#include "compiler/ir/origin.h"
+#include "compiler/stages.h"
+
+static void fit_function(const struct weft_job *job, const struct weft_builder *b,
+                         LLVMValueRef function)
+{
+    struct weft_list all = weft_instructions(function);
+    bool has_vectors = false;
+    for (size_t i = 0; i < all.count; i++) {
+        LLVMValueRef instruction = all.items[i];
+        has_vectors |= weft_is_vector(LLVMTypeOf(instruction));
+        if (weft_calls(instruction, WEFT_RSQRT_ESTIMATE)) {
+            weft_build_before(b, instruction);
+            weft_replace(instruction,
+                         weft_estimate_rsqrt(job->machine, b, LLVMGetOperand(instruction, 0)));
+        } else if (weft_address_of(instruction) && !LLVMIsAtomic(instruction) &&
+                   LLVMGetAlignment(instruction) > 8 &&
+                   !LLVMIsAAllocaInst(weft_address_of(instruction))) {
+            LLVMSetAlignment(instruction, 8);
+        }
+    }
+    if (has_vectors && !job->machine->mask_registers && job->optimise) {
+        weft_keep_masks_wide(b, function);
+        weft_run_passes(job->machine, function, "adce");
+    }
+}
+
+bool weft_fit_to_machine(struct weft_job *job)
+{
+    struct weft_builder b;
+    weft_builder_open(&b, job->module);
+    WEFT_EACH_FUNCTION (function, job->module)
+        if (!LLVMIsDeclaration(function))
+            fit_function(job, &b, function);
+    weft_builder_close(&b);
+    return true;
+}

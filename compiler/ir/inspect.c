@@ -1,0 +1,197 @@
+#include "compiler/ir/inspect.h"
+
+#include <string.h>
+
+struct weft_list weft_instructions(LLVMValueRef function)
+{
+    struct weft_list list = {0};
+    WEFT_EACH_BLOCK (block, function)
+        WEFT_EACH_INSTRUCTION (instruction, block)
+            weft_list_add(&list, instruction);
+    return list;
+}
+
+struct weft_list weft_users(LLVMValueRef value)
+{
+    struct weft_list list = {0};
+    struct weft_map seen = {0};
+    WEFT_EACH_USE (use, value)
+        if (weft_map_mark(&seen, LLVMGetUser(use)))
+            weft_list_add(&list, LLVMGetUser(use));
+    return list;
+}
+
+LLVMOpcode weft_opcode(LLVMValueRef value)
+{
+    return LLVMGetInstructionOpcode(value);
+}
+
+unsigned weft_operand_count(LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) ? LLVMGetNumArgOperands(instruction)
+                                        : (unsigned)LLVMGetNumOperands(instruction);
+}
+
+LLVMValueRef weft_function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+unsigned weft_parameter_index(LLVMValueRef parameter)
+{
+    unsigned index = 0;
+    while ((parameter = LLVMGetPreviousParam(parameter)))
+        index++;
+    return index;
+}
+
+bool weft_constant_integer(LLVMValueRef value, int64_t *result)
+{
+    if (!LLVMIsAConstantInt(value) || !weft_is_integer(LLVMTypeOf(value)) ||
+        LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
+        return false;
+    *result = LLVMConstIntGetSExtValue(value);
+    return true;
+}
+
+LLVMValueRef weft_phi_value_from(LLVMValueRef phi, LLVMBasicBlockRef block)
+{
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        if (LLVMGetIncomingBlock(phi, i) == block)
+            return LLVMGetIncomingValue(phi, i);
+    return NULL;
+}
+
+const char *weft_name(LLVMValueRef value)
+{
+    size_t length;
+    return LLVMGetValueName2(value, &length);
+}
+
+bool weft_name_starts(LLVMValueRef value, const char *prefix)
+{
+    return strncmp(weft_name(value), prefix, strlen(prefix)) == 0;
+}
+
+LLVMValueRef weft_callee(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+bool weft_calls(LLVMValueRef value, const char *prefix)
+{
+    LLVMValueRef callee = weft_callee(value);
+    return callee && weft_name_starts(callee, prefix);
+}
+
+LLVMValueRef weft_address_of(LLVMValueRef access)
+{
+    switch (weft_opcode(access)) {
+    case LLVMLoad:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg: return LLVMGetOperand(access, 0);
+    case LLVMStore: return LLVMGetOperand(access, 1);
+    default: return NULL;
+    }
+}
+
+LLVMTypeRef weft_accessed_type(LLVMValueRef access)
+{
+    switch (weft_opcode(access)) {
+    case LLVMLoad:
+    case LLVMAtomicRMW: return LLVMTypeOf(access);
+    case LLVMAtomicCmpXchg: return LLVMTypeOf(LLVMGetOperand(access, 1));
+    case LLVMStore: return LLVMTypeOf(LLVMGetOperand(access, 0));
+    default: return NULL;
+    }
+}
+
+bool weft_is_plain_access(LLVMValueRef value)
+{
+    LLVMOpcode opcode = weft_opcode(value);
+    return (opcode == LLVMLoad || opcode == LLVMStore) && !LLVMGetVolatile(value) &&
+           LLVMGetOrdering(value) == LLVMAtomicOrderingNotAtomic;
+}
+
+bool weft_is_pointer(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+bool weft_is_integer(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
+}
+
+bool weft_is_vector(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
+unsigned weft_part_count(LLVMTypeRef type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMVectorTypeKind: return LLVMGetVectorSize(type);
+    case LLVMArrayTypeKind: return LLVMGetArrayLength2(type);
+    case LLVMStructTypeKind: return LLVMCountStructElementTypes(type);
+    default: return 0;
+    }
+}
+
+LLVMTypeRef weft_part_type(LLVMTypeRef type, unsigned part)
+{
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(type, part)
+                                                       : LLVMGetElementType(type);
+}
+
+LLVMTypeRef weft_element_type(LLVMTypeRef type)
+{
+    return weft_is_vector(type) ? LLVMGetElementType(type) : type;
+}
+
+static unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+bool weft_has_attribute(LLVMValueRef function, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+void weft_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+                        uint64_t value)
+{
+    LLVMAttributeRef attribute =
+        LLVMCreateEnumAttribute(LLVMGetValueContext(function), attribute_kind(name), value);
+    if (LLVMIsAFunction(function))
+        LLVMAddAttributeAtIndex(function, index, attribute);
+    else
+        LLVMAddCallSiteAttribute(function, index, attribute);
+}
+
+void weft_remove_attribute(LLVMValueRef value, LLVMAttributeIndex index, const char *name)
+{
+    if (LLVMIsAFunction(value))
+        LLVMRemoveEnumAttributeAtIndex(value, index, attribute_kind(name));
+    else
+        LLVMRemoveCallSiteEnumAttribute(value, index, attribute_kind(name));
+}
+
+unsigned weft_metadata_kind(LLVMValueRef value, const char *name)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetValueContext(value), name, strlen(name));
+}
+
+void weft_tag(LLVMValueRef instruction, const char *name)
+{
+    LLVMContextRef context = LLVMGetValueContext(instruction);
+    LLVMSetMetadata(instruction, weft_metadata_kind(instruction, name),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+}
+
+bool weft_is_tagged(LLVMValueRef value, const char *name)
+{
+    return LLVMIsAInstruction(value) && LLVMHasMetadata(value) &&
+           LLVMGetMetadata(value, weft_metadata_kind(value, name));
+}

@@ -1,0 +1,72 @@
+/* Tells LLVM which accesses cannot overlap: those to different address spaces, __local variables,
+ * and buffers that are `restrict` or known to be disjoint. Type-based tags say it, because unlike
+ * `noalias` they hold between work-items and let nothing move over a barrier.
+ * Needs: a body. Guarantees: atomics on memory that one thread owns are marked single-thread. */
+#include "compiler/ir/build.h"
+#include "compiler/ir/origin.h"
+#include "compiler/lower/storage.h"
+#include "compiler/stages.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static LLVMMetadataRef text(const struct weft_builder *b, const char *name)
+{
+    return LLVMMDStringInContext2(b->context, name, strlen(name));
+}
+
+static LLVMMetadataRef node(const struct weft_builder *b, LLVMMetadataRef first,
+                            LLVMMetadataRef second)
+{
+    LLVMMetadataRef operands[] = {first, second, LLVMValueAsMetadata(weft_integer(b->i64, 0))};
+    return LLVMMDNodeInContext2(b->context, operands, 3);
+}
+
+static bool is_separate(const struct weft_job *job, struct weft_origin origin)
+{
+    if (!origin.object || !LLVMIsAArgument(origin.object))
+        return origin.space == WEFT_LOCAL && origin.object && LLVMIsAGlobalVariable(origin.object);
+    unsigned input = weft_parameter_index(origin.object);
+    return input >= WEFT_IN_ARGUMENTS &&
+           (origin.space == WEFT_LOCAL || weft_knows(job, WEFT_FACT_DISJOINT_BUFFERS) ||
+            job->body->restricted[input - WEFT_IN_ARGUMENTS]);
+}
+
+void weft_tag_access(const struct weft_job *job, const struct weft_builder *b, LLVMValueRef access,
+                     struct weft_origin origin)
+{
+    static const char *const spaces[] = {"private", "global", "constant", "local"};
+    LLVMMetadataRef root = text(b, "memory");
+    LLVMMetadataRef type =
+        node(b, text(b, spaces[origin.space]), LLVMMDNodeInContext2(b->context, &root, 1));
+    if (is_separate(job, origin)) {
+        char name[128];
+        if (LLVMIsAArgument(origin.object))
+            snprintf(name, sizeof name, "input %u", weft_parameter_index(origin.object));
+        else
+            snprintf(name, sizeof name, "%s", weft_name(origin.object));
+        type = node(b, text(b, name), type);
+    }
+    LLVMSetMetadata(access, weft_metadata_kind(access, "tbaa"),
+                    LLVMMetadataAsValue(b->context, node(b, type, type)));
+}
+
+bool weft_separate_memory(struct weft_job *job)
+{
+    struct weft_builder b;
+    weft_builder_open(&b, job->module);
+    WEFT_EACH_BLOCK (block, job->body->function) {
+        WEFT_EACH_INSTRUCTION (access, block) {
+            if (!weft_address_of(access))
+                continue;
+            struct weft_origin origin = weft_origin_of(weft_address_of(access));
+            if (origin.space >= WEFT_GENERIC)
+                continue;
+            weft_tag_access(job, &b, access, origin);
+            if (origin.owned && LLVMIsAtomic(access))
+                LLVMSetAtomicSingleThread(access, true);
+        }
+    }
+    weft_builder_close(&b);
+    return true;
+}

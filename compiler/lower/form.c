@@ -1,0 +1,62 @@
+/* Decides between lanes that are work-items and lanes that are the kernel's own vector types.
+ * Splitting a type that fills a register only multiplies the code and the live values.
+ * Needs: work-item functions lowered. Guarantees: the body's flags for its form are set. */
+#include "compiler/ir/build.h"
+#include "compiler/ir/flow.h"
+#include "compiler/stages.h"
+
+static bool uses_sub_groups(const struct weft_job *job)
+{
+    WEFT_EACH_FUNCTION (function, job->module)
+        if (LLVMGetFirstUse(function) && LLVMIsDeclaration(function) &&
+            weft_has_attribute(function, "convergent") &&
+            !weft_name_starts(function, WEFT_ANY_STOP))
+            return true;
+    return LLVMGetFirstUse(LLVMGetParam(job->body->function, WEFT_IN_SUB_GROUP_ID)) ||
+           LLVMGetFirstUse(LLVMGetParam(job->body->function, WEFT_IN_SUB_GROUP_LANE));
+}
+
+static bool is_arithmetic(LLVMValueRef instruction)
+{
+    return LLVMIsABinaryOperator(instruction) || LLVMIsAIntrinsicInst(instruction);
+}
+
+/* Whether most arithmetic, counting loops as long, is on whole registers. Scalar integer
+ * arithmetic is left out: most of it is addresses and counters. */
+static bool fills_registers(const struct weft_job *job)
+{
+    LLVMTargetDataRef layout = job->machine->layout;
+    struct weft_flow *flow = weft_find_flow(job->body->function, false);
+    double full = 0, partial = 0;
+    for (size_t i = 0; i < flow->block_count; i++) {
+        double weight = 1;
+        for (unsigned depth = 0; depth < flow->blocks[i]->loop->depth; depth++)
+            weight *= 16;
+        WEFT_EACH_INSTRUCTION (instruction, flow->blocks[i]->ref) {
+            LLVMTypeRef type = LLVMTypeOf(instruction);
+            if (!is_arithmetic(instruction) || !LLVMTypeIsSized(type))
+                continue;
+            uint64_t bytes = LLVMStoreSizeOfType(layout, type);
+            if (weft_is_vector(type) && bytes >= job->machine->vector_bytes &&
+                LLVMGetVectorSize(type) >= 4 && bytes >= 32)
+                full += weight;
+            else
+                partial += weft_is_integer(type) ? weight / 4 : weight;
+        }
+    }
+    return full > partial;
+}
+
+bool weft_choose_form(struct weft_job *job)
+{
+    struct weft_body *body = job->body;
+    const uint32_t *local = job->facts->local_size;
+    body->sub_groups = uses_sub_groups(job);
+    body->linear = body->sub_groups &&
+                   !(local[0] && (local[0] % job->sub_group_size == 0 || local[1] * local[2] == 1));
+    body->scalar =
+        !body->sub_groups && (job->target->vector_width == 1 || job->debug_info || !job->optimise);
+    body->whole_vectors =
+        body->scalar || (!body->sub_groups && !job->target->vector_width && fills_registers(job));
+    return true;
+}

@@ -1,0 +1,97 @@
+/* Makes the module one for the target CPU, and settles all that could let two variants differ.
+ * Needs: built-ins linked.
+ * Guarantees: one calling convention; no fmuladd; no alias information from the source; only the
+ * primitives that need it are convergent; the library's questions about the CPU are answered. */
+#include "compiler/ir/build.h"
+#include "compiler/stages.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+static void remove_attributes(LLVMValueRef value, unsigned parameter_count)
+{
+    /* Real kernels pass uninitialised values, and `restrict` would carry loads over barriers. */
+    for (unsigned index = 0; index <= parameter_count; index++) {
+        weft_remove_attribute(value, index, "noundef");
+        weft_remove_attribute(value, index, "noalias");
+    }
+    weft_remove_attribute(value, LLVMAttributeFunctionIndex, "convergent");
+    weft_remove_attribute(value, LLVMAttributeFunctionIndex, "optnone");
+}
+
+static bool is_convergent(LLVMValueRef function)
+{
+    return weft_name_starts(function, "__weft_ballot") ||
+           weft_name_starts(function, "__weft_shuffle") ||
+           weft_name_starts(function, "__weft_fill_inactive");
+}
+
+static void retarget_function(LLVMValueRef function, bool is_kernel)
+{
+    LLVMSetFunctionCallConv(function, LLVMCCallConv);
+    if (LLVMGetIntrinsicID(function))
+        return;
+    /* The kernel's own `restrict` is read later. */
+    remove_attributes(function, is_kernel ? 0 : LLVMCountParams(function));
+    if (is_convergent(function))
+        weft_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
+    static const char *const stale[] = {"target-cpu", "target-features", "frame-pointer",
+                                        "min-legal-vector-width"};
+    for (size_t i = 0; i < sizeof stale / sizeof *stale; i++)
+        LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, stale[i],
+                                         strlen(stale[i]));
+}
+
+static LLVMValueRef resolve_multiply_add(const struct weft_builder *b, LLVMValueRef call, bool fma)
+{
+    LLVMValueRef operands[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
+                               LLVMGetOperand(call, 2)};
+    LLVMTypeRef type = LLVMTypeOf(call);
+    weft_build_before(b, call);
+    LLVMValueRef sum =
+        fma && LLVMGetTypeKind(weft_element_type(type)) != LLVMHalfTypeKind
+            ? weft_call_intrinsic(b, "llvm.fma", (LLVMTypeRef[]){type, NULL}, operands, 3)
+            : weft_binary(b, LLVMFAdd, weft_binary(b, LLVMFMul, operands[0], operands[1]),
+                          operands[2]);
+    if (LLVMIsAInstruction(sum))
+        LLVMSetFastMathFlags(sum, LLVMGetFastMathFlags(call));
+    return sum;
+}
+
+static void retarget_call(const struct weft_job *job, const struct weft_builder *b,
+                          LLVMValueRef call)
+{
+    LLVMSetInstructionCallConv(call, LLVMCCallConv);
+    remove_attributes(call, LLVMGetNumArgOperands(call));
+    if (weft_calls(call, "llvm.fmuladd"))
+        weft_replace(call, resolve_multiply_add(b, call, job->machine->fma));
+    else if (weft_calls(call, "__weft_has_fma"))
+        weft_replace(call, weft_integer(LLVMTypeOf(call), job->machine->fma));
+    else if (weft_calls(call, "__weft_relaxed_math"))
+        weft_replace(call, weft_integer(LLVMTypeOf(call), job->relaxed_math));
+    else if (weft_calls(call, "llvm.lifetime."))
+        LLVMInstructionEraseFromParent(call);
+}
+
+bool weft_retarget(struct weft_job *job)
+{
+    LLVMSetTarget(job->module, job->target->triple);
+    LLVMSetModuleDataLayout(job->module, job->machine->layout);
+    struct weft_builder b;
+    weft_builder_open(&b, job->module);
+    WEFT_EACH_FUNCTION (function, job->module) {
+        retarget_function(function, function == job->kernel);
+        struct weft_list all = weft_instructions(function);
+        for (size_t i = 0; i < all.count; i++) {
+            LLVMValueRef instruction = all.items[i];
+            if (LLVMHasMetadata(instruction)) {
+                LLVMSetMetadata(instruction, weft_metadata_kind(instruction, "tbaa"), NULL);
+                LLVMSetMetadata(instruction, weft_metadata_kind(instruction, "tbaa.struct"), NULL);
+            }
+            if (LLVMIsACallInst(instruction))
+                retarget_call(job, &b, instruction);
+        }
+    }
+    weft_builder_close(&b);
+    return true;
+}

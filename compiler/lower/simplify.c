@@ -1,0 +1,93 @@
+/* Optimises the code of one work-item. LLVM's passes are picked by hand: its standard pipeline
+ * takes four times as long, and widens loop counters, which doubles the registers that their
+ * vectors take. Needs: the body's form chosen. */
+#include "compiler/bridge/utilities.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/flow.h"
+#include "compiler/ir/origin.h"
+#include "compiler/lower/split.h"
+#include "compiler/stages.h"
+
+/* Instructions in a loop unrolled to keep a private array in registers. */
+enum { MOST_UNROLLED = 3000, MOST_UNROLLED_IN_ALL = 12000 };
+
+static bool indexes_private_array(const struct weft_loop *loop, size_t *size)
+{
+    bool found = false;
+    for (size_t i = 0; i < loop->blocks.count; i++) {
+        const struct weft_block *block = loop->blocks.items[i];
+        WEFT_EACH_INSTRUCTION (instruction, block->ref) {
+            ++*size;
+            LLVMValueRef address = weft_address_of(instruction);
+            found |= address && weft_origin_of(address).space == WEFT_PRIVATE;
+        }
+    }
+    return found;
+}
+
+/* Marks innermost loops, and returns whether one of them has a loop around it. */
+static bool mark_for_unrolling(LLVMValueRef function, size_t *budget)
+{
+    struct weft_flow *flow = weft_find_flow(function, true);
+    bool nested = false;
+    for (size_t i = 1; i < flow->loops.count; i++) {
+        const struct weft_loop *loop = flow->loops.items[i];
+        size_t size = 0;
+        if (!loop->trips || !loop->innermost || !indexes_private_array(loop, &size))
+            continue;
+        size *= loop->trips;
+        if (size > MOST_UNROLLED || size > *budget)
+            continue;
+        *budget -= size;
+        nested |= loop->depth > 1;
+        weft_set_loop_property(LLVMGetBasicBlockTerminator(weft_loop_latch(loop)->ref),
+                               "llvm.loop.unroll.full");
+    }
+    return nested;
+}
+
+static bool has_loops(LLVMValueRef function)
+{
+    return weft_find_flow(function, false)->loops.count > 1;
+}
+
+static void simplify_function(const struct weft_job *job, LLVMValueRef function)
+{
+    weft_run_passes(job->machine, function, "early-cse," WEFT_INSTCOMBINE ",simplifycfg,sroa");
+    bool loops = has_loops(function);
+    if (loops)
+        weft_run_passes(job->machine, function, "loop-mssa(loop-rotate,licm),simplifycfg");
+    /* Sub-group operations are written as short loops over distances. */
+    if (!weft_knows(job, WEFT_FACT_HOT) && !job->body->sub_groups)
+        return;
+    size_t budget = MOST_UNROLLED_IN_ALL;
+    for (int round = 0; loops && round < 4; round++) {
+        loops = mark_for_unrolling(function, &budget);
+        weft_run_passes(job->machine, function,
+                        "loop(loop-deletion,loop-unroll-full),instsimplify,simplifycfg,sroa");
+    }
+    weft_run_passes(job->machine, function,
+                    "early-cse<memssa>,correlated-propagation," WEFT_INSTCOMBINE
+                    ",simplifycfg,loop-mssa(licm),dse,adce");
+}
+
+bool weft_simplify(struct weft_job *job)
+{
+    if (!job->optimise && !job->body->sub_groups) {
+        weft_run_passes(job->machine, job->body->function, "instsimplify,simplifycfg");
+        return true;
+    }
+    bool has_callees = false;
+    WEFT_EACH_FUNCTION (function, job->module) {
+        if (LLVMIsDeclaration(function) || function == job->body->function)
+            continue;
+        has_callees = true;
+        simplify_function(job, function);
+    }
+    if (has_callees)
+        weft_run_module_passes(job->machine, job->module, "cgscc(function-attrs)");
+    if (!job->body->whole_vectors)
+        weft_split_function(job->machine, job->body->function);
+    simplify_function(job, job->body->function);
+    return true;
+}

@@ -1,0 +1,185 @@
+/* Splits vector types into scalars, so that each element gets a shape and a register of its own,
+ * and turns block copies into loads and stores. Loads and stores of vectors stay whole, because
+ * their elements are best fetched together. Needs: the body's form chosen. */
+#include "compiler/lower/split.h"
+
+#include "compiler/bridge/utilities.h"
+#include "compiler/ir/build.h"
+#include "compiler/stages.h"
+
+enum { MOST_UNROLLED_PIECES = 32 };
+
+static LLVMValueRef reinterpret(const struct weft_builder *b, LLVMValueRef value, LLVMTypeRef type)
+{
+    return LLVMBuildBitCast(b->ir, value, type, "");
+}
+
+static LLVMTypeRef bits_of(const struct weft_builder *b, LLVMTypeRef type)
+{
+    return weft_integer_type(b, LLVMSizeOfTypeInBits(b->layout, type));
+}
+
+static LLVMValueRef pack(const struct weft_builder *b, LLVMValueRef vector)
+{
+    LLVMTypeRef type = LLVMTypeOf(vector), whole = bits_of(b, type);
+    if (!weft_is_vector(type))
+        return reinterpret(b, vector, whole);
+    LLVMTypeRef piece = bits_of(b, LLVMGetElementType(type));
+    LLVMValueRef packed = weft_integer(whole, 0);
+    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
+        LLVMValueRef bits =
+            weft_resize(b, reinterpret(b, weft_part(b, vector, i), piece), whole, false);
+        packed =
+            weft_binary(b, LLVMOr, packed,
+                        weft_binary_constant(b, LLVMShl, bits, i * LLVMGetIntTypeWidth(piece)));
+    }
+    return packed;
+}
+
+static LLVMValueRef unpack(const struct weft_builder *b, LLVMValueRef packed, LLVMTypeRef type)
+{
+    if (!weft_is_vector(type))
+        return reinterpret(b, packed, type);
+    LLVMTypeRef element = LLVMGetElementType(type), piece = bits_of(b, element);
+    LLVMValueRef vector = LLVMGetPoison(type);
+    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
+        LLVMValueRef bits =
+            weft_binary_constant(b, LLVMLShr, packed, i * LLVMGetIntTypeWidth(piece));
+        vector = weft_with_part(b, vector, i,
+                                reinterpret(b, weft_resize(b, bits, piece, false), element));
+    }
+    return vector;
+}
+
+static void split_reduction(const struct weft_builder *b, LLVMValueRef call)
+{
+    static const struct {
+        const char *name;
+        LLVMOpcode opcode;
+    } reductions[] = {{"llvm.vector.reduce.add", LLVMAdd},
+                      {"llvm.vector.reduce.and", LLVMAnd},
+                      {"llvm.vector.reduce.or", LLVMOr},
+                      {"llvm.vector.reduce.xor", LLVMXor}};
+    for (size_t i = 0; i < sizeof reductions / sizeof *reductions; i++) {
+        if (!weft_calls(call, reductions[i].name))
+            continue;
+        LLVMValueRef vector = LLVMGetOperand(call, 0), result = weft_part(b, vector, 0);
+        for (unsigned part = 1; part < LLVMGetVectorSize(LLVMTypeOf(vector)); part++)
+            result = weft_binary(b, reductions[i].opcode, result, weft_part(b, vector, part));
+        weft_replace(call, result);
+        return;
+    }
+}
+
+static bool has_vectors(LLVMValueRef function)
+{
+    WEFT_EACH_BLOCK (block, function)
+        WEFT_EACH_INSTRUCTION (instruction, block)
+            if (weft_is_vector(LLVMTypeOf(instruction)) || LLVMIsAExtractElementInst(instruction))
+                return true;
+    return false;
+}
+
+void weft_split_function(const struct weft_machine *machine, LLVMValueRef function)
+{
+    if (!has_vectors(function))
+        return;
+    weft_run_passes(machine, function, "scalarizer");
+    struct weft_builder b;
+    weft_builder_open(&b, LLVMGetGlobalParent(function));
+    struct weft_list all = weft_instructions(function);
+    for (size_t i = 0; i < all.count; i++) {
+        LLVMValueRef instruction = all.items[i];
+        weft_build_before(&b, instruction);
+        if (LLVMIsAIntrinsicInst(instruction)) {
+            split_reduction(&b, instruction);
+        } else if (weft_opcode(instruction) == LLVMBitCast) {
+            LLVMValueRef from = LLVMGetOperand(instruction, 0);
+            if (weft_is_vector(LLVMTypeOf(from)) || weft_is_vector(LLVMTypeOf(instruction)))
+                weft_replace(instruction, unpack(&b, pack(&b, from), LLVMTypeOf(instruction)));
+        }
+    }
+    weft_builder_close(&b);
+    weft_run_passes(machine, function, "early-cse,dce");
+}
+
+void weft_canonicalise(const struct weft_machine *machine, LLVMValueRef function)
+{
+    struct weft_builder b;
+    weft_builder_open(&b, LLVMGetGlobalParent(function));
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    WEFT_EACH_BLOCK (block, function) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+        if (weft_opcode(last) != LLVMUnreachable)
+            continue;
+        LLVMInstructionEraseFromParent(last);
+        weft_build_in(&b, block);
+        LLVMBuildRet(b.ir, LLVMTypeIsSized(result) ? LLVMGetPoison(result) : NULL);
+    }
+    weft_builder_close(&b);
+    weft_run_passes(machine, function,
+                    "lower-switch,unreachableblockelim,mergereturn,fix-irreducible,loop-simplify,"
+                    "lcssa");
+}
+
+static unsigned alignment_of(LLVMValueRef call, unsigned argument)
+{
+    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(
+        call, argument + 1, LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1));
+    return align ? LLVMGetEnumAttributeValue(align) : 1;
+}
+
+/* Copies or fills in pieces of the alignment's size, which is most often the element's. */
+static void expand_block_operation(const struct weft_builder *b, LLVMValueRef call)
+{
+    bool fills = LLVMIsAMemSetInst(call);
+    int64_t bytes;
+    if (LLVMIsAMemMoveInst(call) || !weft_constant_integer(LLVMGetOperand(call, 2), &bytes))
+        return;
+    int64_t size = 4;
+    while (bytes % size || alignment_of(call, 0) < size || (!fills && alignment_of(call, 1) < size))
+        size /= 2;
+    LLVMTypeRef piece = weft_integer_type(b, 8 * size);
+    LLVMValueRef to = LLVMGetOperand(call, 0), from = LLVMGetOperand(call, 1);
+    bool loops = bytes / size > MOST_UNROLLED_PIECES;
+    weft_build_before(b, call);
+    if (fills)
+        from = weft_binary_constant(b, LLVMMul, weft_resize(b, from, piece, false), 0x01010101);
+
+    struct weft_counted_loop loop = {0};
+    LLVMBasicBlockRef before = LLVMGetInstructionParent(call), after = NULL;
+    if (loops) {
+        after = weft_llvm_split_block(call);
+        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
+        LLVMPositionBuilderAtEnd(b->ir, before);
+        loop = weft_begin_loop(b, weft_integer(b->i64, 0), "piece");
+    }
+    for (int64_t at = 0; at < (loops ? 1 : bytes); at += size) {
+        LLVMValueRef offset = loops ? loop.index : weft_integer(b->i64, at);
+        LLVMValueRef value = from;
+        if (!fills)
+            value = weft_load(b, piece, LLVMBuildInBoundsGEP2(b->ir, b->i8, from, &offset, 1, ""),
+                              size);
+        weft_store(b, value, LLVMBuildInBoundsGEP2(b->ir, b->i8, to, &offset, 1, ""), size);
+    }
+    if (loops) {
+        weft_end_loop(b, loop, size, weft_integer(b->i64, bytes));
+        LLVMBuildBr(b->ir, after);
+    }
+    LLVMInstructionEraseFromParent(call);
+}
+
+bool weft_split_vectors(struct weft_job *job)
+{
+    if (job->body->whole_vectors)
+        return true;
+    struct weft_builder b;
+    weft_builder_open(&b, job->module);
+    struct weft_list all = weft_instructions(job->body->function);
+    for (size_t i = 0; i < all.count; i++)
+        if (LLVMIsAMemIntrinsic(all.items[i]))
+            expand_block_operation(&b, all.items[i]);
+    weft_builder_close(&b);
+    weft_split_function(job->machine, job->body->function);
+    return true;
+}

@@ -1,0 +1,87 @@
+/* The order of the stages that make an object file of one kernel. */
+#include "compiler/library/library.h"
+#include "compiler/printf/printf.h"
+#include "compiler/stages.h"
+#include "compiler/variables/variables.h"
+
+#include <llvm-c/Analysis.h>
+#include <string.h>
+
+static const struct stage {
+    const char *name;
+    bool (*run)(struct weft_job *job);
+} stages[] = {
+    {"arithmetic", weft_define_arithmetic},
+    {"printf", weft_lower_printf},
+    {"variables", weft_place_variables},
+    {"builtins", weft_link_builtins},
+    {"retarget", weft_retarget},
+    {"inline", weft_inline_calls},
+    {"inputs", weft_bind_inputs},
+    {"work-items", weft_lower_work_items},
+    {"aliases", weft_separate_memory},
+    {"form", weft_choose_form},
+    {"simplify", weft_simplify},
+    {"split", weft_split_vectors},
+    {"locals", weft_place_local_variables},
+    {"stops", weft_add_stops},
+    {"privates", weft_place_private_variables},
+    {"regions", weft_cut_regions},
+    {"tiles", weft_choose_tiles},
+    {"entry", weft_build_entry},
+    {"tidy", weft_tidy},
+    {"fit", weft_fit_to_machine},
+    {"emit", weft_emit_object},
+};
+
+static bool is_listed(const char *list, const char *name)
+{
+    while (list && *list) {
+        size_t length = strcspn(list, ",");
+        if (length == strlen(name) && !strncmp(list, name, length))
+            return true;
+        list += length + (list[length] == ',');
+    }
+    return false;
+}
+
+static void dump(struct weft_job *job, const struct stage *stage)
+{
+    char *text = LLVMPrintModuleToString(job->module);
+    weft_text_print(&job->dump, "; after %s\n%s\n", stage->name, text);
+    LLVMDisposeMessage(text);
+}
+
+static bool verify(struct weft_job *job, const struct stage *stage)
+{
+    /* Regions borrow the body's source locations, which the verifier would refuse. */
+    if (job->debug_info)
+        return true;
+    char *message;
+    bool broken = LLVMVerifyModule(job->module, LLVMReturnStatusAction, &message);
+    if (broken)
+        weft_text_print(&job->log, "internal error: stage '%s' left invalid code:\n%s", stage->name,
+                        message);
+    LLVMDisposeMessage(message);
+    return !broken;
+}
+
+static bool run_stage(struct weft_job *job, const struct stage *stage)
+{
+    if (!stage->run(job))
+        return false;
+    if (is_listed(job->dump_stages, stage->name) || is_listed(job->dump_stages, "all"))
+        dump(job, stage);
+    return !is_listed(job->dump_stages, "verify") || verify(job, stage);
+}
+
+bool weft_compile_kernel(struct weft_job *job)
+{
+    job->machine = weft_machine_for(job->target, job->optimise, &job->log);
+    bool good = job->machine;
+    for (size_t i = 0; good && i < sizeof stages / sizeof *stages; i++)
+        good = run_stage(job, &stages[i]);
+    job->body = NULL;
+    weft_free_job_memory();
+    return good;
+}

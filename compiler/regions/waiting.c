@@ -1,0 +1,89 @@
+/* Finds loops that wait for another work-item: those whose exit depends on an atomic or volatile
+ * read, other than the kinds that make progress by themselves. */
+#include "compiler/body.h"
+#include "compiler/bridge/utilities.h"
+#include "compiler/lower/primitives.h"
+#include "compiler/regions/loops.h"
+
+enum { SPINS = 64 };
+
+static bool changes_in(const struct weft_flow *flow, const struct weft_loop *loop,
+                       LLVMValueRef value)
+{
+    return LLVMIsAInstruction(value) && weft_loop_holds(loop, weft_block_of(flow, value));
+}
+
+/* Taking tickets from a counter is no waiting. */
+static bool polls(LLVMValueRef value)
+{
+    if (!weft_address_of(value) || weft_is_plain_access(value))
+        return false;
+    if (!LLVMIsAAtomicRMWInst(value))
+        return true;
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(value);
+    return (operation != LLVMAtomicRMWBinOpAdd && operation != LLVMAtomicRMWBinOpSub) ||
+           LLVMIsNull(LLVMGetOperand(value, 1));
+}
+
+static void add_branches(const struct weft_loop *loop, bool exits_only, struct weft_list *work)
+{
+    for (size_t i = 0; i < loop->blocks.count; i++) {
+        const struct weft_block *block = loop->blocks.items[i];
+        for (size_t k = 0; k < block->successors.count; k++)
+            if (!exits_only || !weft_loop_holds(loop, block->successors.items[k]))
+                weft_list_add(work, LLVMGetBasicBlockTerminator(block->ref));
+    }
+}
+
+bool weft_loop_waits(const struct weft_flow *flow, const struct weft_loop *loop)
+{
+    struct weft_list work = {0};
+    struct weft_map seen = {0};
+    bool waits = false, has_every_branch = false;
+    add_branches(loop, true, &work);
+    while (work.count) {
+        LLVMValueRef value = work.items[--work.count];
+        if (!changes_in(flow, loop, value) || !weft_map_mark(&seen, value))
+            continue;
+        /* Retrying with the value just seen succeeds as soon as nobody interferes. */
+        if (LLVMIsAAtomicCmpXchgInst(value) && changes_in(flow, loop, LLVMGetOperand(value, 1)) &&
+            changes_in(flow, loop, LLVMGetOperand(value, 2)))
+            return false;
+        waits |= polls(value);
+        if (LLVMIsAPHINode(value) && !has_every_branch) {
+            const struct weft_block *block = weft_block_of(flow, value);
+            has_every_branch = block != block->loop->header && LLVMCountIncoming(value) > 1;
+            if (has_every_branch)
+                add_branches(loop, false, &work);
+        }
+        for (unsigned i = 0; i < weft_operand_count(value); i++)
+            weft_list_add(&work, LLVMGetOperand(value, i));
+    }
+    return waits;
+}
+
+void weft_add_yield(const struct weft_builder *b, const struct weft_loop *loop)
+{
+    LLVMBasicBlockRef header = loop->header->ref;
+    LLVMValueRef first = LLVMGetFirstInstruction(header);
+    while (LLVMIsAPHINode(first))
+        first = LLVMGetNextInstruction(first);
+    LLVMBasicBlockRef rest = weft_llvm_split_block(first);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(header));
+    weft_build_in(b, header);
+    LLVMValueRef spins = LLVMBuildPhi(b->ir, b->i32, "spins");
+    LLVMValueRef more = weft_binary_constant(b, LLVMAdd, spins, 1), zero = weft_integer(b->i32, 0);
+    LLVMBasicBlockRef preheader = loop->header->dominator->ref;
+    WEFT_EACH_USE (use, LLVMBasicBlockAsValue(header)) {
+        LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
+        LLVMAddIncoming(spins, from == preheader ? &zero : &more, &from, 1);
+    }
+    LLVMBasicBlockRef yield = weft_new_block(b, "yield");
+    LLVMBuildCondBr(
+        b->ir,
+        weft_compare_constant(b, LLVMIntNE, weft_binary_constant(b, LLVMAnd, more, SPINS - 1), 0),
+        rest, yield);
+    weft_build_in(b, yield);
+    weft_mark_stop(b, WEFT_YIELD);
+    LLVMBuildBr(b->ir, rest);
+}

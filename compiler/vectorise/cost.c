@@ -1,0 +1,193 @@
+#include "compiler/vectorise/cost.h"
+
+#include "compiler/codegen/estimate.h"
+#include "compiler/vectorise/widen.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { USUAL_TRIPS = 16, MISPREDICTION = 6, CALL = 20 };
+/* Lanes idle in a loop that they leave at different times. */
+static const double idle_factor = 1.5;
+
+struct estimate {
+    const struct weft_machine *machine;
+    const struct weft_shapes *along;
+    unsigned width;
+};
+
+static unsigned bytes_of(const struct weft_machine *machine, LLVMTypeRef type)
+{
+    return LLVMTypeIsSized(type) ? LLVMStoreSizeOfType(machine->layout, type) : 0;
+}
+
+static double registers(const struct estimate *e, LLVMTypeRef type)
+{
+    return ceil((double)bytes_of(e->machine, type) * e->width / e->machine->vector_bytes);
+}
+
+static double access_cost(const struct estimate *e, LLVMValueRef access, bool masked)
+{
+    LLVMTypeRef type = weft_accessed_type(access);
+    struct weft_shape shape = weft_shape_of(e->along, weft_address_of(access));
+    int64_t size = bytes_of(e->machine, type),
+            element = bytes_of(e->machine, weft_element_type(type));
+    double whole = registers(e, type), pieces = ceil((double)size / 16);
+    if (shape.kind == WEFT_UNIFORM)
+        return 4;
+    if (!weft_is_plain_access(access))
+        return e->width * (masked ? 6.0 : 3.0);
+    if (shape.kind <= WEFT_LIKELY && llabs(shape.stride) == size)
+        return whole * (size == element ? 1 : 3) + masked + (shape.kind == WEFT_LIKELY ? 4 : 0);
+    if (shape.kind == WEFT_EXACT && !masked)
+        return e->width * pieces *
+                   (LLVMIsALoadInst(access) && llabs(shape.stride) <= 4 * size ? 0.5 : 1.5) +
+               whole;
+    return e->width * pieces * (LLVMIsALoadInst(access) ? 2.5 : masked ? 5 : 3) + whole;
+}
+
+static bool is_division(LLVMValueRef value)
+{
+    LLVMOpcode opcode = weft_opcode(value);
+    return (opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem) &&
+           !LLVMIsConstant(LLVMGetOperand(value, 1));
+}
+
+static double scalar_cost(LLVMValueRef value)
+{
+    if (is_division(value) || weft_opcode(value) == LLVMFDiv || weft_calls(value, "llvm.sqrt"))
+        return 10;
+    if (LLVMIsACallInst(value) && !LLVMIsAIntrinsicInst(value))
+        return CALL;
+    switch (weft_opcode(value)) {
+    case LLVMPHI:
+    case LLVMGetElementPtr:
+    case LLVMFreeze:
+    case LLVMTrunc:
+    case LLVMZExt:
+    case LLVMSExt:
+    case LLVMExtractElement:
+    case LLVMInsertElement:
+    case LLVMBr: return 0.25;
+    /* Fewer units do these than do integer arithmetic. */
+    case LLVMFAdd:
+    case LLVMFSub:
+    case LLVMFMul:
+    case LLVMCall:
+    case LLVMStore: return 1.5;
+    default: return 1;
+    }
+}
+
+static double wide_cost(const struct estimate *e, LLVMValueRef value, bool masked)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (weft_shape_of(e->along, value).kind <= WEFT_CONGRUENT)
+        return scalar_cost(value);
+    if (weft_address_of(value))
+        return access_cost(e, value, masked);
+    if (LLVMIsABranchInst(value))
+        return 4;
+    LLVMValueRef callee = weft_callee(value);
+    if (callee && !LLVMIsAIntrinsicInst(value) && !weft_calls(value, WEFT_RSQRT_ESTIMATE) &&
+        !weft_can_widen_callee(callee))
+        return e->width * (CALL + 4.0);
+    if (is_division(value) && bytes_of(e->machine, type) > 4)
+        return e->width * 13.0;
+    if (weft_part_count(type) || weft_is_pointer(type))
+        return 1;
+    bool multiplies_longs = weft_opcode(value) == LLVMMul && bytes_of(e->machine, type) > 4;
+    return fmax(scalar_cost(value), 1) * fmax(registers(e, type), 1) * (multiplies_longs ? 6 : 1);
+}
+
+static double runs_of(const struct weft_loop *loop)
+{
+    return loop->parent ? (loop->trips ? loop->trips : USUAL_TRIPS) * runs_of(loop->parent) : 1;
+}
+
+static double waste_in(const struct weft_schedule *schedule, const struct weft_loop *loop)
+{
+    if (!loop->parent)
+        return 1;
+    return (schedule->levels[loop->index].divergent ? idle_factor : 1) *
+           waste_in(schedule, loop->parent);
+}
+
+struct weft_cost weft_estimate_cost(const struct weft_machine *machine,
+                                    const struct weft_shapes *along, unsigned width)
+{
+    const struct estimate e = {machine, along, width};
+    const struct weft_flow *flow = along->request.flow;
+    struct weft_cost cost = {.busiest = flow->loops.items[0], .lane_bytes = 4};
+    double *work = WEFT_NEW(double, flow->loops.count), by_size[9] = {0};
+    for (size_t i = 0; i < flow->block_count; i++) {
+        const struct weft_block *block = flow->blocks[i];
+        bool masked = !weft_is_convergent(along->schedule, block);
+        double runs = runs_of(block->loop), scalar = 0, wide = 0;
+        WEFT_EACH_INSTRUCTION (value, block->ref) {
+            struct weft_shape shape = weft_shape_of(along, value);
+            unsigned size = bytes_of(machine, LLVMTypeOf(value));
+            cost.instructions++;
+            cost.guesses |= shape.guessed;
+            scalar += scalar_cost(value);
+            wide += wide_cost(&e, value, masked);
+            if (shape.kind > WEFT_CONGRUENT && size <= 8 && !LLVMIsACmpInst(value) &&
+                !LLVMIsACastInst(value) && !weft_is_pointer(LLVMTypeOf(value)))
+                by_size[size] += runs;
+        }
+        if (along->schedule->divergent_branch[i] &&
+            (!block->loop->parent || block != weft_loop_latch(block->loop)))
+            scalar += MISPREDICTION / 2.0;
+        cost.scalar += runs * scalar;
+        cost.wide += runs * wide * waste_in(along->schedule, block->loop) / width;
+        work[block->loop->index] += runs * scalar;
+        if (work[block->loop->index] > work[cost.busiest->index])
+            cost.busiest = block->loop;
+    }
+    if (by_size[8] > by_size[4])
+        cost.lane_bytes = 8;
+    else if (by_size[1] + by_size[2] > by_size[4])
+        cost.lane_bytes = 2;
+    return cost;
+}
+
+static unsigned held_bytes(const struct weft_machine *machine, const struct weft_shapes *shapes,
+                           LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (weft_shape_of(shapes, value).kind <= WEFT_CONGRUENT || weft_is_pointer(type))
+        return 0;
+    return LLVMIsACmpInst(value) ? 4 : bytes_of(machine, type);
+}
+
+/* Walks backwards, as if the blocks were one. What only passes through can be spilled cheaply. */
+unsigned weft_register_pressure(const struct weft_machine *machine,
+                                const struct weft_shapes *shapes, const struct weft_loop *loop)
+{
+    struct weft_map live = {0};
+    unsigned held = 0, most = 0;
+    if (loop->parent) {
+        WEFT_EACH_PHI (phi, loop->header->ref) {
+            LLVMValueRef next = weft_phi_value_from(phi, weft_loop_latch(loop)->ref);
+            held += weft_map_mark(&live, next) ? held_bytes(machine, shapes, next) : 0;
+        }
+    }
+    for (size_t i = loop->blocks.count; i-- > 0;) {
+        const struct weft_block *block = loop->blocks.items[i];
+        for (LLVMValueRef value = LLVMGetLastInstruction(block->ref); value;
+             value = LLVMGetPreviousInstruction(value)) {
+            most = held > most ? held : most;
+            held -= weft_map_get(&live, value) ? held_bytes(machine, shapes, value) : 0;
+            if (LLVMIsAPHINode(value) && block == block->loop->header)
+                continue;
+            for (unsigned k = 0; k < weft_operand_count(value); k++) {
+                LLVMValueRef operand = LLVMGetOperand(value, k);
+                if (LLVMIsAInstruction(operand) &&
+                    weft_loop_holds(loop, weft_block_of(shapes->request.flow, operand)) &&
+                    weft_map_mark(&live, operand))
+                    held += held_bytes(machine, shapes, operand);
+            }
+        }
+    }
+    return most;
+}

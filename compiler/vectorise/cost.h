@@ -1,0 +1,22 @@
+/* Rough costs of a region, in simple instructions for each work-item. */
+#ifndef WEFT_COMPILER_VECTORISE_COST_H
+#define WEFT_COMPILER_VECTORISE_COST_H
+
+#include "compiler/codegen/machine.h"
+#include "compiler/vectorise/shape.h"
+
+struct weft_cost {
+    double scalar, wide;
+    size_t instructions;
+    const struct weft_loop *busiest; /* the loop, or the function, with most work of its own */
+    unsigned lane_bytes;             /* the usual size of a value that varies */
+    bool guesses;
+};
+struct weft_cost weft_estimate_cost(const struct weft_machine *machine,
+                                    const struct weft_shapes *along, unsigned width);
+
+/* The most bytes that a work-item holds in vector registers at once, in a loop's own blocks. */
+unsigned weft_register_pressure(const struct weft_machine *machine,
+                                const struct weft_shapes *shapes, const struct weft_loop *loop);
+
+#endif

@@ -1,0 +1,233 @@
+/* Chooses how many work-items each region runs at once. A first variant gets one vector under a
+ * mask, which compiles quickly. A hot one also gets a fast tile, with as many vectors and rows as
+ * hide latency and share loads without running out of registers.
+ * Needs: regions. Guarantees: every width divides body->item_lanes. */
+#include "compiler/stages.h"
+#include "compiler/vectorise/axes.h"
+#include "compiler/vectorise/cost.h"
+#include "compiler/vectorise/widen.h"
+
+enum {
+    /* In instructions, to bound compile time. */
+    LARGEST_COPIED = 6000,
+    LARGEST_DOUBLED = 1500,
+    LARGEST_QUADRUPLED = 250,
+    MOST_PRIVATE_BYTES = 64 * 1024, /* for each lane */
+    MOST_ROWS = 4,
+};
+
+static const struct weft_tile single = {.width = 1, .rows = 1};
+
+struct choice {
+    struct weft_job *job;
+    struct weft_region *region;
+    struct weft_flow *flow;
+    unsigned widest; /* that a row can fill */
+};
+
+static unsigned smaller(unsigned a, unsigned b)
+{
+    return a < b ? a : b;
+}
+
+static unsigned power_of_two_below(unsigned value)
+{
+    return 1U << (31 - __builtin_clz(value));
+}
+
+static struct weft_tile tile_of(const struct choice *c, unsigned width, bool guesses)
+{
+    return (struct weft_tile){.width = width,
+                              .rows = 1,
+                              .along = weft_shapes_along_lanes(c->job, c->flow, width, guesses)};
+}
+
+static struct weft_cost cost_of(const struct choice *c, struct weft_tile tile)
+{
+    return weft_estimate_cost(c->job->machine, tile.along, tile.width);
+}
+
+static bool add_rows(const struct choice *c, struct weft_tile *tile, unsigned axis, unsigned rows)
+{
+    if (rows < 2 || tile->along->diverges)
+        return false;
+    const struct weft_shapes *across = weft_shapes_across_rows(c->job, tile->along, axis, rows);
+    if (across->diverges)
+        return false;
+    *tile = (struct weft_tile){tile->width, rows, axis, tile->along, across};
+    return true;
+}
+
+static bool rows_share_loads(struct weft_tile tile, const struct weft_loop *loop)
+{
+    for (size_t i = 0; i < loop->blocks.count; i++)
+        WEFT_EACH_INSTRUCTION (load, ((struct weft_block *)loop->blocks.items[i])->ref)
+            if (LLVMIsALoadInst(load) && !weft_is_uniform(tile.along, load) &&
+                weft_is_uniform(tile.across, load))
+                return true;
+    return false;
+}
+
+static unsigned carried_bytes(const struct choice *c, const struct weft_shapes *shapes,
+                              const struct weft_loop *loop)
+{
+    unsigned bytes = 0;
+    WEFT_EACH_PHI (phi, loop->header->ref)
+        if (weft_shape_of(shapes, phi).kind > WEFT_CONGRUENT)
+            bytes += LLVMStoreSizeOfType(c->job->machine->layout, LLVMTypeOf(phi));
+    return bytes;
+}
+
+/* As in a matrix product, where most registers should hold sums. */
+static bool choose_rows(const struct choice *c, unsigned vector, struct weft_cost cost)
+{
+    const struct weft_machine *machine = c->job->machine;
+    struct weft_tile tile = c->region->fast;
+    unsigned height = c->job->facts->local_size[1],
+             carried = carried_bytes(c, tile.along, cost.busiest);
+    if (height < 2 || !cost.busiest->parent || !carried || cost.instructions > LARGEST_DOUBLED)
+        return false;
+    unsigned items = machine->vector_registers / 2 * machine->vector_bytes / carried;
+    unsigned width = smaller(c->widest, items >= 4 * vector ? 2 * vector : vector);
+    unsigned rows =
+        smaller(smaller(height & -height, MOST_ROWS), power_of_two_below(items / width | 1));
+    tile = tile_of(c, width, true);
+    if (!add_rows(c, &tile, 1, rows) || !rows_share_loads(tile, cost.busiest))
+        return false;
+    c->region->fast = tile;
+    c->region->by_columns = true;
+    return true;
+}
+
+/* Spills cost less than idle units, so the registers may be overbooked a little. */
+static unsigned count_vectors(const struct choice *c, const struct weft_shapes *shapes,
+                              unsigned vector, struct weft_cost cost)
+{
+    const struct weft_machine *machine = c->job->machine;
+    unsigned bytes = weft_register_pressure(machine, shapes, cost.busiest) * vector;
+    unsigned count = cost.instructions > LARGEST_DOUBLED                               ? 1
+                     : cost.instructions > LARGEST_QUADRUPLED && !cost.busiest->parent ? 2
+                                                                                       : 4;
+    while (count > 1 &&
+           count * bytes > (count == 2 ? 2 : 1) * machine->vector_registers * machine->vector_bytes)
+        count /= 2;
+    if (shapes->diverges)
+        count = smaller(count, 2);
+    return count;
+}
+
+static void widen_further(const struct choice *c, struct weft_cost cost)
+{
+    struct weft_tile *fast = &c->region->fast;
+    unsigned vector = c->job->machine->vector_bytes / cost.lane_bytes;
+    if (choose_rows(c, vector, cost))
+        return;
+    unsigned width = smaller(c->widest, vector * count_vectors(c, fast->along, vector, cost));
+    /* A guess that holds for one vector may not hold for several. */
+    for (; width > fast->width; width /= 2) {
+        struct weft_tile wider = tile_of(c, width, true);
+        if (cost_of(c, wider).wide <= 1.1 * cost.wide) {
+            *fast = wider;
+            return;
+        }
+    }
+}
+
+/* Items whose own vectors fill registers still gain from running side by side in a loop. */
+static void interleave_items(const struct choice *c)
+{
+    struct weft_tile tile = tile_of(c, 1, true);
+    if (c->flow->loops.count == 1 || !add_rows(c, &tile, 0, smaller(c->widest, MOST_ROWS)))
+        return;
+    struct weft_cost cost = weft_estimate_cost(c->job->machine, tile.across, 1);
+    if (!cost.busiest->parent || !carried_bytes(c, tile.across, cost.busiest))
+        return;
+    tile.rows = smaller(tile.rows, count_vectors(c, tile.across, 1, cost));
+    if (tile.rows > 1)
+        c->region->fast = tile;
+}
+
+static void choose_given(const struct choice *c, unsigned width)
+{
+    struct weft_region *region = c->region;
+    region->safe = tile_of(c, width, false);
+    if (!weft_knows(c->job, WEFT_FACT_HOT))
+        return;
+    region->fast = tile_of(c, width, true);
+    if (!c->job->body->sub_groups)
+        add_rows(c, &region->fast, 1, smaller(c->job->target->tile_rows, WEFT_MOST_ROWS));
+}
+
+static void choose_by_cost(const struct choice *c)
+{
+    struct weft_region *region = c->region;
+    bool hot = weft_knows(c->job, WEFT_FACT_HOT);
+    unsigned width = smaller(c->job->machine->vector_bytes / 4, c->widest);
+    struct weft_tile tile = tile_of(c, width, hot);
+    struct weft_cost cost = cost_of(c, tile);
+    if (cost.wide >= cost.scalar)
+        return;
+    region->safe = hot && cost.guesses ? tile_of(c, width, false) : tile;
+    if (!hot || cost.instructions > LARGEST_COPIED)
+        return;
+    if (cost.guesses && cost_of(c, region->safe).wide >= cost.scalar)
+        region->safe = single;
+    region->fast = tile;
+    if (c->job->target->tile_rows)
+        add_rows(c, &region->fast, 1, smaller(c->job->target->tile_rows, WEFT_MOST_ROWS));
+    else
+        widen_further(c, cost);
+}
+
+static void choose(struct choice *c)
+{
+    const struct weft_job *job = c->job;
+    const struct weft_body *body = job->body;
+    bool hot = weft_knows(job, WEFT_FACT_HOT);
+    c->region->safe = single;
+    if (body->scalar ||
+        (!body->sub_groups && (body->waits || body->tile_bytes > MOST_PRIVATE_BYTES)))
+        return;
+    c->flow = weft_find_flow(c->region->function, hot);
+    if (body->sub_groups)
+        choose_given(c, job->sub_group_size);
+    else if (job->target->vector_width)
+        choose_given(c, power_of_two_below(smaller(job->target->vector_width, WEFT_MOST_LANES)));
+    else if (!body->whole_vectors && c->widest > 1)
+        choose_by_cost(c);
+    else if (hot)
+        interleave_items(c);
+}
+
+static unsigned widest_tile(const struct weft_job *job)
+{
+    uint64_t row =
+        job->body->merges_groups ? job->facts->global_size[0] : job->facts->local_size[0];
+    if (!row)
+        return job->body->merges_groups ? WEFT_MOST_LANES : job->machine->vector_bytes / 2;
+    return power_of_two_below(row < WEFT_MOST_LANES ? row : WEFT_MOST_LANES);
+}
+
+static void report(struct weft_job *job, size_t index)
+{
+    const struct weft_region *region = &job->body->regions[index];
+    struct weft_tile tile = region->fast.width ? region->fast : region->safe;
+    weft_text_print(&job->report, "region %zu: tile of %u x %u work-items\n", index,
+                    tile.row_axis ? tile.width : tile.width * tile.rows,
+                    tile.row_axis ? tile.rows : 1);
+}
+
+bool weft_choose_tiles(struct weft_job *job)
+{
+    struct weft_body *body = job->body;
+    body->item_lanes = 1;
+    for (size_t i = 0; i < body->region_count; i++) {
+        struct weft_region *region = &body->regions[i];
+        choose(&(struct choice){.job = job, .region = region, .widest = widest_tile(job)});
+        unsigned width =
+            region->fast.width > region->safe.width ? region->fast.width : region->safe.width;
+        body->item_lanes = width > body->item_lanes ? width : body->item_lanes;
+        report(job, i);
+    }
+    return true;
+}
