@@ -1,7 +1,8 @@
 /* Moves private variables to scratch memory. An array whose address does not escape is interleaved
  * by lane, so that work-items that use the same index make one vector access.
- * Needs: block copies expanded; every stop in place. Guarantees: the body has no alloca. */
+ * Needs: block copies expanded; every stop in place. Guarantees: canonical form, no alloca. */
 #include "compiler/bridge/utilities.h"
+#include "compiler/lower/split.h"
 #include "compiler/lower/storage.h"
 #include "compiler/stages.h"
 
@@ -252,7 +253,9 @@ bool weft_place_private_variables(struct weft_job *job)
     for (size_t i = 0; i < variables.count; i++)
         place(&b, job->body, variables.items[i], stops);
     weft_builder_close(&b);
-    if (variables.count && job->optimise)
+    if (variables.count && job->optimise) {
         weft_run_passes(job->machine, job->body->function, "early-cse,adce");
+        weft_canonicalise(job->machine, job->body->function);
+    }
     return true;
 }
