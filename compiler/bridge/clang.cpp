@@ -9,6 +9,7 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Lookup.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -186,18 +187,53 @@ class ReachedFunctions
     SmallVector<const Stmt *> waiting;
 };
 
+/* Clang looks for a built-in only when a name is not declared, so a program's own overload would
+ * hide all the built-in ones. This declares them beside it. */
+class BuiltInOverloads
+{
+  public:
+    void declare_beside(Sema &sema, FunctionDecl *own)
+    {
+        bool overloads = own->hasAttr<OverloadableAttr>() || sema.getLangOpts().CPlusPlus;
+        if (!overloads || !own->getIdentifier() || !own->getDeclContext()->isTranslationUnit() ||
+            !declared.insert(own->getIdentifier()).second)
+            return;
+        LookupResult found(sema, own->getDeclName(), own->getLocation(), Sema::LookupOrdinaryName);
+        found.suppressDiagnostics();
+        sema.LookupBuiltin(found);
+        for (NamedDecl *built_in : found) {
+            auto *function = dyn_cast<FunctionDecl>(built_in);
+            if (function && sema.IsOverload(own, function, false) &&
+                sema.IdResolver.tryAddTopLevelDecl(function, own->getDeclName()))
+                sema.TUScope->AddDecl(function);
+        }
+    }
+
+  private:
+    llvm::DenseSet<const IdentifierInfo *> declared;
+};
+
 /* Stands before the IR generator, to hold back the functions that no kernel reaches. */
 class Consumer : public MultiplexConsumer
 {
   public:
-    Consumer(std::unique_ptr<ASTConsumer> generator, bool prune)
-        : MultiplexConsumer(std::move(generator)), prune(prune)
+    Consumer(CompilerInstance &clang, std::unique_ptr<ASTConsumer> generator, bool prune)
+        : MultiplexConsumer(std::move(generator)), clang(clang), prune(prune)
     {
+    }
+    /* The only notice of a function that comes before its body is parsed. */
+    bool shouldSkipFunctionBody(Decl *declaration) override
+    {
+        if (FunctionDecl *function = declaration->getAsFunction())
+            overloads.declare_beside(clang.getSema(), function);
+        return false;
     }
     bool HandleTopLevelDecl(DeclGroupRef group) override
     {
         for (Decl *declaration : group) {
             auto *function = dyn_cast<FunctionDecl>(declaration);
+            if (function)
+                overloads.declare_beside(clang.getSema(), function);
             if (prune && function && function->doesThisDeclarationHaveABody())
                 held.push_back(function);
             else
@@ -220,6 +256,8 @@ class Consumer : public MultiplexConsumer
     }
 
   private:
+    CompilerInstance &clang;
+    BuiltInOverloads overloads;
     bool prune;
     std::vector<FunctionDecl *> held;
     std::vector<const Decl *> roots;
@@ -247,7 +285,7 @@ class GenerateIR : public ASTFrontendAction
         generator = owned.get();
         /* C++ calls functions in ways that ReachedFunctions does not follow. */
         bool prune = run.only_what_kernels_reach && !clang.getLangOpts().CPlusPlus;
-        return std::make_unique<Consumer>(std::move(owned), prune);
+        return std::make_unique<Consumer>(clang, std::move(owned), prune);
     }
     void EndSourceFileAction() override
     {
@@ -268,6 +306,7 @@ bool parse_arguments(weft_clang_run &run, CompilerInvocation &invocation, llvm::
     if (!CompilerInvocation::CreateFromArgs(invocation, {run.arguments, run.argument_count},
                                             diagnostics))
         return false;
+    invocation.getFrontendOpts().SkipFunctionBodies = true; /* so that Consumer is asked */
     auto &inputs = invocation.getFrontendOpts().Inputs;
     llvm::MemoryBufferRef source({run.source, run.source_size}, run.source_name);
     inputs = {FrontendInputFile(source, inputs.front().getKind())};

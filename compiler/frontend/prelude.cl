@@ -10,3 +10,12 @@ __attribute__((const)) reserve_id_t __weft_null_reserve_id(void) __asm__("__weft
 #undef CLK_NULL_RESERVE_ID
 #define CLK_NULL_RESERVE_ID __weft_null_reserve_id()
 #endif
+
+#ifdef CLK_NULL_EVENT
+/* Clang's own definition crashes it. */
+#undef CLK_NULL_EVENT
+#ifdef __opencl_c_device_enqueue
+__attribute__((const)) clk_event_t __weft_null_event(void) __asm__("__weft_null_event");
+#define CLK_NULL_EVENT __weft_null_event()
+#endif
+#endif

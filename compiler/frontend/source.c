@@ -125,8 +125,15 @@ static void add_language(struct command *command)
     const struct weft_language *language = command->build->options.language;
     add(command, language->is_cxx ? "-xclcpp" : "-xcl");
     add(command, weft_pool_print(pool, "-cl-std=%s", language->clang_name));
-    /* Under C99's rule a plain `inline` function has no definition to link to. */
-    add(command, language->is_cxx ? "-fno-threadsafe-statics" : "-fgnu89-inline");
+    if (language->is_cxx) {
+        add(command, "-fno-threadsafe-statics");
+        add(command, "-fc++-static-destructors=none");
+    } else {
+        /* Under C99's rule a plain `inline` function has no definition to link to. */
+        add(command, "-fgnu89-inline");
+    }
+    if (language->version == 100)
+        add(command, "-D__ROUNDING_MODE__=rte");
     add(command,
         weft_pool_print(pool, "-D__OPENCL_VERSION__=%u", command->build->request->device_version));
     add(command, "-DCL_VERSION_3_1=310");

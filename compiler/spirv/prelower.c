@@ -22,7 +22,7 @@ enum {
     MEMORY_ALIGNED = 2,
 };
 
-enum { MAX_OPERANDS = 4 };
+enum { MAX_OPERANDS = 4, MAX_VECTOR_LENGTH = 16 };
 
 typedef struct weft_spirv_instruction instruction;
 
@@ -254,6 +254,29 @@ static bool lower_shuffle(struct lowering *lowering, struct weft_text *out, inst
     return true;
 }
 
+/* The translator constructs composites only of constants. */
+static void lower_construct(struct lowering *lowering, struct weft_text *out, instruction at)
+{
+    bool is_vector = id_at(lowering, at, 1)->type_declaration.opcode == WEFT_OP_TYPE_VECTOR;
+    uint32_t so_far = lowering->bound++, filled = 0;
+    EMIT(&lowering->parts[GLOBALS], WEFT_OP_UNDEF, word(at, 1), so_far);
+    for (uint32_t i = 3; i < at.word_count; i++) {
+        instruction type = type_at(lowering, at, i);
+        bool is_spliced = is_vector && type.opcode == WEFT_OP_TYPE_VECTOR;
+        uint32_t count = is_spliced ? word(type, 3) : 1;
+        for (uint32_t j = 0; j < count && j < MAX_VECTOR_LENGTH; j++) {
+            uint32_t element = is_spliced ? lowering->bound++ : word(at, i);
+            if (is_spliced)
+                EMIT(out, WEFT_OP_COMPOSITE_EXTRACT, word(type, 2), element, word(at, i), j);
+            uint32_t next = lowering->bound++;
+            EMIT(out, WEFT_OP_COMPOSITE_INSERT, word(at, 1), next, element, so_far, filled);
+            so_far = next;
+            filled++;
+        }
+    }
+    EMIT(out, WEFT_OP_COPY_OBJECT, word(at, 1), word(at, 2), so_far);
+}
+
 /* The translator has no null scalars. */
 static bool lower_null(const struct lowering *lowering, struct weft_text *out, instruction at)
 {
@@ -294,6 +317,7 @@ static bool rewrite(struct lowering *lowering, instruction at)
     case WEFT_OP_COPY_MEMORY:
     case WEFT_OP_COPY_MEMORY_SIZED: lower_copy(lowering, out, at); return true;
     case WEFT_OP_VECTOR_SHUFFLE: return lower_shuffle(lowering, out, at);
+    case WEFT_OP_COMPOSITE_CONSTRUCT: lower_construct(lowering, out, at); return true;
     case WEFT_OP_CONSTANT_NULL: return lower_null(lowering, out, at);
     case WEFT_OP_EXECUTION_MODE_ID: /* the other modes of this form are hints */
         if (word(at, 2) == MODE_LOCAL_SIZE_ID)

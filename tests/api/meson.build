@@ -1,10 +1,13 @@
 test_programs += executable('test-api',
   files(
     'buffer_test.c',
+    'command_buffer_test.c',
     'common.c',
     'host_test.c',
+    'image_test.c',
     'platform_test.c',
     'queue_test.c',
+    'shared_memory_test.c',
   ),
   dependencies: opencl_harness)
 

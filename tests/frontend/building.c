@@ -64,6 +64,17 @@ TEST(intel_functions_are_declared_however_they_are_named)
     EXPECT_STRING(pasted.log, "");
 }
 
+TEST(null_handles_and_destructors_compile)
+{
+    struct weft_request request = request_for("kernel void k() { clk_event_t e = CLK_NULL_EVENT; "
+                                              "reserve_id_t r = CLK_NULL_RESERVE_ID; }",
+                                              "-cl-std=CL2.0");
+    request.kind = WEFT_REQUEST_COMPILE;
+    success(request);
+    built("struct A { int x; ~A() { x = 0; } }; global A a; kernel void k() { a.x++; }",
+          "-cl-std=CLC++");
+}
+
 TEST(syntax_errors_give_line_and_column_even_where_no_kernel_reaches)
 {
     EXPECT_CONTAINS(failure_log("kernel void k() {}\nint f() { return x; }", ""),

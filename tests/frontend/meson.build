@@ -6,3 +6,6 @@ test_programs += executable('test-frontend',
   link_language: 'cpp')
 
 test_programs += executable('test-server', 'server.c', dependencies: [unit_harness, abi])
+
+test_programs += executable('test-languages', 'languages.c', 'spirv.c',
+  dependencies: opencl_harness)

@@ -1,0 +1,207 @@
+/* SPIR-V through the API. */
+#include "tests/harness/opencl.h"
+
+#include <string.h>
+
+enum { SPIRV_EXTENSIONS = 0x12BA, SPIRV_CAPABILITIES = 0x12BB, OPERATION_RESULTS = 23 };
+
+static void expect_success(struct test_outcome outcome)
+{
+    EXPECT_THAT(outcome.status == 0, "%s", outcome.err);
+}
+
+static cl_program from_file(const char *path)
+{
+    size_t size;
+    const char *il = test_read_file(path, &size);
+    cl_int status;
+    cl_program program = clCreateProgramWithIL(test_context(), il, size, &status);
+    EXPECT_CL(status);
+    return program;
+}
+
+static cl_program assembled(const char *path, const char *version)
+{
+    expect_success(TEST_COMMAND("spirv-as", "--target-env", version, path, "-o", "il"));
+    return from_file("il");
+}
+
+static cl_program translated(const char *source, const char *optimising)
+{
+    test_write_text("k.cl", source);
+    expect_success(TEST_COMMAND("clang-15", "-target", "spir64", "-cl-std=CL2.0", optimising,
+                                "-Xclang", "-no-opaque-pointers", "-c", "-emit-llvm", "k.cl", "-o",
+                                "k.bc"));
+    expect_success(TEST_COMMAND("llvm-spirv-15", "--spirv-ext=+all", "k.bc", "-o", "il"));
+    return from_file("il");
+}
+
+static cl_kernel built_kernel(cl_program program, const char *name)
+{
+    cl_int status = clBuildProgram(program, 0, NULL, "", NULL, NULL);
+    EXPECT_THAT(status == CL_SUCCESS, "%s", test_build_log(program));
+    return test_kernel_named(program, name);
+}
+
+static cl_program operations(void)
+{
+    return assembled(test_source_path("tests/frontend/operations.spvasm"), "spv1.4");
+}
+
+static const cl_uint *run_operations(cl_program program)
+{
+    cl_uint *results = test_allocate(OPERATION_RESULTS * sizeof *results);
+    TEST_RUN(built_kernel(program, "operations"), RANGE_1D(1, 1),
+             ARG_INOUT(results, OPERATION_RESULTS * sizeof *results),
+             ARG_VALUE(cl_uint, 0xffffff02), ARG_VALUE(cl_uint, 0x80000305));
+    return results;
+}
+
+TEST(instructions_that_the_translator_lacks_are_right)
+{
+    const cl_uint a = 0xffffff02, b = 0x80000305;
+    const cl_uint high = (uint64_t)a * b >> 32;
+    const cl_uint signed_high = (cl_uint)((int64_t)(int32_t)a * (int32_t)b >> 32);
+    /* clang-format off */
+    const cl_uint expected[OPERATION_RESULTS] = {
+        a + b, 1, b - a, 1, a * b, high, a * b, signed_high,
+        0xfffff052, -1, 0xff, 57,               /* bit fields, and the count of bits */
+        10 - 3 + 128, 10 - 3 - 128, UINT32_MAX, /* dot products */
+        -24, 1, a + b,                          /* pointers, and the logical copy */
+        7, 1, 3, 2,                             /* the constants' defaults, and 7 modulo 5 */
+        a + b,
+    };
+    /* clang-format on */
+    EXPECT_ARRAY(run_operations(operations()), expected, OPERATION_RESULTS);
+}
+
+TEST(specialisation_constants_take_effect)
+{
+    cl_program program = operations();
+    EXPECT_CL(clSetProgramSpecializationConstant(program, 1, 4, &(cl_uint){14}));
+    EXPECT_CL(clSetProgramSpecializationConstant(program, 2, 1, &(cl_uchar){0}));
+    EXPECT_CL(clSetProgramSpecializationConstant(program, 3, 8, &(cl_ulong){UINT64_C(9) << 32}));
+    EXPECT_CL_ERROR(clSetProgramSpecializationConstant(program, 3, 4, &(cl_uint){0}),
+                    CL_INVALID_VALUE);
+    EXPECT_CL_ERROR(clSetProgramSpecializationConstant(program, 4, 4, &(cl_uint){0}),
+                    CL_INVALID_SPEC_ID);
+    EXPECT_ARRAY(run_operations(program) + 18, ((cl_uint[]){14, 0, 9, 4}), 4);
+}
+
+TEST(translated_kernels_run_optimised_or_not)
+{
+    const char *source =
+        "typedef struct { char c; int n; } pair; global int bias = 100;"
+        "__attribute__((noinline)) kernel void inner(global int *a, pair p) { a[get_global_id(0)] "
+        "+= p.n + bias; }"
+        "kernel void outer(global int *a, pair p, local int *l, global int *count) {"
+        "  l[get_local_id(0)] = a[get_global_id(0)]; barrier(CLK_LOCAL_MEM_FENCE);"
+        "  a[get_global_id(0)] = l[7 - get_local_id(0)] + (int)fmax(1.0f, p.c);"
+        "  atomic_inc(count); inner(a, p); }";
+    const char *levels[] = {"-O0", "-O2"};
+    for (size_t level = 0; level < COUNT_OF(levels); level++) {
+        cl_int values[16], count[1] = {0};
+        for (int i = 0; i < 16; i++)
+            values[i] = i;
+        const cl_int pair[2] = {2, 30};
+        cl_program program = translated(source, levels[level]);
+        TEST_RUN(built_kernel(program, "outer"), RANGE_1D(16, 8), ARG_ARRAY(values),
+                 {.size = sizeof pair, .value = pair}, ARG_LOCAL(32), ARG_ARRAY(count));
+        TEST_RUN(test_kernel_named(program, "inner"), RANGE_1D(16, 8), ARG_ARRAY(values),
+                 {.size = sizeof pair, .value = pair});
+        for (int i = 0; i < 16; i++)
+            EXPECT_EQ(values[i], (i ^ 7) + 2 + 2 * 130);
+        EXPECT_EQ(count[0], 16);
+    }
+}
+
+TEST(translated_kernels_sample_images)
+{
+    cl_program program = translated("typedef sampler_t filter; constant sampler_t edge = "
+                                    "CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;"
+                                    "kernel void k(read_only image2d_t image, filter s, global "
+                                    "uint *out) { int x = get_global_id(0);"
+                                    "  out[x] = read_imageui(image, edge, (int2)(x, 0)).x + 10 * "
+                                    "read_imageui(image, s, (int2)(x, 0)).y; }",
+                                    "-O2");
+    cl_uchar pixels[] = {1, 2, 0, 0, 3, 4, 0, 0};
+    cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+    cl_mem image =
+        clCreateImage2D(test_context(), CL_MEM_COPY_HOST_PTR, &format, 2, 1, 0, pixels, NULL);
+    cl_sampler border =
+        clCreateSampler(test_context(), CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL);
+    cl_uint out[3] = {0};
+    TEST_RUN(built_kernel(program, "k"), RANGE_1D(3, 0), ARG_VALUE(cl_mem, image),
+             ARG_VALUE(cl_sampler, border), ARG_ARRAY(out));
+    EXPECT_ARRAY(out, ((cl_uint[]){21, 43, 3}), 3);
+}
+
+TEST(spirv_links_with_source)
+{
+    cl_program objects[] = {
+        translated("int half_of(int); kernel void k(global int *a) { *a = half_of(*a); }", "-O2"),
+        test_program("int half_of(int x) { return x / 2; }"),
+    };
+    for (size_t i = 0; i < COUNT_OF(objects); i++)
+        EXPECT_CL(clCompileProgram(objects[i], 0, NULL, "", 0, NULL, NULL, NULL, NULL));
+    cl_int status, value[1] = {84};
+    cl_program program =
+        clLinkProgram(test_context(), 0, NULL, "", 2, objects, NULL, NULL, &status);
+    EXPECT_CL(status);
+    TEST_RUN(test_kernel_named(program, "k"), RANGE_1D(1, 0), ARG_ARRAY(value));
+    EXPECT_EQ(value[0], 42);
+}
+
+static const char *failure_of(const char *model, const char *rest, const char *version)
+{
+    test_write_text("text", test_format("OpCapability Addresses\nOpCapability Kernel\n"
+                                        "OpMemoryModel %s OpenCL\n%s",
+                                        model, rest));
+    cl_program program = assembled("text", version);
+    EXPECT_CL_ERROR(clBuildProgram(program, 0, NULL, "", NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    return test_build_log(program);
+}
+
+TEST(bad_modules_get_an_error_and_a_log)
+{
+    EXPECT_CONTAINS(failure_of("Physical32", "", "spv1.0"), "not Physical64");
+    EXPECT_CONTAINS(failure_of("Physical64", "", "spv1.5"), "newer than SPIR-V 1.4");
+    EXPECT_CONTAINS(failure_of("Physical64", "%v = OpTypeVector %nothing 4\n", "spv1.0"),
+                    "the SPIR-V module is invalid");
+    EXPECT_EQ(run_operations(operations())[1], 1);
+}
+
+static void *device_info(cl_device_info name, size_t *size)
+{
+    EXPECT_CL(clGetDeviceInfo(test_device(), name, 0, NULL, size));
+    void *value = test_allocate(*size + 1);
+    EXPECT_CL(clGetDeviceInfo(test_device(), name, *size, value, NULL));
+    return value;
+}
+
+TEST(spirv_queries_list_each_capability_once)
+{
+    size_t size, kernels = 0, groups = 0, assumes = 0;
+    const cl_uint *capabilities = device_info(SPIRV_CAPABILITIES, &size);
+    for (size_t i = 0; i < size / sizeof *capabilities; i++) {
+        kernels += capabilities[i] == 6;
+        groups += capabilities[i] == 18;
+    }
+    const char *const *extensions = device_info(SPIRV_EXTENSIONS, &size);
+    for (size_t i = 0; i < size / sizeof *extensions; i++)
+        assumes += strcmp(extensions[i], "SPV_KHR_expect_assume") == 0;
+    EXPECT_EQ(kernels, 1);
+    EXPECT_EQ(groups, 1);
+    EXPECT_EQ(assumes, 1);
+}
+
+TEST(without_the_translator_the_device_has_no_il, .settings = "WEFT_SPIRV_TRANSLATOR=absent")
+{
+    size_t size;
+    EXPECT_STRING(device_info(CL_DEVICE_IL_VERSION, &size), "");
+    EXPECT_CONTAINS(device_info(CL_DEVICE_VERSION, &size), "OpenCL 3.0 ");
+    EXPECT_LACKS(device_info(CL_DEVICE_EXTENSIONS, &size), "spirv");
+    EXPECT_LACKS(device_info(CL_DEVICE_EXTENSIONS, &size), "cl_khr_il_program");
+    EXPECT_CL_ERROR(clGetDeviceInfo(test_device(), SPIRV_CAPABILITIES, 0, NULL, &size),
+                    CL_INVALID_VALUE);
+}
