@@ -92,12 +92,28 @@ static enum weft_reply_status write_binary(struct weft_build *build, struct weft
     return WEFT_REPLY_OK;
 }
 
+static bool rebuilds_executable(const struct weft_request *request)
+{
+    struct weft_binary input;
+    if (request->kind != WEFT_REQUEST_BUILD || request->input_count != 1 ||
+        weft_binary_read(request->inputs[0].binary.data, request->inputs[0].binary.size, &input) !=
+            WEFT_IO_OK)
+        return false;
+    bool is_executable = input.type == WEFT_BINARY_EXECUTABLE;
+    weft_binary_free(&input);
+    return is_executable;
+}
+
 static enum weft_reply_status make_binary(struct weft_build *build, struct weft_bytes *result)
 {
     const struct weft_request *request = build->request;
     if (!weft_parse_options(request->options, request->kind == WEFT_REQUEST_LINK, &build->options,
                             &build->pool, &build->log))
         return WEFT_REPLY_INVALID_OPTIONS;
+    if (rebuilds_executable(request)) { /* it keeps the options that it was made with */
+        *result = request->inputs[0].binary;
+        return WEFT_REPLY_OK;
+    }
     start_binary(build);
     enum weft_reply_status status = make_module(build);
     if (status != WEFT_REPLY_OK)

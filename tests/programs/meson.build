@@ -1,0 +1,16 @@
+# An object like a compiled kernel's, but from C, so that the loader is tested by itself.
+loader_fixture = custom_target('fixture.o', input: 'fixture.c', output: 'fixture.o',
+  command: [llvm_bindir / 'clang', '--target=@0@-linux-gnu'.format(host_machine.cpu_family()),
+            '-O2', '-g', '-fPIC', '-ffreestanding', '-fno-stack-protector',
+            '-I', meson.project_source_root(), '-c', '@INPUT@', '-o', '@OUTPUT@'],
+  build_by_default: true)
+
+test_programs += executable('test-programs-units',
+  'cache_test.c', 'cpu_test.c', 'format_test.c', 'loader_test.c', 'local_size_test.c',
+  link_with: runtime,
+  dependencies: [unit_harness, runtime_dependencies])
+
+test_programs += executable('test-programs',
+  'argument_test.c', 'caching_test.c', 'helpers.c', 'kernel_test.c', 'launch_test.c',
+  'printf_test.c', 'process_test.c', 'program_test.c', 'variant_test.c',
+  dependencies: opencl_harness)

@@ -1,0 +1,179 @@
+/* The compiler process, as the application must not notice it. */
+#include "tests/programs/helpers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void build_another(void)
+{
+    static int count;
+    test_build(STORES("1"), test_format("-DPROCESS=%d -DCOUNT=%d", getpid(), count++));
+}
+
+static pid_t only_compiler(void)
+{
+    pid_t compiler;
+    EXPECT_EQ(find_compilers(&compiler, 1), 1);
+    return compiler;
+}
+
+static void await_exit(pid_t process)
+{
+    while (is_running(process))
+        pause_briefly();
+}
+
+TEST(compiler_is_no_child)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    build_another();
+    pid_t compiler = only_compiler();
+    EXPECT_EQ(getpgid(compiler), getpgrp());
+    EXPECT(waitpid(-1, NULL, WNOHANG | __WALL) == -1 && errno == ECHILD);
+    EXPECT_CL(clUnloadPlatformCompiler(test_platform()));
+    await_exit(compiler);
+    sigpending(&signals);
+    EXPECT(!sigismember(&signals, SIGCHLD));
+}
+
+TEST(compiler_inherits_no_pipe_and_no_preload)
+{
+    int ends[2];
+    EXPECT_EQ(pipe2(ends, O_NONBLOCK), 0);
+    setenv("LD_PRELOAD", "/no/such/library.so", 1);
+    setenv("KEPT_FOR_TEST", "1", 1);
+    build_another();
+    unsetenv("LD_PRELOAD");
+    close(ends[1]);
+    char byte;
+    EXPECT_EQ(read(ends[0], &byte, 1), 0);
+    char *environment =
+        TEST_COMMAND("cat", "-v", test_format("/proc/%d/environ", only_compiler())).out;
+    EXPECT_CONTAINS(environment, "KEPT_FOR_TEST=1");
+    EXPECT_LACKS(environment, "LD_PRELOAD");
+}
+
+TEST(compiler_survives_an_interrupt)
+{
+    build_another();
+    pid_t compiler = only_compiler();
+    kill(compiler, SIGINT);
+    build_another();
+    EXPECT_EQ(only_compiler(), compiler);
+}
+
+TEST(killed_compiler_is_replaced)
+{
+    build_another();
+    pid_t compiler = only_compiler();
+    kill(compiler, SIGKILL);
+    await_exit(compiler);
+    build_another();
+    EXPECT_NE(only_compiler(), compiler);
+}
+
+TEST(closed_socket_is_not_written_to)
+{
+    build_another();
+    int file = open("bystander", O_RDWR | O_CREAT, 0600);
+    struct stat status;
+    for (int number = 3; number < 64; number++)
+        if (fstat(number, &status) == 0 && S_ISSOCK(status.st_mode))
+            dup2(file, number);
+    build_another();
+    EXPECT_STRING(test_read_file("bystander", NULL), "");
+}
+
+TEST(socket_avoids_closed_standard_streams)
+{
+    test_context();
+    close(STDIN_FILENO);
+    build_another();
+    EXPECT_EQ(fcntl(STDIN_FILENO, F_GETFD), -1);
+}
+
+static pid_t parents_compiler;
+
+static void use_own_compiler(void)
+{
+    build_another();
+    pid_t compiler = only_compiler();
+    EXPECT_NE(compiler, parents_compiler);
+    test_write_text("compiler", test_format("%d", compiler));
+}
+
+TEST(forked_child_has_a_compiler_that_ends_with_it)
+{
+    build_another();
+    parents_compiler = only_compiler();
+    run_in_child(use_own_compiler);
+    await_exit((pid_t)strtol(test_read_file("compiler", NULL), NULL, 10));
+    build_another();
+    EXPECT_EQ(only_compiler(), parents_compiler);
+}
+
+static void install_compiler(const char *script, mode_t mode)
+{
+    test_write_text("compiler", script);
+    chmod("compiler", mode);
+}
+
+TEST(unusable_compiler_is_explained, .settings = "WEFT_COMPILER=compiler")
+{
+    EXPECT_CONTAINS(test_build_failure(STORES("1"), ""), "cannot find the compiler");
+    install_compiler("#!/bin/sh\n", 0600);
+    EXPECT_CONTAINS(test_build_failure(STORES("1"), ""), "Permission denied");
+    install_compiler("#!/bin/sh\n", 0700);
+    EXPECT_CONTAINS(test_build_failure(STORES("1"), ""), "the compiler process died");
+    install_compiler("#!/bin/sh\necho something else entirely >&0\nexec cat\n", 0700);
+    EXPECT_CONTAINS(test_build_failure(STORES("1"), ""), "is not the compiler of Weft");
+    unlink("compiler");
+    EXPECT_EQ(symlink(test_build_path("compiler/weft-compiler"), "compiler"), 0);
+    test_build(STORES("1"), "");
+}
+
+TEST(launch_without_a_compiler_fails_its_event, .settings = "WEFT_COMPILER=compiler")
+{
+    char *real = test_build_path("compiler/weft-compiler");
+    EXPECT_EQ(symlink(real, "compiler"), 0);
+    cl_kernel kernel = test_kernel(STORES("7"), "");
+    SET_ARGUMENT(kernel, 0, cl_mem, test_buffer(4, NULL));
+    unlink("compiler");
+    cl_event event;
+    EXPECT_CL(clEnqueueTask(test_queue(), kernel, 0, NULL, &event));
+    EXPECT_CL_ERROR(clWaitForEvents(1, &event), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    EXPECT_EQ(symlink(real, "compiler"), 0);
+    EXPECT_EQ(result_of(kernel), 7);
+}
+
+static void *build_and_run(void *number)
+{
+    for (int round = 0; round < 3; round++) {
+        int value = *(int *)number * 10 + round;
+        EXPECT_EQ(result_of_source(STORES("VALUE"), test_format("-DVALUE=%d", value)), value);
+    }
+    return NULL;
+}
+
+TEST(threads_build_at_once, .settings = "WEFT_THREADS=2")
+{
+    pthread_t threads[6];
+    int numbers[COUNT_OF(threads)];
+    test_queue();
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        numbers[i] = (int)i;
+        EXPECT_EQ(pthread_create(&threads[i], NULL, build_and_run, &numbers[i]), 0);
+    }
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    EXPECT_LE(find_compilers(NULL, 0), 3);
+}
