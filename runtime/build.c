@@ -20,16 +20,27 @@ struct order {
     struct weft_specialisation *specialisations;
 };
 
+static bool is_listed(cl_device_id device, const cl_device_id *devices, cl_uint count)
+{
+    for (cl_uint i = 0; i < count; i++)
+        if (devices[i] == device)
+            return true;
+    return false;
+}
+
 bool weft_program_begin_build(cl_program program, const cl_device_id *devices, cl_uint count)
 {
     weft_lock(&program->lock);
     bool may_begin = !program->is_building && program->kernel_count == 0;
     for (cl_uint i = 0; may_begin && i < program->device_count; i++) {
-        bool is_listed = !devices;
-        for (cl_uint j = 0; j < count; j++)
-            is_listed |= devices[j] == program->devices[i].device;
-        if (is_listed)
-            program->devices[i].status = CL_BUILD_IN_PROGRESS;
+        struct weft_device_program *built = &program->devices[i];
+        bool is_named = !devices || is_listed(built->device, devices, count);
+        bool inherits = false;
+        for (cl_device_id whole = built->device->parent; whole; whole = whole->parent)
+            inherits |= !built->has_own_build && is_listed(whole, devices, count);
+        built->has_own_build |= is_named;
+        if (is_named || inherits)
+            built->status = CL_BUILD_IN_PROGRESS;
     }
     program->is_building |= may_begin;
     weft_unlock(&program->lock);

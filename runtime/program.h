@@ -12,6 +12,7 @@ struct weft_device_program {
     cl_device_id device;
     struct weft_module *given; /* to clCreateProgramWithBinary */
     cl_build_status status;
+    bool has_own_build;         /* otherwise a sub-device follows its parent */
     char *options, *log;        /* null if empty */
     struct weft_module *module; /* may be null */
 };

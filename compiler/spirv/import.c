@@ -11,6 +11,8 @@
 #define DATA_LAYOUT \
     "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 
+enum { PRIVATE_SPACE = 0, CONSTANT_SPACE = 2 };
+
 static void copy_attributes(struct weft_pool *pool, LLVMValueRef from, LLVMValueRef to,
                             LLVMAttributeIndex index)
 {
@@ -116,6 +118,17 @@ static void tidy_functions(struct weft_build *build)
     LLVMDisposeBuilder(builder);
 }
 
+/* SPIR-V need not say so of these. A private one is what some producers initialise arrays from. */
+static void mark_constants(LLVMModuleRef module)
+{
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global)) {
+        unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
+        if (space == CONSTANT_SPACE || space == PRIVATE_SPACE)
+            LLVMSetGlobalConstant(global, true);
+    }
+}
+
 static void erase_unused_declarations(LLVMModuleRef module)
 {
     for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
@@ -150,6 +163,7 @@ static bool read_module(struct weft_build *build, const struct weft_text *bitcod
     LLVMSetDataLayout(build->module, DATA_LAYOUT);
     if (!weft_lower_spirv_operations(build->module, &build->log))
         return false;
+    mark_constants(build->module);
     erase_unused_declarations(build->module);
     return verify(build);
 }

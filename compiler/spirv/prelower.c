@@ -277,6 +277,17 @@ static void lower_construct(struct lowering *lowering, struct weft_text *out, in
     EMIT(out, WEFT_OP_COPY_OBJECT, word(at, 1), word(at, 2), so_far);
 }
 
+/* The translator would make one variable that all work-items share. */
+static bool lower_initialiser(const struct lowering *lowering, struct weft_text *out,
+                              instruction at)
+{
+    if (lowering->part != FUNCTIONS || at.word_count < 5)
+        return false;
+    EMIT(out, WEFT_OP_VARIABLE, word(at, 1), word(at, 2), word(at, 3));
+    EMIT(out, WEFT_OP_STORE, word(at, 2), word(at, 4));
+    return true;
+}
+
 /* The translator has no null scalars. */
 static bool lower_null(const struct lowering *lowering, struct weft_text *out, instruction at)
 {
@@ -318,6 +329,7 @@ static bool rewrite(struct lowering *lowering, instruction at)
     case WEFT_OP_COPY_MEMORY_SIZED: lower_copy(lowering, out, at); return true;
     case WEFT_OP_VECTOR_SHUFFLE: return lower_shuffle(lowering, out, at);
     case WEFT_OP_COMPOSITE_CONSTRUCT: lower_construct(lowering, out, at); return true;
+    case WEFT_OP_VARIABLE: return lower_initialiser(lowering, out, at);
     case WEFT_OP_CONSTANT_NULL: return lower_null(lowering, out, at);
     case WEFT_OP_EXECUTION_MODE_ID: /* the other modes of this form are hints */
         if (word(at, 2) == MODE_LOCAL_SIZE_ID)

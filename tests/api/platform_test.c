@@ -132,6 +132,27 @@ TEST(devices_are_partitioned, .settings = "WEFT_THREADS=7")
     EXPECT_REFUSAL(CL_INVALID_DEVICE, clCreateCommandQueue, context, parts[1], 0);
 }
 
+TEST(building_for_a_device_builds_for_its_parts, .settings = "WEFT_THREADS=2")
+{
+    cl_device_id devices[3] = {test_device()};
+    const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+    EXPECT_CL(clCreateSubDevices(devices[0], equally, 2, devices + 1, NULL));
+    cl_context context = CREATE(clCreateContext, NULL, 3, devices, NULL, NULL);
+    const char *source = "kernel void k() {}";
+    cl_program program = CREATE(clCreateProgramWithSource, context, 1, &source, NULL);
+    EXPECT_CL(clBuildProgram(program, 1, &devices[2], "-DOWN", NULL, NULL));
+    EXPECT_CL(clBuildProgram(program, 1, &devices[0], "-DWHOLE", NULL, NULL));
+    for (int i = 0; i < 3; i++) {
+        char options[16];
+        EXPECT_CL(clGetProgramBuildInfo(program, devices[i], CL_PROGRAM_BUILD_OPTIONS,
+                                        sizeof options, options, NULL));
+        EXPECT_STRING(options, i == 2 ? "-DOWN" : "-DWHOLE");
+        EXPECT_EQ(QUERY(cl_build_status, clGetProgramBuildInfo, program, devices[i],
+                        CL_PROGRAM_BUILD_STATUS),
+                  CL_BUILD_SUCCESS);
+    }
+}
+
 TEST(a_bad_thread_count_is_ignored, .settings = "WEFT_THREADS=-3")
 {
     EXPECT_GE(compute_units(test_device()), 1);

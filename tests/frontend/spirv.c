@@ -75,6 +75,16 @@ TEST(instructions_that_the_translator_lacks_are_right)
     EXPECT_ARRAY(run_operations(operations()), expected, OPERATION_RESULTS);
 }
 
+TEST(each_work_item_has_its_own_initialised_variable)
+{
+    cl_program program = assembled(test_source_path("tests/frontend/variables.spvasm"), "spv1.2");
+    cl_ulong results[40] = {0};
+    TEST_RUN(built_kernel(program, "variables"), RANGE_1D(40, 20),
+             ARG_INOUT(results, sizeof results));
+    for (size_t i = 0; i < 40; i++)
+        EXPECT_EQ(results[i], 140 + i);
+}
+
 TEST(specialisation_constants_take_effect)
 {
     cl_program program = operations();
