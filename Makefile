@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 VENDORS_DIR ?= /etc/OpenCL/vendors
 BUILD := build
 
-.PHONY: all demo test bench install uninstall deb dist wheel check format clean help configure
+.PHONY: all demo test bench install uninstall deb dist wheel aarch64 check format clean help configure
 .NOTPARALLEL:
 
 all: $(BUILD)/build.ninja ## build Weft, first installing any Debian package that it lacks
@@ -40,6 +40,12 @@ deb dist wheel:
 	@scripts/setup package
 	packaging/$@ $(BUILD)
 
+aarch64: ## cross-build into build-aarch64
+	scripts/setup build aarch64
+	test -f build-aarch64/build.ninja || meson setup build-aarch64 $(MESON_OPTIONS) \
+	    --cross-file build/deps/arm64.ini --cross-file scripts/aarch64.ini
+	ninja -C build-aarch64
+
 check: all ## check formatting, lint, and the include rules between folders
 	@scripts/setup check
 	scripts/check $(BUILD)
@@ -52,7 +58,7 @@ clean: ## remove the build folder
 	rm -rf $(BUILD)
 
 help: ## list these targets
-	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 12
+	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' Makefile | expand -t 12
 
 # Meson would take a relative DESTDIR as relative to the build folder.
 absolute = $(if $(filter /%,$(firstword $(1))),$(1),$(CURDIR)/$(1))

@@ -5,16 +5,27 @@ project('weft', 'c', 'cpp',
   default_options: ['c_std=gnu11', 'cpp_std=c++17', 'warning_level=2', 'werror=true',
                     'buildtype=release'])
 
-add_project_arguments('-D_GNU_SOURCE', '-DWEFT_VERSION="@0@"'.format(meson.project_version()),
-  language: ['c', 'cpp'])
+definitions = ['-D_GNU_SOURCE', '-DWEFT_VERSION="@0@"'.format(meson.project_version())]
+add_project_arguments(definitions, language: ['c', 'cpp'])
+if meson.is_cross_build()
+  add_languages('c', native: true)
+  add_project_arguments(definitions, language: 'c', native: true)
+endif
 
 # Headers are included by their path from here, as in "abi/launch.h".
 root = include_directories('.')
 
-llvm_config = find_program('llvm-config-22', 'llvm-config', version: ['>=22', '<23'])
+llvm_config = find_program('llvm-config-22', 'llvm-config', native: true,
+  version: ['>=22', '<23'])
 llvm_bindir = run_command(llvm_config, '--bindir', check: true).stdout().strip()
 llvm_libdir = run_command(llvm_config, '--libdir', check: true).stdout().strip()
 llvm_includedir = run_command(llvm_config, '--includedir', check: true).stdout().strip()
+
+# A cross build runs this machine's LLVM, and links the target's, from the same place under its root.
+target_root = meson.get_external_property('sys_root', '')
+target_llvm_headers = ['-isystem', target_root + llvm_includedir]
+target_library_folders = target_root == '' ? [] : [
+  target_root / 'usr/lib' / host_machine.cpu_family() + '-linux-gnu']
 
 subdir('abi')
 subdir('builtins')

@@ -16,7 +16,7 @@ subdir('codegen')
 cpp = meson.get_compiler('cpp')
 
 # Linked statically, the compiler starts five times as fast.
-llvm_link_args = ['-L' + llvm_libdir]
+llvm_link_args = ['-L' + target_root + llvm_libdir]
 foreach name : ['CodeGen', 'Frontend', 'Driver', 'Options', 'Parse', 'Serialization', 'Sema',
                 'APINotes', 'Analysis', 'AnalysisLifetimeSafety', 'ASTMatchers', 'Edit', 'AST',
                 'Lex', 'Basic', 'Support']
@@ -31,9 +31,10 @@ if cpp.has_link_argument('-fuse-ld=lld')
 endif
 
 llvm = declare_dependency(
-  compile_args: ['-isystem', llvm_includedir],
+  compile_args: target_llvm_headers,
   link_args: llvm_link_args,
-  dependencies: [cpp.find_library('z', static: true), cpp.find_library('zstd', static: true),
+  dependencies: [cpp.find_library('z', static: true, dirs: target_library_folders),
+                 cpp.find_library('zstd', static: true, dirs: target_library_folders),
                  cpp.find_library('m'), dependency('threads')])
 
 compiler_library = static_library('weft-compiler', compiler_sources,
@@ -51,7 +52,8 @@ compiler_dep = declare_dependency(link_with: compiler_library,
 compiler_link_args = ['-Wl,--build-id', '-no-pie', '-l:libstdc++.a', '-static-libstdc++', '-static-libgcc']
 
 weft_compiler = executable('weft-compiler',
-  'server/command_line.c', 'server/guard.c', 'server/heap.c', 'server/main.c', 'server/serve.c',
+  'server/command_line.c', 'server/guard.c', 'server/heap.c', 'server/main.c',
+  'server/old_glibc.c', 'server/serve.c',
   dependencies: compiler_dep,
   implicit_include_directories: false,
   link_language: 'cpp',

@@ -1,13 +1,12 @@
-llvm_headers = ['-isystem', llvm_includedir]
-
 # Small programs link in a moment against the shared library.
 shared_llvm = declare_dependency(
-  compile_args: llvm_headers,
+  compile_args: ['-isystem', llvm_includedir],
   link_args: ['-L' + llvm_libdir,
               run_command(llvm_config, '--link-shared', '--libs', check: true).stdout().split()])
 
 weft_pack = executable('weft-pack', 'pack.c', 'signature.c', '../text.c',
   include_directories: root,
+  native: meson.is_cross_build(),
   build_rpath: llvm_libdir,
   dependencies: shared_llvm)
 
@@ -33,5 +32,5 @@ library_dep = declare_dependency(link_with: static_library('weft-library',
   'index.c', 'link.c', 'overload.c', 'signature.c', 'widen.c', '../bridge/retype.cpp',
   embedded_library[1],
   include_directories: root,
-  c_args: llvm_headers,
-  cpp_args: llvm_headers + ['-fno-exceptions']))
+  c_args: target_llvm_headers,
+  cpp_args: target_llvm_headers + ['-fno-exceptions']))
