@@ -50,32 +50,38 @@ RESCALING(float)
 RESCALING(double)
 
 /* The rescaling branch is skipped when no lane takes it, which costs less than selecting. */
-#define MEASURES(n, F)                                                       \
-    BUILTIN F length(F##n p)                                                 \
-    {                                                                        \
-        F square = dot(p, p);                                                \
-        F unit = 1;                                                          \
-        if (__builtin_expect(needs_rescaling(square), false)) {              \
-            p *= square < 1 ? GROW_##F : SHRINK_##F;                         \
-            unit = square < 1 ? 1 / GROW_##F : 1 / SHRINK_##F;               \
-            square = dot(p, p);                                              \
-        }                                                                    \
-        return sqrt(square) * unit;                                          \
-    }                                                                        \
-    BUILTIN F distance(F##n p, F##n q)                                       \
-    {                                                                        \
-        return length(p - q);                                                \
-    }                                                                        \
-    BUILTIN F##n normalize(F##n p)                                           \
-    {                                                                        \
-        F square = dot(p, p);                                                \
-        if (__builtin_expect(needs_rescaling(square), false)) {              \
-            p *= square < 1 ? GROW_##F : SHRINK_##F;                         \
-            F##n infinite_parts = copysign(isinf(p) ? (F##n)1 : (F##n)0, p); \
-            p = dot(p, p) == INFINITY ? infinite_parts : p;                  \
-            square = dot(p, p);                                              \
-        }                                                                    \
-        return p * (square == 0 ? 1 : rsqrt(square));                        \
+#define MEASURES(n, F)                                                        \
+    BUILTIN F length(F##n p)                                                  \
+    {                                                                         \
+        F square = dot(p, p);                                                 \
+        F unit = 1;                                                           \
+        if (__builtin_expect(needs_rescaling(square), false)) {               \
+            p *= square < 1 ? GROW_##F : SHRINK_##F;                          \
+            unit = square < 1 ? 1 / GROW_##F : 1 / SHRINK_##F;                \
+            square = dot(p, p);                                               \
+        }                                                                     \
+        return sqrt(square) * unit;                                           \
+    }                                                                         \
+    BUILTIN F distance(F##n p, F##n q)                                        \
+    {                                                                         \
+        return length(p - q);                                                 \
+    }                                                                         \
+    BUILTIN F##n normalize(F##n p)                                            \
+    {                                                                         \
+        F square = dot(p, p);                                                 \
+        if (__builtin_expect(needs_rescaling(square), false)) {               \
+            /* Shrinking comes last, or small parts would lose their bits. */ \
+            F after = square < 1 ? 1 : SHRINK_##F;                            \
+            p *= square < 1 ? GROW_##F : 1;                                   \
+            square = dot(p * after, p * after);                               \
+            if (square == INFINITY) {                                         \
+                p = copysign(isinf(p) ? (F##n)1 : (F##n)0, p);                \
+                square = dot(p, p);                                           \
+                after = 1;                                                    \
+            }                                                                 \
+            return p * (square == 0 ? 1 : rsqrt(square)) * after;             \
+        }                                                                     \
+        return p * (square == 0 ? 1 : rsqrt(square));                         \
     }
 
 #define SCALAR_MEASURES(F)                 \

@@ -91,6 +91,16 @@ WORD_ATOMICS(float, uint)
 WORD_ATOMICS(double, ulong)
 ACCESSES(half, ushort)
 
+/* Clang's table of built-ins gives this one's value the atomic type. */
+#define STORE_HALF(name, order, ...)                                             \
+    BUILTIN void name(volatile atomic_half *p, atomic_half value, ##__VA_ARGS__) \
+    {                                                                            \
+        __atomic_store_n((ushort *)p, *(ushort *)&value, order);                 \
+    }
+STORE_HALF(atomic_store, memory_order_seq_cst)
+STORE_HALF(atomic_store_explicit, order, memory_order order)
+STORE_HALF(atomic_store_explicit, order, memory_order order, UNUSED memory_scope scope)
+
 /* An atomic_uintptr_t also moves by a ptrdiff_t. */
 FETCH(add, ulong, long)
 FETCH(sub, ulong, long)

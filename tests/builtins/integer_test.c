@@ -27,9 +27,10 @@ static wide high_half(wide x, wide y, int bits)
 
 static wide saturated_sum(const struct scalar *type, wide x, wide y, wide z)
 {
-    wide product = 0;
-    return __builtin_mul_overflow(x, y, &product) ? (wide)type->highest
-                                                  : saturate(type, product + z);
+    wide sum = 0;
+    if (__builtin_mul_overflow(x, y, &sum) || __builtin_add_overflow(sum, z, &sum))
+        return (wide)type->highest;
+    return saturate(type, sum);
 }
 
 static wide reversed(wide x, int bits)
