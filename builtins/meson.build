@@ -7,6 +7,8 @@ builtin_sources = [
   'arithmetic/integer.cl',
   'arithmetic/relational.cl',
   'arithmetic/shuffles.cl',
+  'enqueue/enqueue.cl',
+  'enqueue/ndrange.cl',
   'group/algorithms.cl',
   'group/clock.cl',
   'group/sub_group_arithmetic.cl',

@@ -3,6 +3,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/kernel.h"
+#include "runtime/device_queue.h"
 #include "runtime/memory.h"
 #include "runtime/sampler.h"
 
@@ -111,6 +112,16 @@ static cl_int set_sampler(const struct parameter *parameter, cl_sampler sampler)
     return bind(parameter, WEFT_BOUND_BYTES, &sampler->bits);
 }
 
+static cl_int set_queue(const struct parameter *parameter, cl_command_queue queue)
+{
+    if (!weft_object_is(queue, WEFT_QUEUE) || !weft_queue_is_on_device(queue))
+        return refuse(parameter, CL_INVALID_DEVICE_QUEUE, "was given %p, which is no device queue",
+                      (void *)queue);
+    if (queue->context != parameter->context)
+        return refuse(parameter, CL_INVALID_CONTEXT, "was given a queue of another context");
+    return bind(parameter, WEFT_BOUND_BYTES, (const void *)&queue);
+}
+
 cl_int weft_set_kernel_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     cl_int status = weft_check_argument_index(kernel, index);
@@ -133,9 +144,7 @@ cl_int weft_set_kernel_argument(cl_kernel kernel, cl_uint index, size_t size, co
         memcpy((void *)&handle, value, sizeof handle);
     switch (kind) {
     case WEFT_ARGUMENT_SAMPLER: return set_sampler(&parameter, handle);
-    case WEFT_ARGUMENT_QUEUE:
-        return refuse(&parameter, CL_INVALID_DEVICE_QUEUE, "was given %p, which is no device queue",
-                      handle);
+    case WEFT_ARGUMENT_QUEUE: return set_queue(&parameter, handle);
     default: return set_memory(&parameter, handle);
     }
 }

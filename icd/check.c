@@ -1,5 +1,7 @@
 #include "icd/check.h"
 
+#include "runtime/device_queue.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -49,9 +51,18 @@ cl_int weft_release_checked(void *handle, enum weft_type type)
                       kinds[kind].noun, handle);
 }
 
+cl_int weft_check_host_queue(cl_command_queue queue)
+{
+    cl_int status = weft_check_handle(queue, WEFT_QUEUE);
+    if (status == CL_SUCCESS && weft_queue_is_on_device(queue))
+        return weft_error(queue->context, CL_INVALID_COMMAND_QUEUE,
+                          "only kernels can use an on-device queue");
+    return status;
+}
+
 cl_int weft_check_enqueue(const struct weft_enqueue *enqueue)
 {
-    cl_int status = weft_check_handle(enqueue->queue, WEFT_QUEUE);
+    cl_int status = weft_check_host_queue(enqueue->queue);
     if (status != CL_SUCCESS)
         return status;
     cl_context context = enqueue->queue->context;

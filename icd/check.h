@@ -28,6 +28,7 @@ cl_int weft_check_device_type(cl_device_type types);
 cl_int weft_retain_checked(void *handle, enum weft_type type);
 cl_int weft_release_checked(void *handle, enum weft_type type);
 
+cl_int weft_check_host_queue(cl_command_queue queue);
 /* The queue and the wait list. */
 cl_int weft_check_enqueue(const struct weft_enqueue *enqueue);
 

@@ -11,7 +11,7 @@ static cl_int check_creation(cl_uint queue_count, const cl_command_queue *queues
                                           CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR, 0};
     if (queue_count != 1 || !queues)
         return weft_error(NULL, CL_INVALID_VALUE, "a command buffer needs exactly one queue");
-    cl_int status = weft_check_handle(queues[0], WEFT_QUEUE);
+    cl_int status = weft_check_host_queue(queues[0]);
     if (status != CL_SUCCESS ||
         (status = weft_check_properties(queues[0]->context, properties, known, CL_INVALID_VALUE)))
         return status;

@@ -6,6 +6,7 @@
 #include "icd/names.h"
 #include "icd/spirv_info.h"
 #include "runtime/cpu.h"
+#include "runtime/device_queue.h"
 #include "runtime/host.h"
 
 #include <string.h>
@@ -37,8 +38,10 @@ static cl_int answer_api_extensions(const struct weft_info *out, cl_device_info 
                                    CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
                                    CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
                                    CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
-    const cl_bitfield recordings = CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
-                                   CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR;
+    const cl_bitfield recordings =
+        CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+        WITH(__opencl_c_device_enqueue, CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR) |
+        CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR;
     switch (name) {
     case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
     case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
@@ -292,12 +295,20 @@ static cl_int answer_execution(const struct weft_info *out, cl_device_info name)
         return weft_info_ulong(out, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
     case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return weft_info_bool(out, true);
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: return weft_info_ulong(out, WEFT_QUEUE_MODES);
-    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: return weft_info_ulong(out, 0);
-    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: return weft_info_ulong(out, 0);
-    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: return weft_info_uint(out, 0);
-    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: return weft_info_uint(out, 0);
-    case CL_DEVICE_MAX_ON_DEVICE_QUEUES: return weft_info_uint(out, 0);
-    case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return weft_info_uint(out, 0);
+    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+        return weft_info_ulong(
+            out, WITH(__opencl_c_device_enqueue,
+                      CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT));
+    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+        return weft_info_ulong(out, WITH(__opencl_c_device_enqueue, WEFT_QUEUE_MODES));
+    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
+        return weft_info_uint(out, WITH(__opencl_c_device_enqueue, WEFT_USUAL_DEVICE_QUEUE_BYTES));
+    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
+        return weft_info_uint(out, WITH(__opencl_c_device_enqueue, WEFT_MAX_DEVICE_QUEUE_BYTES));
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
+        return weft_info_uint(out, WITH(__opencl_c_device_enqueue, WEFT_DEVICE_QUEUE_COUNT));
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
+        return weft_info_uint(out, WITH(__opencl_c_device_enqueue, WEFT_DEVICE_EVENT_COUNT));
     default: return answer_language(out, name);
     }
 }

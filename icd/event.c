@@ -133,6 +133,7 @@ static cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t 
     case CL_PROFILING_COMMAND_SUBMIT: return weft_info_ulong(out, event->times[WEFT_QUEUED]);
     case CL_PROFILING_COMMAND_START: return weft_info_ulong(out, event->times[WEFT_STARTED]);
     case CL_PROFILING_COMMAND_END:
+        return weft_info_ulong(out, event->times[WEFT_ENDED] - event->children_ns);
     case CL_PROFILING_COMMAND_COMPLETE: return weft_info_ulong(out, event->times[WEFT_ENDED]);
     default: return weft_info_unknown(out, name);
     }

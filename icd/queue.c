@@ -3,6 +3,7 @@
 #include "icd/check.h"
 #include "icd/info.h"
 #include "runtime/compiler.h"
+#include "runtime/device_queue.h"
 #include "runtime/transfer.h"
 #include "runtime/wait.h"
 
@@ -27,6 +28,24 @@ static cl_int check_modes(cl_context context, cl_command_queue_properties modes)
     return CL_SUCCESS;
 }
 
+static cl_int check_on_device(cl_context context, cl_bitfield modes, cl_ulong size)
+{
+    if (!(modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        return weft_error(context, CL_INVALID_VALUE, "an on-device queue must be out of order");
+    cl_int status = check_modes(
+        context, modes & ~(cl_bitfield)(CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT));
+    if (status != CL_SUCCESS)
+        return status;
+    if (!weft_has_feature(WEFT___opencl_c_device_enqueue))
+        return weft_error(context, CL_INVALID_QUEUE_PROPERTIES,
+                          "the device has no on-device queues");
+    if (size > WEFT_MAX_DEVICE_QUEUE_BYTES)
+        return weft_error(context, CL_INVALID_VALUE,
+                          "CL_QUEUE_SIZE is %" PRIu64 ", but the device allows %u", size,
+                          WEFT_MAX_DEVICE_QUEUE_BYTES);
+    return CL_SUCCESS;
+}
+
 static cl_int check_queue_properties(cl_context context, const cl_queue_properties *properties)
 {
     static const cl_properties known[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE, 0};
@@ -34,13 +53,20 @@ static cl_int check_queue_properties(cl_context context, const cl_queue_properti
     if (status != CL_SUCCESS)
         return status;
     cl_bitfield modes = weft_property(properties, CL_QUEUE_PROPERTIES, 0);
-    cl_bitfield others = modes & ~(cl_bitfield)(WEFT_QUEUE_MODES | CL_QUEUE_ON_DEVICE_DEFAULT);
-    if (others == CL_QUEUE_ON_DEVICE && modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-        return weft_error(context, CL_INVALID_QUEUE_PROPERTIES,
-                          "the device has no on-device queues");
-    if (weft_property(properties, CL_QUEUE_SIZE, 0))
+    cl_ulong size = weft_property(properties, CL_QUEUE_SIZE, 0);
+    if (modes & CL_QUEUE_ON_DEVICE)
+        return check_on_device(context, modes, size);
+    if (size)
         return weft_error(context, CL_INVALID_VALUE, "CL_QUEUE_SIZE is for on-device queues only");
     return check_modes(context, modes);
+}
+
+static cl_command_queue make_queue(cl_context context, cl_device_id device,
+                                   cl_command_queue_properties modes, cl_int *errcode_ret)
+{
+    weft_compiler_anticipate();
+    cl_command_queue queue = weft_queue_new(context, device, modes);
+    return weft_created(queue, queue ? CL_SUCCESS : weft_out_of_memory(context), errcode_ret);
 }
 
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
@@ -49,9 +75,7 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
     cl_int status = check_device(context, device);
     if (status != CL_SUCCESS || (status = check_modes(context, modes)))
         return weft_created(NULL, status, errcode_ret);
-    weft_compiler_anticipate();
-    cl_command_queue queue = weft_queue_new(context, device, modes);
-    return weft_created(queue, queue ? CL_SUCCESS : weft_out_of_memory(context), errcode_ret);
+    return make_queue(context, device, modes, errcode_ret);
 }
 
 static cl_command_queue create_queue_with_properties(cl_context context, cl_device_id device,
@@ -61,11 +85,12 @@ static cl_command_queue create_queue_with_properties(cl_context context, cl_devi
     cl_int status = check_device(context, device);
     if (status != CL_SUCCESS || (status = check_queue_properties(context, properties)))
         return weft_created(NULL, status, errcode_ret);
-    cl_command_queue queue = create_queue(
-        context, device, weft_property(properties, CL_QUEUE_PROPERTIES, 0), errcode_ret);
-    if (queue)
-        queue->property_count = weft_copy_properties(queue->properties, properties);
-    return queue;
+    cl_command_queue_properties modes = weft_property(properties, CL_QUEUE_PROPERTIES, 0);
+    cl_command_queue queue = make_queue(context, device, modes, errcode_ret);
+    if (!queue)
+        return NULL;
+    queue->property_count = weft_copy_properties(queue->properties, properties);
+    return modes & CL_QUEUE_ON_DEVICE_DEFAULT ? weft_offer_default_device_queue(queue) : queue;
 }
 
 static cl_int retain_queue(cl_command_queue queue)
@@ -73,8 +98,19 @@ static cl_int retain_queue(cl_command_queue queue)
     return weft_retain_checked(queue, WEFT_QUEUE);
 }
 
+static cl_int release_device_queue(cl_command_queue queue)
+{
+    weft_ref(queue);
+    cl_int status = weft_release_checked(queue, WEFT_QUEUE);
+    weft_device_queue_released(queue);
+    weft_unref(queue);
+    return status;
+}
+
 static cl_int release_queue(cl_command_queue queue)
 {
+    if (weft_object_is(queue, WEFT_QUEUE) && weft_queue_is_on_device(queue))
+        return release_device_queue(queue);
     if (weft_object_is(queue, WEFT_QUEUE))
         weft_queue_flush(queue);
     return weft_release_checked(queue, WEFT_QUEUE);
@@ -94,8 +130,12 @@ static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name,
     case CL_QUEUE_PROPERTIES: return weft_info_ulong(out, queue->modes);
     case CL_QUEUE_PROPERTIES_ARRAY:
         return weft_info_array(out, queue->properties, queue->property_count);
-    case CL_QUEUE_DEVICE_DEFAULT: return weft_info_handle(out, NULL);
+    case CL_QUEUE_DEVICE_DEFAULT:
+        return weft_info_handle(out, weft_default_device_queue(queue->context, queue->device));
     case CL_QUEUE_SIZE:
+        if (weft_queue_is_on_device(queue))
+            return weft_info_uint(out, (cl_uint)weft_property(queue->properties, CL_QUEUE_SIZE,
+                                                              WEFT_USUAL_DEVICE_QUEUE_BYTES));
         return weft_error(queue->context, CL_INVALID_COMMAND_QUEUE,
                           "only an on-device queue has a CL_QUEUE_SIZE");
     default: return weft_info_unknown(out, name);
@@ -105,7 +145,7 @@ static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name,
 static cl_int set_queue_property(cl_command_queue queue, cl_command_queue_properties modes,
                                  cl_bool enable, cl_command_queue_properties *old_modes)
 {
-    cl_int status = weft_check_handle(queue, WEFT_QUEUE);
+    cl_int status = weft_check_host_queue(queue);
     if (status != CL_SUCCESS || (status = check_modes(queue->context, modes)))
         return status;
     if (modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
@@ -120,16 +160,22 @@ static cl_int set_queue_property(cl_command_queue queue, cl_command_queue_proper
 static cl_int set_default_device_queue(cl_context context, cl_device_id device,
                                        cl_command_queue queue)
 {
-    (void)queue;
     cl_int status = check_device(context, device);
     if (status != CL_SUCCESS)
         return status;
-    return weft_error(context, CL_INVALID_OPERATION, "the device has no on-device queues");
+    if (!weft_has_feature(WEFT___opencl_c_device_enqueue))
+        return weft_error(context, CL_INVALID_OPERATION, "the device has no on-device queues");
+    if (!weft_object_is(queue, WEFT_QUEUE) || !weft_queue_is_on_device(queue) ||
+        queue->context != context || queue->device != device)
+        return weft_error(context, CL_INVALID_COMMAND_QUEUE,
+                          "%p is not an on-device queue of this context and device", (void *)queue);
+    weft_set_default_device_queue(queue);
+    return CL_SUCCESS;
 }
 
 static cl_int flush(cl_command_queue queue)
 {
-    cl_int status = weft_check_handle(queue, WEFT_QUEUE);
+    cl_int status = weft_check_host_queue(queue);
     if (status == CL_SUCCESS)
         weft_queue_flush(queue);
     return status;
@@ -137,7 +183,7 @@ static cl_int flush(cl_command_queue queue)
 
 static cl_int finish(cl_command_queue queue)
 {
-    cl_int status = weft_check_handle(queue, WEFT_QUEUE);
+    cl_int status = weft_check_host_queue(queue);
     if (status != CL_SUCCESS)
         return status;
     weft_queue_finish(queue);

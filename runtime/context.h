@@ -4,6 +4,7 @@
 #include "runtime/allocation.h"
 #include "runtime/device.h"
 #include "runtime/farewell.h"
+#include "runtime/sync.h"
 
 typedef void(CL_CALLBACK *weft_error_callback)(const char *message, const void *details,
                                                size_t details_size, void *user_data);
@@ -18,6 +19,8 @@ struct _cl_context {
     void *on_error_data;
     weft_farewells farewells;
     struct weft_allocations allocations;
+    struct weft_lock device_queues_lock;
+    cl_command_queue default_device_queues; /* a list, with at most one for each device */
     size_t property_count;
     cl_context_properties properties[WEFT_MAX_CONTEXT_PROPERTIES];
     cl_uint device_count;

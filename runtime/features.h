@@ -83,6 +83,8 @@
     X(__opencl_c_kernel_clock_scope_sub_group, 3, 0, 0, true)      \
     /* Pipes */                                                    \
     X(__opencl_c_pipes, 3, 0, 0, true)                             \
+    /* Enqueueing from kernels */                                  \
+    X(__opencl_c_device_enqueue, 3, 0, 0, true)                    \
     /* SPIR-V */                                                   \
     X(cl_khr_il_program, 1, 0, 0, true)                            \
     X(cl_khr_spirv_queries, 1, 0, 0, true)                         \

@@ -6,26 +6,29 @@
 #define FLOAT_AND_DOUBLE(X, name) X(name) X(name##f)
 
 /* What LLVM calls where the CPU has no instruction. */
-#define LIBRARY_IMPORTS(X)                                                                     \
-    X(memcpy)                                                                                  \
-    X(memmove)                                                                                 \
-    X(memset)                                                                                  \
-    X(memcmp)                                                                                  \
-    X(bcmp) FLOAT_AND_DOUBLE(X, ceil) FLOAT_AND_DOUBLE(X, floor) FLOAT_AND_DOUBLE(X, trunc)    \
-        FLOAT_AND_DOUBLE(X, rint) FLOAT_AND_DOUBLE(X, nearbyint) FLOAT_AND_DOUBLE(X, round)    \
-            FLOAT_AND_DOUBLE(X, roundeven) FLOAT_AND_DOUBLE(X, fma) FLOAT_AND_DOUBLE(X, fmod)  \
-                FLOAT_AND_DOUBLE(X, fmin) FLOAT_AND_DOUBLE(X, fmax) FLOAT_AND_DOUBLE(X, ldexp) \
-                    FLOAT_AND_DOUBLE(X, frexp) FLOAT_AND_DOUBLE(X, sqrt)
+#define LIBRARY_IMPORTS(X)                                                                       \
+    X(memcpy)                                                                                    \
+    X(memmove)                                                                                   \
+    X(memset)                                                                                    \
+    X(memcmp)                                                                                    \
+    X(bcmp)                                                                                      \
+    FLOAT_AND_DOUBLE(X, ceil)                                                                    \
+    FLOAT_AND_DOUBLE(X, floor) FLOAT_AND_DOUBLE(X, trunc) FLOAT_AND_DOUBLE(X, rint)              \
+        FLOAT_AND_DOUBLE(X, nearbyint) FLOAT_AND_DOUBLE(X, round) FLOAT_AND_DOUBLE(X, roundeven) \
+            FLOAT_AND_DOUBLE(X, fma) FLOAT_AND_DOUBLE(X, fmod) FLOAT_AND_DOUBLE(X, fmin)         \
+                FLOAT_AND_DOUBLE(X, fmax) FLOAT_AND_DOUBLE(X, ldexp) FLOAT_AND_DOUBLE(X, frexp)  \
+                    FLOAT_AND_DOUBLE(X, sqrt)
 
 /* For programs that use Clang's __builtin_sinf and its relatives. */
-#define MATHS_IMPORTS(X)                                                              \
-    FLOAT_AND_DOUBLE(X, sin)                                                          \
-    FLOAT_AND_DOUBLE(X, cos)                                                          \
-    FLOAT_AND_DOUBLE(X, sincos)                                                       \
-    FLOAT_AND_DOUBLE(X, tan)                                                          \
-    FLOAT_AND_DOUBLE(X, pow) FLOAT_AND_DOUBLE(X, exp) FLOAT_AND_DOUBLE(X, exp2)       \
-        FLOAT_AND_DOUBLE(X, exp10) FLOAT_AND_DOUBLE(X, log) FLOAT_AND_DOUBLE(X, log2) \
-            FLOAT_AND_DOUBLE(X, log10)
+#define MATHS_IMPORTS(X)                                                          \
+    FLOAT_AND_DOUBLE(X, sin)                                                      \
+    FLOAT_AND_DOUBLE(X, cos)                                                      \
+    FLOAT_AND_DOUBLE(X, sincos)                                                   \
+    FLOAT_AND_DOUBLE(X, tan)                                                      \
+    FLOAT_AND_DOUBLE(X, pow)                                                      \
+    FLOAT_AND_DOUBLE(X, exp)                                                      \
+    FLOAT_AND_DOUBLE(X, exp2) FLOAT_AND_DOUBLE(X, exp10) FLOAT_AND_DOUBLE(X, log) \
+        FLOAT_AND_DOUBLE(X, log2) FLOAT_AND_DOUBLE(X, log10)
 
 /* From the C compiler's own static library. AArch64 converts halves in hardware. */
 #ifdef __x86_64__
@@ -35,7 +38,12 @@
 #endif
 #define WIDE_INTEGER_IMPORTS(X) X(__divti3) X(__udivti3) X(__modti3) X(__umodti3)
 
-#define RUNTIME_IMPORTS(X) X(weft_rt_printf) X(weft_rt_reserve_packets)
+#define RUNTIME_IMPORTS(X)                                                      \
+    X(weft_rt_printf)                                                           \
+    X(weft_rt_reserve_packets)                                                  \
+    X(weft_rt_default_queue) X(weft_rt_enqueue_block) X(weft_rt_enqueue_marker) \
+        X(weft_rt_query_block) X(weft_rt_new_user_event) X(weft_rt_hold_event)  \
+            X(weft_rt_end_user_event) X(weft_rt_profile_event)
 
 #define IMPORTS(X) \
     LIBRARY_IMPORTS(X) MATHS_IMPORTS(X) HALF_IMPORTS(X) WIDE_INTEGER_IMPORTS(X) RUNTIME_IMPORTS(X)

@@ -2,7 +2,8 @@
 
 #include "abi/facts.h"
 #include "abi/limits.h"
-#include "runtime/grid.h"
+#include "runtime/device_queue.h"
+#include "runtime/family.h"
 #include "runtime/memory.h"
 #include "runtime/specialise.h"
 
@@ -16,7 +17,8 @@ enum {
 struct launch {
     struct weft_command command;
     struct weft_grid grid;
-    atomic_bool lacks_code; /* it counts among launches_lacking_code */
+    cl_command_queue default_queue; /* on the device, when the launch was made; not held */
+    atomic_bool lacks_code;         /* it counts among launches_lacking_code */
     uint32_t memory_count;
     cl_mem memories[]; /* and then the arguments' bytes */
 };
@@ -29,10 +31,30 @@ static void stop_lacking_code(struct launch *launch)
         launches_lacking_code--;
 }
 
+static bool enqueues(const struct launch *launch)
+{
+    return launch->grid.routine->kernel->flags & WEFT_KERNEL_ENQUEUES;
+}
+
+static cl_int run_with_children(struct launch *launch)
+{
+    cl_event event = &launch->command.event;
+    struct weft_home home = {event->context, event->queue->device, launch->grid.routine->module,
+                             (uintptr_t)launch->default_queue};
+    if (!home.default_queue)
+        home.default_queue = (uintptr_t)weft_default_device_queue(home.context, home.device);
+    uint64_t children_ns;
+    cl_int status = weft_family_run(&home, &launch->grid, &children_ns);
+    if (event->profiled && weft_event_status(event) == CL_RUNNING)
+        event->children_ns = children_ns;
+    return status;
+}
+
 static cl_int run(struct weft_command *command)
 {
     struct launch *launch = (struct launch *)command;
-    cl_int status = weft_grid_run(&launch->grid, command->event.context);
+    cl_int status = enqueues(launch) ? run_with_children(launch)
+                                     : weft_grid_run(&launch->grid, command->event.context);
     stop_lacking_code(launch);
     return status;
 }
@@ -118,7 +140,7 @@ static bool are_disjoint(const struct launch *launch)
 }
 
 /* The launch at the head of a queue compiles its own kernel. Those behind it do so meanwhile. */
-static void plan(struct launch *launch, bool may_wait_for_host)
+static void plan(struct launch *launch, bool may_take_long)
 {
     const struct weft_grid *grid = &launch->grid;
     if (!grid->block.group_count[0] || !grid->block.group_count[1] || !grid->block.group_count[2])
@@ -129,7 +151,7 @@ static void plan(struct launch *launch, bool may_wait_for_host)
         launch->lacks_code = true;
         if (launches_lacking_code++ > 0)
             weft_variant_prefetch(grid->routine, &facts);
-    } else if (!may_wait_for_host && weft_grid_expected_ns(grid) < BRIEF_NS) {
+    } else if (!may_take_long && weft_grid_expected_ns(grid) < BRIEF_NS) {
         launch->command.flags |= WEFT_COMMAND_BRIEF;
     }
 }
@@ -155,6 +177,8 @@ struct weft_command *weft_launch_new(cl_command_queue queue, cl_command_type typ
         are_disjoint(launch))
         launch->grid.flags |= WEFT_FACT_DISJOINT_BUFFERS;
     atomic_init(&launch->lacks_code, false);
-    plan(launch, capture.shares_memory);
+    launch->default_queue =
+        enqueues(launch) ? weft_default_device_queue(queue->context, queue->device) : NULL;
+    plan(launch, capture.shares_memory || enqueues(launch));
     return &launch->command;
 }

@@ -1,5 +1,6 @@
 runtime_sources = files(
   'allocation.c',
+  'blocks.c',
   'build.c',
   'cache.c',
   'code.c',
@@ -9,8 +10,10 @@ runtime_sources = files(
   'cpu.c',
   'debuggers.c',
   'device.c',
+  'device_queue.c',
   'error.c',
   'event.c',
+  'family.c',
   'farewell.c',
   'features.c',
   'fork.c',

@@ -242,6 +242,7 @@ void *weft_command_new(cl_command_queue queue, cl_command_type type,
     event->dependents = NULL;
     atomic_init(&event->listeners, NULL);
     event->has_sleepers = false;
+    event->children_ns = 0;
     atomic_init(&event->announced, 0);
 
     command->kind = kind;

@@ -30,6 +30,7 @@ struct _cl_command_queue {
      * of the latest at their last tick. */
     uint64_t latest, flushed, latest_at_tick;
 
+    cl_command_queue next_default;   /* among the context's default on-device queues */
     cl_command_queue previous, next; /* in the runners' list, under their lock */
 };
 

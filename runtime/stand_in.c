@@ -70,6 +70,7 @@ static bool is_implied(enum weft_feature_id feature)
     case WEFT___opencl_c_generic_address_space:
     case WEFT___opencl_c_program_scope_global_variables:
     case WEFT___opencl_c_work_group_collective_functions:
+    case WEFT___opencl_c_device_enqueue:
     case WEFT___opencl_c_pipes: return LISTED(VERSION) / 100 == 2;
     default: return feature == WEFT_cl_khr_icd;
     }

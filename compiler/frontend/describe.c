@@ -36,9 +36,11 @@ static const struct {
     const char *part;
     uint32_t flag;
 } telling_names[] = {
-    {"printf", WEFT_KERNEL_USES_PRINTF},        {"_Z7barrier", WEFT_KERNEL_USES_BARRIER},
-    {"work_group_", WEFT_KERNEL_USES_BARRIER},  {"wait_group_events", WEFT_KERNEL_USES_BARRIER},
-    {"sub_group", WEFT_KERNEL_USES_SUB_GROUPS}, {"__enqueue_kernel", WEFT_KERNEL_ENQUEUES},
+    {"printf", WEFT_KERNEL_USES_PRINTF},         {"_Z7barrier", WEFT_KERNEL_USES_BARRIER},
+    {"work_group_", WEFT_KERNEL_USES_BARRIER},   {"wait_group_events", WEFT_KERNEL_USES_BARRIER},
+    {"sub_group", WEFT_KERNEL_USES_SUB_GROUPS},  {"__enqueue_kernel", WEFT_KERNEL_ENQUEUES},
+    {"__get_kernel_", WEFT_KERNEL_ENQUEUES},     {"get_default_queue", WEFT_KERNEL_ENQUEUES},
+    {"create_user_event", WEFT_KERNEL_ENQUEUES}, {"ocl_clkevent", WEFT_KERNEL_ENQUEUES},
 };
 
 struct operands {

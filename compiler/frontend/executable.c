@@ -1,15 +1,9 @@
 /* Makes an executable of a module that holds a whole program. */
+#include "compiler/blocks/blocks.h"
 #include "compiler/frontend/check.h"
 #include "compiler/frontend/describe.h"
 #include "compiler/frontend/values.h"
 #include "compiler/variables/variables.h"
-
-/* Kernels that the application cannot name: enqueued blocks, and the variables' initialiser. */
-static bool is_hidden(LLVMValueRef kernel)
-{
-    return strcmp(weft_symbol_name(kernel), WEFT_INITIALISER_KERNEL) == 0 ||
-           !weft_global_metadata(kernel, "kernel_arg_type");
-}
 
 static LLVMValueRef only_caller(LLVMValueRef function)
 {
@@ -61,7 +55,7 @@ static bool describe_kernels(struct weft_build *build, struct weft_reach *reach)
         if (!weft_check_no_recursion(reach, &build->log) ||
             !weft_describe_kernel(build, reach, &description))
             return false;
-        if (is_hidden(kernel))
+        if (weft_is_hidden_kernel(kernel))
             WEFT_PUSH(&build->pool, hidden, binary->hidden_kernel_count, description);
         else
             WEFT_PUSH(&build->pool, kernels, binary->kernel_count, description);
@@ -74,6 +68,7 @@ static bool describe_kernels(struct weft_build *build, struct weft_reach *reach)
 bool weft_finish_executable(struct weft_build *build)
 {
     unwrap_kernels(build);
+    weft_number_blocks(build->module);
     if (!weft_lay_out_variables(build->module, &build->binary.variable_bytes, &build->log))
         return false;
     struct weft_reach reach;

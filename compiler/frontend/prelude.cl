@@ -19,3 +19,13 @@ __attribute__((const)) clk_event_t __weft_null_event(void) __asm__("__weft_null_
 #define CLK_NULL_EVENT __weft_null_event()
 #endif
 #endif
+
+#ifdef __opencl_c_device_enqueue
+/* Clang crashes on its own null event, and on comparing a queue with its own null one. */
+__attribute__((const)) clk_event_t __weft_null_event(void) __asm__("__weft_null_event");
+__attribute__((const)) queue_t __weft_null_queue(void) __asm__("__weft_null_queue");
+#undef CLK_NULL_EVENT
+#undef CLK_NULL_QUEUE
+#define CLK_NULL_EVENT __weft_null_event()
+#define CLK_NULL_QUEUE __weft_null_queue()
+#endif

@@ -1,4 +1,5 @@
 /* Runs Clang for the reported device, from source to a module of program IR. */
+#include "compiler/blocks/blocks.h"
 #include "compiler/frontend/files.h"
 #include "compiler/frontend/values.h"
 
@@ -298,6 +299,8 @@ bool weft_compile_source(struct weft_build *build)
         return false;
     if (build->options.language->version < 200)
         build->options.flags |= WEFT_OPTION_UNIFORM_GROUPS;
+    else
+        weft_repair_handle_comparisons(build->module);
     share_inline_functions(build->module);
     return true;
 }
