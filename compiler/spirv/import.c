@@ -11,8 +11,6 @@
 #define DATA_LAYOUT \
     "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 
-enum { PRIVATE_SPACE = 0, CONSTANT_SPACE = 2 };
-
 static void copy_attributes(struct weft_pool *pool, LLVMValueRef from, LLVMValueRef to,
                             LLVMAttributeIndex index)
 {
@@ -123,8 +121,8 @@ static void mark_constants(LLVMModuleRef module)
 {
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
          global = LLVMGetNextGlobal(global)) {
-        unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
-        if (space == CONSTANT_SPACE || space == PRIVATE_SPACE)
+        unsigned space = weft_spir_space_of(global);
+        if (space == WEFT_SPIR_CONSTANT || space == WEFT_SPIR_PRIVATE)
             LLVMSetGlobalConstant(global, true);
     }
 }
