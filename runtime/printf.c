@@ -67,7 +67,8 @@ static unsigned parse_length(const char **text)
     static const struct {
         char modifier[3];
         unsigned char bits;
-    } lengths[] = {{"hh", 8}, {"hl", 32}, {"h", 16}, {"ll", 64}, {"l", 64}, {"z", 64}};
+    } lengths[] = {{"hh", 8}, {"hl", 32}, {"h", 16}, {"ll", 64},
+                   {"l", 64}, {"z", 64},  {"t", 64}, {"j", 64}};
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
         if (skip(text, lengths[i].modifier))
             return lengths[i].bits;

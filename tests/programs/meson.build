@@ -12,5 +12,15 @@ test_programs += executable('test-programs-units',
 
 test_programs += executable('test-programs',
   'argument_test.c', 'caching_test.c', 'enqueue_test.c', 'helpers.c', 'kernel_test.c', 'launch_test.c',
-  'printf_test.c', 'process_test.c', 'program_test.c', 'variant_test.c',
+  'printf_test.c', 'process_test.c', 'program_test.c', 'rationing_test.c',
+  'stored_test.c', 'variant_test.c',
   dependencies: opencl_harness)
+
+rationed = ['aligned_alloc', 'calloc', 'free', 'getcwd', 'malloc', 'mmap64', 'munmap',
+            'pthread_create', 'realloc', 'reallocarray', 'strdup', 'tsearch']
+shared_library('weft-rationed', 'rationing.c',
+  objects: libweft.extract_all_objects(recursive: false),
+  link_with: runtime,
+  dependencies: runtime_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic', '-Wl,--wrap=' + ',--wrap='.join(rationed)])
