@@ -16,6 +16,7 @@ static const struct stage {
     {"variables", weft_place_variables},
     {"builtins", weft_link_builtins},
     {"retarget", weft_retarget},
+    {"watch", weft_watch_variables},
     {"inline", weft_inline_calls},
     {"inputs", weft_bind_inputs},
     {"work-items", weft_lower_work_items},
@@ -29,6 +30,7 @@ static const struct stage {
     {"regions", weft_cut_regions},
     {"tiles", weft_choose_tiles},
     {"entry", weft_build_entry},
+    {"mirror", weft_mirror_variables},
     {"tidy", weft_tidy},
     {"fit", weft_fit_to_machine},
     {"emit", weft_emit_object},
@@ -68,6 +70,8 @@ static bool verify(struct weft_job *job, const struct stage *stage)
 
 static bool run_stage(struct weft_job *job, const struct stage *stage)
 {
+    if (stage->run == weft_emit_object && is_listed(job->dump_stages, "assembly"))
+        weft_dump_assembly(job);
     if (!stage->run(job))
         return false;
     if (is_listed(job->dump_stages, stage->name) || is_listed(job->dump_stages, "all"))

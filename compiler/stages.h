@@ -29,9 +29,15 @@ bool weft_choose_tiles(struct weft_job *job);
 /* entry/ */
 bool weft_build_entry(struct weft_job *job);
 
+/* debug/ */
+bool weft_watch_variables(struct weft_job *job);
+bool weft_mirror_variables(struct weft_job *job);
+
 /* codegen/ */
 bool weft_tidy(struct weft_job *job);
 bool weft_fit_to_machine(struct weft_job *job);
 bool weft_emit_object(struct weft_job *job);
+/* Not a stage: it leaves the module as it is. */
+void weft_dump_assembly(struct weft_job *job);
 
 #endif

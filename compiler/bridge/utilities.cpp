@@ -182,6 +182,11 @@ void weft_llvm_delete_if_dead(LLVMValueRef value)
     RecursivelyDeleteTriviallyDeadInstructions(unwrap(value));
 }
 
+void weft_llvm_drop_debug_records(LLVMValueRef instruction)
+{
+    unwrap<Instruction>(instruction)->dropDbgRecords();
+}
+
 void weft_llvm_drop_poison_flags(LLVMValueRef instruction)
 {
     unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();

@@ -63,6 +63,7 @@ bool weft_llvm_expand_as_loop(LLVMValueRef call);
 void weft_llvm_lower_atomic(LLVMValueRef instruction);
 /* Deletes an unused instruction without side effects, and then such operands. */
 void weft_llvm_delete_if_dead(LLVMValueRef value);
+void weft_llvm_drop_debug_records(LLVMValueRef instruction);
 void weft_llvm_drop_poison_flags(LLVMValueRef instruction);
 
 /* Copies blocks between functions, replacing values as it is told. */

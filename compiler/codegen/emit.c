@@ -69,3 +69,19 @@ bool weft_emit_object(struct weft_job *job)
     LLVMDisposeMemoryBuffer(object);
     return true;
 }
+
+void weft_dump_assembly(struct weft_job *job)
+{
+    LLVMModuleRef copy = LLVMCloneModule(job->module);
+    hide_constants(copy);
+    char *error;
+    LLVMMemoryBufferRef text;
+    if (LLVMTargetMachineEmitToMemoryBuffer(job->machine->llvm, copy, LLVMAssemblyFile, &error,
+                                            &text)) {
+        LLVMDisposeMessage(error); /* making the object then fails too, and reports it */
+    } else {
+        weft_text_append(&job->dump, LLVMGetBufferStart(text), LLVMGetBufferSize(text));
+        LLVMDisposeMemoryBuffer(text);
+    }
+    LLVMDisposeModule(copy);
+}

@@ -69,7 +69,7 @@ static bool load_described(struct weft_job *job, const struct weft_binary *binar
     job->sub_group_size = description->sub_group_size;
     job->relaxed_math = description->flags & WEFT_KERNEL_RELAXED_MATH;
     job->debug_info = binary->flags & WEFT_BINARY_DEBUG_INFO;
-    job->optimise = !(binary->flags & WEFT_BINARY_NO_OPTIMISING);
+    job->optimise = !(binary->flags & WEFT_BINARY_NO_OPTIMISING) && !job->debug_info;
     return true;
 }
 

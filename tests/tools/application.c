@@ -2,6 +2,7 @@
  *   gpu         insist on a GPU
  *   debug       build with -g
  *   count=N     launch `count` N times
+ *   reverse=N   launch `reverse` N times
  *   stage=N     launch `stage` with N bytes of local memory
  * It prints the buffer's fourth element, or else the error. */
 #define CL_TARGET_OPENCL_VERSION 120
@@ -22,6 +23,19 @@ static const char *source = "kernel void count(global int *data)\n"
                             "    staged[get_local_id(0)] = 100;\n"
                             "    barrier(CLK_LOCAL_MEM_FENCE);\n"
                             "    data[get_global_id(0)] += staged[0];\n"
+                            "}\n"
+                            "int larger(int a, int b)\n"
+                            "{\n"
+                            "    return a > b ? a : b;\n"
+                            "}\n"
+                            "kernel void reverse(global int *data)\n"
+                            "{\n"
+                            "    local int shared[64];\n"
+                            "    int item = get_local_id(0), pair[2] = {item, -item};\n"
+                            "    float2 point = (float2)(item, 0.5f);\n"
+                            "    shared[item] = item * 10;\n"
+                            "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                            "    data[item] = larger(shared[63 - item], pair[0]);\n"
                             "}\n";
 
 static void check(cl_int status)

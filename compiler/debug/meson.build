@@ -1,0 +1,1 @@
+compiler_sources += files('mirror.c', 'watch.c')

@@ -1,0 +1,23 @@
+/* The examples. */
+#include "tests/tools/common.h"
+
+TEST(the_first_example_squares_its_numbers)
+{
+    EXPECT_STRING(EXITS(0, TEST_COMMAND(test_build_path("examples/first"))).out, "1 4 9 16\n");
+}
+
+TEST(mpi_ranks_keep_to_their_cores_and_share_one_cache, .settings = "WEFT_SPECIALISE=never")
+{
+    EXITS(0, TEST_COMMAND("mpicc.mpich", "-Wall", "-Wextra", "-Werror",
+                          test_source_path("examples/mpi.c"), "-lOpenCL", "-o", "pi"));
+    for (int round = 0; round < 2; round++) {
+        char *out = EXITS(0, WEFT("run", "mpirun.mpich", "-launcher", "fork", "-n", "3",
+                                  "--bind-to", "hwthread", "./pi"))
+                        .out;
+        for (int rank = 0; rank < 3; rank++)
+            EXPECT_CONTAINS(out, test_format("rank %d of 3, compute units: 1\n", rank));
+        EXPECT_CONTAINS(out, "pi is 3.1415926536\n");
+        /* The program and its kernel, once each. */
+        EXPECT_CONTAINS(WEFT("cache").out, "Entries  2\n");
+    }
+}

@@ -1,0 +1,59 @@
+/* An OpenCL driver with the fault that the variable FAULT names. With none it has no device. */
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_icd.h>
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool has_fault(const char *name)
+{
+    return getenv("FAULT") && !strcmp(getenv("FAULT"), name);
+}
+
+static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t size,
+                                void *value, size_t *size_out)
+{
+    (void)platform;
+    const char *text = name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd" : "Faulty";
+    if (value && size > strlen(text))
+        memcpy(value, text, strlen(text) + 1);
+    if (size_out)
+        *size_out = strlen(text) + 1;
+    return CL_SUCCESS;
+}
+
+static cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
+                          cl_device_id *devices, cl_uint *count)
+{
+    (void)platform, (void)type, (void)room, (void)devices, (void)count;
+    return CL_DEVICE_NOT_FOUND;
+}
+
+static cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+    static const cl_icd_dispatch table = {.clGetPlatformInfo = get_platform_info,
+                                          .clGetDeviceIDs = get_devices};
+    static const cl_icd_dispatch *platform = &table;
+    if (has_fault("crash"))
+        abort();
+    if (has_fault("exit"))
+        _exit(0);
+    while (has_fault("hang"))
+        pause();
+    if (has_fault("no-platform"))
+        return CL_PLATFORM_NOT_FOUND_KHR;
+    if (room)
+        *platforms = (cl_platform_id)&platform;
+    if (count)
+        *count = 1;
+    return CL_SUCCESS;
+}
+
+void *clGetExtensionFunctionAddress(const char *name)
+{
+    if (!strcmp(name, "clGetPlatformInfo"))
+        return get_platform_info;
+    return strcmp(name, "clIcdGetPlatformIDsKHR") ? NULL : get_platforms;
+}
