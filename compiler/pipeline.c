@@ -22,6 +22,7 @@ static const struct stage {
     {"work-items", weft_lower_work_items},
     {"aliases", weft_separate_memory},
     {"form", weft_choose_form},
+    {"unwatch", weft_unwatch_lanes},
     {"simplify", weft_simplify},
     {"split", weft_split_vectors},
     {"locals", weft_place_local_variables},

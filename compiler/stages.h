@@ -31,6 +31,7 @@ bool weft_build_entry(struct weft_job *job);
 
 /* debug/ */
 bool weft_watch_variables(struct weft_job *job);
+bool weft_unwatch_lanes(struct weft_job *job);
 bool weft_mirror_variables(struct weft_job *job);
 
 /* codegen/ */

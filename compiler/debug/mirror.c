@@ -48,6 +48,17 @@ static void mirror(const struct weft_builder *b, LLVMDIBuilderRef describer, LLV
                     true);
 }
 
+/* A sub-group runs as one, so no single value would be right. */
+bool weft_unwatch_lanes(struct weft_job *job)
+{
+    if (!job->debug_info || job->body->scalar)
+        return true;
+    WEFT_EACH_FUNCTION (marker, job->module)
+        while (weft_name_starts(marker, WEFT_ANY_MARKER) && LLVMGetFirstUse(marker))
+            LLVMInstructionEraseFromParent(LLVMGetUser(LLVMGetFirstUse(marker)));
+    return true;
+}
+
 bool weft_mirror_variables(struct weft_job *job)
 {
     if (!job->debug_info)
@@ -62,9 +73,7 @@ bool weft_mirror_variables(struct weft_job *job)
         struct weft_list calls = weft_users(marker);
         struct weft_map slots = {0};
         for (size_t i = 0; i < calls.count; i++) {
-            /* A sub-group runs as one, so no single value would be right. */
-            if (job->body->scalar)
-                mirror(&b, describer, calls.items[i], &slots);
+            mirror(&b, describer, calls.items[i], &slots);
             LLVMInstructionEraseFromParent(calls.items[i]);
         }
         LLVMDeleteFunction(marker);
