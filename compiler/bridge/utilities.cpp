@@ -12,6 +12,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/ProfDataUtils.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -78,6 +79,22 @@ bool weft_llvm_is_non_negative(LLVMValueRef instruction, unsigned operand)
 {
     auto *user = unwrap<Instruction>(instruction);
     return isKnownNonNegative(user->getOperand(operand), SimplifyQuery(user->getDataLayout()));
+}
+
+bool weft_llvm_is_disjoint(LLVMValueRef instruction)
+{
+    auto *bits = unwrap<PossiblyDisjointInst>(instruction);
+    return bits->isDisjoint() || haveNoCommonBitsSet(bits->getOperand(0), bits->getOperand(1),
+                                                     SimplifyQuery(bits->getDataLayout()));
+}
+
+int weft_llvm_rare_successor(LLVMValueRef branch)
+{
+    uint64_t first, second;
+    if (!isa<BranchInst>(unwrap(branch)) ||
+        !extractBranchWeights(*unwrap<Instruction>(branch), first, second))
+        return -1;
+    return first >= 100 * second ? 1 : second >= 100 * first ? 0 : -1;
 }
 
 bool weft_llvm_may_write(LLVMValueRef instruction)

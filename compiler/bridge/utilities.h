@@ -35,6 +35,10 @@ bool weft_llvm_gep_offset(LLVMValueRef gep, struct weft_llvm_offset *offset);
 
 bool weft_llvm_is_speculatable(LLVMValueRef instruction);
 bool weft_llvm_is_non_negative(LLVMValueRef instruction, unsigned operand);
+/* Of an `or`: whether it is as good as an addition. */
+bool weft_llvm_is_disjoint(LLVMValueRef instruction);
+/* The successor that a branch is all but never expected to take, or -1. */
+int weft_llvm_rare_successor(LLVMValueRef branch);
 bool weft_llvm_may_write(LLVMValueRef instruction);
 bool weft_llvm_may_read(LLVMValueRef instruction);
 bool weft_llvm_is_signed_exact_trunc(LLVMValueRef instruction);

@@ -1,6 +1,6 @@
 #include "compiler/codegen/masks.h"
 
-#include "compiler/bridge/utilities.h"
+#include "compiler/vectorise/lanes.h"
 
 struct widening {
     const struct weft_builder *b;
@@ -19,6 +19,18 @@ static bool is_logic(LLVMValueRef mask)
     LLVMOpcode opcode = weft_opcode(mask);
     return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMFreeze ||
            (opcode == LLVMSelect && weft_is_vector(LLVMTypeOf(LLVMGetOperand(mask, 0))));
+}
+
+/* The i1 that a mask repeats in every lane, or null. */
+static LLVMValueRef repeated_bit(LLVMValueRef mask)
+{
+    if (!LLVMIsAShuffleVectorInst(mask) || !LLVMIsAInsertElementInst(LLVMGetOperand(mask, 0)))
+        return NULL;
+    for (unsigned i = 0; i < LLVMGetNumMaskElements(mask); i++)
+        if (LLVMGetMaskValue(mask, i) != 0)
+            return NULL;
+    LLVMValueRef insertion = LLVMGetOperand(mask, 0);
+    return LLVMIsNull(LLVMGetOperand(insertion, 2)) ? LLVMGetOperand(insertion, 1) : NULL;
 }
 
 static LLVMValueRef build_logic(const struct weft_builder *b, LLVMOpcode opcode,
@@ -55,8 +67,12 @@ static LLVMValueRef widen(struct widening *w, LLVMValueRef mask)
         else if (LLVMIsAArgument(mask))
             weft_build_before(
                 b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(LLVMGetParamParent(mask))));
-        wide = is_logic(mask) ? build_logic(b, weft_opcode(mask), operands)
-                              : LLVMBuildSExt(b->ir, mask, type, "");
+        if (repeated_bit(mask))
+            wide = weft_splat(b, LLVMBuildSExt(b->ir, repeated_bit(mask), w->element, ""),
+                              LLVMGetVectorSize(type));
+        else
+            wide = is_logic(mask) ? build_logic(b, weft_opcode(mask), operands)
+                                  : LLVMBuildSExt(b->ir, mask, type, "");
     }
     weft_map_put(&w->wide, mask, wide);
     return wide;
@@ -66,7 +82,7 @@ static bool comes_from_afar(LLVMValueRef mask, LLVMBasicBlockRef block, struct w
 {
     if (!LLVMIsAInstruction(mask) || weft_map_get(near, mask) == block)
         return false;
-    if (LLVMIsAPHINode(mask) || LLVMGetInstructionParent(mask) != block)
+    if (LLVMIsAPHINode(mask) || repeated_bit(mask) || LLVMGetInstructionParent(mask) != block)
         return true;
     for (unsigned i = 0; is_logic(mask) && i < weft_operand_count(mask); i++)
         if (comes_from_afar(LLVMGetOperand(mask, i), block, near))

@@ -64,10 +64,24 @@ static void order_blocks(struct weft_flow *flow, struct weft_block *all)
     }
 }
 
+/* Only the predecessors before it are known yet, which leaves out back edges. */
+static bool is_rare(const struct weft_block *block)
+{
+    for (size_t i = 0; i < block->predecessors.count; i++) {
+        const struct weft_block *from = block->predecessors.items[i];
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(from->ref);
+        int rare = weft_loop_holds(from->loop, block) ? weft_llvm_rare_successor(branch) : -1;
+        if (!from->rare && (rare < 0 || LLVMGetSuccessor(branch, rare) != block->ref))
+            return false;
+    }
+    return block->predecessors.count;
+}
+
 static void connect(struct weft_flow *flow, struct weft_block *block)
 {
     for (struct weft_loop *loop = block->loop; loop; loop = loop->parent)
         weft_list_add(&loop->blocks, block);
+    block->rare = is_rare(block);
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->ref);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
         struct weft_block *next = weft_flow_block(flow, LLVMGetSuccessor(branch, i));

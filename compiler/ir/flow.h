@@ -10,6 +10,7 @@ struct weft_block {
     struct weft_block *dominator;
     struct weft_loop *loop; /* the innermost */
     struct weft_list predecessors, successors;
+    bool rare; /* only a branch that is all but never taken leads to it */
 };
 
 /* The function itself counts as the outermost loop, of depth 0. */

@@ -225,8 +225,7 @@ static void finish_region(struct cutter *c, struct weft_region *region)
 {
     const struct weft_body *body = c->job->body;
     bool hot = weft_knows(c->job, WEFT_FACT_HOT) && !body->scalar;
-    if (hot && !body->whole_vectors)
-        weft_run_passes(c->job->machine, region->function, "load-store-vectorizer");
+
     if (hot)
         weft_hoist_id_tests(region->function);
     if (hot || body->region_count > 1)

@@ -127,6 +127,13 @@ LLVMValueRef weft_check_guess(struct weft_widener *w, LLVMValueRef value)
 {
     const struct weft_builder *b = w->b;
     LLVMOpcode opcode = weft_opcode(value);
+    int usual = weft_usual_outcome(w->along->request.flow, value);
+    if (usual >= 0) {
+        LLVMValueRef lanes = weft_widen_varying(w, value);
+        lanes = weft_narrow_mask(b, w->mask, usual ? LLVMBuildNot(b->ir, lanes, "") : lanes);
+        weft_give_up_unless(w, LLVMBuildNot(b->ir, weft_any(b, lanes), ""));
+        return weft_integer(b->i1, usual);
+    }
     if (opcode == LLVMICmp)
         return check_comparison(w, value);
     bool swapped = weft_is_uniform(w->along, LLVMGetOperand(value, 0));

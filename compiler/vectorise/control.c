@@ -168,7 +168,10 @@ static void leave_block(struct control *c, const struct weft_step *step, LLVMVal
     if (targets->count == 2) {
         edges[0] = weft_new_block(b, "");
         edges[1] = weft_new_block(b, "");
-        LLVMBuildCondBr(b->ir, weft_scalar(c->w, LLVMGetCondition(branch)), edges[0], edges[1]);
+        LLVMValueRef copy =
+            LLVMBuildCondBr(b->ir, weft_scalar(c->w, LLVMGetCondition(branch)), edges[0], edges[1]);
+        unsigned weights = weft_metadata_kind(branch, "prof");
+        LLVMSetMetadata(copy, weights, LLVMGetMetadata(branch, weights));
     }
     for (size_t i = 0; i < targets->count; i++) {
         weft_build_in(b, edges[i]);
@@ -239,7 +242,11 @@ static void write_level(struct control *c, const struct weft_level *level, LLVMV
         c->w->mask = code[i].mask = find_lanes(c, step, entering);
         if (step->may_be_empty) {
             LLVMBasicBlockRef run = weft_new_block(b, "");
-            LLVMBuildCondBr(b->ir, weft_any(b, code[i].mask), run, earliest(c, step, SIZE_MAX));
+            LLVMValueRef none =
+                weft_compare_constant(b, LLVMIntEQ, weft_mask_bits(b, code[i].mask), 0);
+            LLVMValueRef skip = LLVMBuildCondBr(b->ir, none, earliest(c, step, SIZE_MAX), run);
+            if (step->block->rare)
+                weft_expect_taken(b, skip);
             weft_build_in(b, run);
         }
         if (step->inner)

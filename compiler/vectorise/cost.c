@@ -43,7 +43,7 @@ static double access_cost(const struct estimate *e, LLVMValueRef access, bool ma
         return e->width * pieces *
                    (LLVMIsALoadInst(access) && llabs(shape.stride) <= 4 * size ? 0.5 : 1.5) +
                whole;
-    return e->width * pieces * (LLVMIsALoadInst(access) ? 2.5 : masked ? 5 : 3) + whole;
+    return e->width * pieces * (LLVMIsALoadInst(access) ? 3 : masked ? 6 : 4) + whole;
 }
 
 static bool is_division(LLVMValueRef value)
@@ -75,6 +75,7 @@ static double scalar_cost(LLVMValueRef value)
     case LLVMFMul:
     case LLVMCall:
     case LLVMStore: return 1.5;
+    case LLVMAtomicRMW: return 3;
     default: return 1;
     }
 }
@@ -123,11 +124,11 @@ struct weft_cost weft_estimate_cost(const struct weft_machine *machine,
     for (size_t i = 0; i < flow->block_count; i++) {
         const struct weft_block *block = flow->blocks[i];
         bool masked = !weft_is_convergent(along->schedule, block);
-        double runs = runs_of(block->loop), scalar = 0, wide = 0;
+        double runs = block->rare ? 0 : runs_of(block->loop), scalar = 0, wide = 0;
         WEFT_EACH_INSTRUCTION (value, block->ref) {
             struct weft_shape shape = weft_shape_of(along, value);
             unsigned size = bytes_of(machine, LLVMTypeOf(value));
-            cost.instructions++;
+            cost.instructions += !block->rare;
             cost.guesses |= shape.guessed;
             scalar += scalar_cost(value);
             wide += wide_cost(&e, value, masked);

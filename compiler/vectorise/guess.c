@@ -117,6 +117,19 @@ static bool ends_loop(const struct weft_flow *flow, LLVMValueRef condition, unsi
     return false;
 }
 
+int weft_usual_outcome(const struct weft_flow *flow, LLVMValueRef condition)
+{
+    if (LLVMIsAPHINode(condition) ||
+        LLVMTypeOf(condition) != LLVMInt1TypeInContext(LLVMGetValueContext(condition)))
+        return -1;
+    WEFT_EACH_USE (use, condition) {
+        int rare = weft_llvm_rare_successor(LLVMGetUser(use));
+        if (rare >= 0 && weft_flow_block(flow, LLVMGetSuccessor(LLVMGetUser(use), rare))->rare)
+            return rare;
+    }
+    return -1;
+}
+
 static bool is_testable(struct weft_shape shape)
 {
     return shape.kind == WEFT_UNIFORM ||
@@ -175,6 +188,11 @@ static enum weft_shape_kind guess_operation(LLVMValueRef value, LLVMValueRef oth
 
 void weft_guess_shape(const struct weft_shapes *s, LLVMValueRef value, struct weft_shape *shape)
 {
+    if (weft_usual_outcome(s->request.flow, value) >= 0) {
+        if (!s->request.lanes || weft_shape_of(s->request.lanes, value).guessed)
+            *shape = (struct weft_shape){.kind = WEFT_UNIFORM, .guessed = true};
+        return;
+    }
     bool compares = LLVMIsAICmpInst(value), limits = weft_is_min_or_max(value);
     if (!compares && !limits && !LLVMIsABinaryOperator(value))
         return;

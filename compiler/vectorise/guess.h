@@ -10,6 +10,9 @@
 /* Tags a comparison of varying values that is expected to be the same in all lanes. */
 #define WEFT_COHERENT "weft.coherent"
 
+/* For a condition that leads to rare blocks: the value that it has as a rule. Else -1. */
+int weft_usual_outcome(const struct weft_flow *flow, LLVMValueRef condition);
+
 bool weft_is_min_or_max(LLVMValueRef value);
 bool weft_is_commutative(LLVMValueRef value); /* among the operations that are guessed */
 

@@ -168,7 +168,7 @@ static LLVMValueRef widen_arithmetic(struct weft_widener *w, LLVMValueRef value)
     return weft_repeat_per_lane(w, value);
 }
 
-static LLVMValueRef widen_varying(struct weft_widener *w, LLVMValueRef value)
+LLVMValueRef weft_widen_varying(struct weft_widener *w, LLVMValueRef value)
 {
     switch (weft_opcode(value)) {
     case LLVMLoad:
@@ -218,7 +218,7 @@ static struct weft_row_value widen_row(struct weft_widener *w, LLVMValueRef valu
     if (shape.kind < WEFT_CONGRUENT)
         return forms;
 
-    forms.wide = widen_varying(w, value);
+    forms.wide = weft_widen_varying(w, value);
     if (forms.wide && LLVMCanValueUseFastMathFlags(value) && LLVMGetFastMathFlags(value) &&
         weft_opcode(forms.wide) == weft_opcode(value) && LLVMCanValueUseFastMathFlags(forms.wide))
         LLVMSetFastMathFlags(forms.wide, LLVMGetFastMathFlags(value));

@@ -98,7 +98,8 @@ static LLVMValueRef loop_over_lanes(struct weft_widener *w, LLVMValueRef instruc
 
 LLVMValueRef weft_repeat_per_lane(struct weft_widener *w, LLVMValueRef instruction)
 {
-    if (!weft_is_plain_access(instruction))
+    if (!weft_is_plain_access(instruction) &&
+        !weft_block_of(w->along->request.flow, instruction)->rare)
         weft_report(w, instruction, "repeated for each work-item");
     bool loops = w->mask || LLVMIsACallInst(instruction) || !weft_knows(w->job, WEFT_FACT_HOT);
     unsigned count = weft_operand_count(instruction);

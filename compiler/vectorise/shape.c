@@ -120,7 +120,7 @@ static struct weft_shape of_arithmetic(const struct weft_shapes *s, LLVMValueRef
     case LLVMLShr:
     case LLVMAShr: return of_shift_right(value, a);
     case LLVMOr:
-        if (LLVMGetIsDisjoint(value))
+        if (kind != WEFT_VARYING && weft_llvm_is_disjoint(value))
             return strided(value, kind, left + right);
         break;
     case LLVMXor:

@@ -5,6 +5,7 @@
 #include "compiler/stages.h"
 #include "compiler/vectorise/axes.h"
 #include "compiler/vectorise/cost.h"
+#include "compiler/vectorise/gathers.h"
 #include "compiler/vectorise/widen.h"
 
 enum {
@@ -179,6 +180,18 @@ static void choose_by_cost(const struct choice *c)
         widen_further(c, cost);
 }
 
+static void spare_gathers(const struct choice *c)
+{
+    struct weft_builder b;
+    weft_builder_open(&b, c->job->module);
+    unsigned width = c->job->machine->vector_bytes / 4;
+    const struct weft_shapes *along = weft_shapes_along_lanes(c->job, c->flow, width, true);
+    if (weft_group_neighbours(c->job, &b, along))
+        along = weft_shapes_along_lanes(c->job, c->flow, width, true);
+    weft_fuse_updates(&b, along);
+    weft_builder_close(&b);
+}
+
 static void choose(struct choice *c)
 {
     const struct weft_job *job = c->job;
@@ -189,6 +202,8 @@ static void choose(struct choice *c)
         (!body->sub_groups && (body->waits || body->tile_bytes > MOST_PRIVATE_BYTES)))
         return;
     c->flow = weft_find_flow(c->region->function, hot);
+    if (hot && !body->whole_vectors && c->widest > 1)
+        spare_gathers(c);
     if (body->sub_groups)
         choose_given(c, job->sub_group_size);
     else if (job->target->vector_width)

@@ -48,6 +48,7 @@ void weft_report(struct weft_widener *w, LLVMValueRef instruction, const char *w
 void weft_widen_instruction(struct weft_widener *w, LLVMValueRef instruction);
 
 /* The rest return the wide result, or null if there is none. */
+LLVMValueRef weft_widen_varying(struct weft_widener *w, LLVMValueRef value);
 
 /* checks.c: tests a guess, and returns the scalar form that it allows. */
 LLVMValueRef weft_check_guess(struct weft_widener *w, LLVMValueRef instruction);
