@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 VENDORS_DIR ?= /etc/OpenCL/vendors
 BUILD := build
 
-.PHONY: all demo test bench install uninstall deb dist wheel aarch64 check format clean help configure
+.PHONY: all demo test fuzz bench install uninstall deb dist wheel aarch64 check format clean help configure
 .NOTPARALLEL:
 
 all: $(BUILD)/build.ninja ## build Weft, first installing any Debian package that it lacks
@@ -20,6 +20,10 @@ demo: all ## run an example through the system's ICD loader
 test: all ## run the tests; ONLY=PATTERN picks some
 	@scripts/setup test
 	@tests/run $(BUILD) $(ONLY)
+
+fuzz: all ## fuzz each parser for SECONDS (default 60); ONLY=TARGET picks one
+	@scripts/setup test fuzz
+	@tests/fuzz/run $(BUILD) $(or $(SECONDS),60) $(ONLY)
 
 bench: all ## time Weft beside every installed platform; ARGS=--help says more
 	@$(BUILD)/bench/weft-bench $(ARGS)

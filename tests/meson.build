@@ -11,6 +11,7 @@ subdir('maths')
 subdir('builtins')
 subdir('generator')
 subdir('tools')
+subdir('fuzz')
 
 test_paths = []
 foreach program : test_programs
