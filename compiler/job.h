@@ -27,6 +27,8 @@ struct weft_job {
     const struct weft_machine *machine;
     struct weft_body *body;
 
+    struct weft_table *checks; /* see check/; null in a kernel without them */
+
     struct weft_text object;
     struct weft_text log; /* why it failed */
     struct weft_text dump;

@@ -1,4 +1,5 @@
 /* The order of the stages that make an object file of one kernel. */
+#include "compiler/check/check.h"
 #include "compiler/library/library.h"
 #include "compiler/printf/printf.h"
 #include "compiler/stages.h"
@@ -11,10 +12,12 @@ static const struct stage {
     const char *name;
     bool (*run)(struct weft_job *job);
 } stages[] = {
+    {"marks", weft_mark_for_checks},
     {"arithmetic", weft_define_arithmetic},
     {"printf", weft_lower_printf},
-    {"variables", weft_place_variables},
     {"builtins", weft_link_builtins},
+    {"checks", weft_add_checks},
+    {"variables", weft_place_variables},
     {"retarget", weft_retarget},
     {"watch", weft_watch_variables},
     {"inline", weft_inline_calls},
@@ -87,6 +90,7 @@ bool weft_compile_kernel(struct weft_job *job)
     for (size_t i = 0; good && i < sizeof stages / sizeof *stages; i++)
         good = run_stage(job, &stages[i]);
     job->body = NULL;
+    job->checks = NULL;
     weft_free_job_memory();
     return good;
 }

@@ -198,9 +198,10 @@ void *weft_enqueue_map(const struct weft_box *box, const size_t region[3], cl_co
         return weft_created(NULL, status, errcode_ret);
     if (!weft_memory_note_map(memory, pointer))
         return weft_created(NULL, weft_out_of_memory(memory->context), errcode_ret);
-    status = weft_submit_new(weft_memory_is_mirrored(memory)
-                                 ? weft_mirror_map(enqueue->queue, type, flags, box, region)
-                                 : weft_empty_command(enqueue->queue, type, memory),
+    struct weft_command *map = weft_memory_is_mirrored(memory)
+                                   ? weft_mirror_map(enqueue->queue, type, flags, box, region)
+                                   : weft_empty_command(enqueue->queue, type, memory);
+    status = weft_submit_new(weft_checks ? weft_check_map(map, box, region, flags, pointer) : map,
                              enqueue);
     if (status != CL_SUCCESS)
         weft_memory_note_unmap(memory, pointer);
@@ -219,10 +220,12 @@ static cl_int enqueue_unmap(cl_command_queue queue, cl_mem memory, void *pointer
     if (!weft_memory_note_unmap(memory, pointer))
         return weft_error(queue->context, CL_INVALID_VALUE,
                           "mapped_ptr %p is not a present mapping of memobj", pointer);
-    status = weft_submit_new(weft_memory_is_mirrored(memory)
-                                 ? weft_mirror_unmap(queue, memory, pointer)
-                                 : weft_empty_command(queue, CL_COMMAND_UNMAP_MEM_OBJECT, memory),
-                             &enqueue);
+    struct weft_command *unmap =
+        weft_memory_is_mirrored(memory)
+            ? weft_mirror_unmap(queue, memory, pointer)
+            : weft_empty_command(queue, CL_COMMAND_UNMAP_MEM_OBJECT, memory);
+    status =
+        weft_submit_new(weft_checks ? weft_check_unmap(unmap, memory, pointer) : unmap, &enqueue);
     if (status != CL_SUCCESS)
         weft_memory_note_map(memory, pointer);
     return status;

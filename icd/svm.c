@@ -3,6 +3,7 @@
 #include "icd/api.h"
 #include "icd/commands.h"
 #include "icd/memory.h"
+#include "runtime/check/check.h"
 
 #include <inttypes.h>
 
@@ -177,7 +178,10 @@ static cl_int enqueue_map(cl_command_queue queue, cl_bool blocking, cl_map_flags
         return status;
     if (size == 0)
         return weft_error(queue->context, CL_INVALID_VALUE, "size is 0");
-    return weft_submit_new(weft_empty_command(queue, CL_COMMAND_SVM_MAP, NULL), &enqueue);
+    struct weft_command *map = weft_empty_command(queue, CL_COMMAND_SVM_MAP, NULL);
+    if (weft_checks)
+        map = weft_check_map(map, WEFT_SPAN(pointer, NULL), WEFT_ROW(size), flags, pointer);
+    return weft_submit_new(map, &enqueue);
 }
 
 static cl_int enqueue_unmap(cl_command_queue queue, void *pointer, cl_uint wait_count,
@@ -187,7 +191,8 @@ static cl_int enqueue_unmap(cl_command_queue queue, void *pointer, cl_uint wait_
     cl_int status = check_svm_enqueue(&enqueue);
     if (status != CL_SUCCESS || (status = check_pointer(queue->context, "svm_ptr", pointer, 0)))
         return status;
-    return weft_submit_new(weft_empty_command(queue, CL_COMMAND_SVM_UNMAP, NULL), &enqueue);
+    struct weft_command *unmap = weft_empty_command(queue, CL_COMMAND_SVM_UNMAP, NULL);
+    return weft_submit_new(weft_checks ? weft_check_unmap(unmap, NULL, pointer) : unmap, &enqueue);
 }
 
 static cl_int enqueue_migrate(cl_command_queue queue, cl_uint count, const void **pointers,

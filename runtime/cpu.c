@@ -1,5 +1,6 @@
 #include "runtime/cpu.h"
 
+#include "runtime/check/check.h"
 #include "runtime/error.h"
 #include "runtime/machine.h"
 #include "runtime/settings.h"
@@ -43,6 +44,7 @@ static void detect(void)
         tile_setting(WEFT_SETTING_VECTOR_WIDTH, "WEFT_VECTOR_WIDTH", MAX_VECTOR_WIDTH);
     this_cpu.target.tile_rows =
         tile_setting(WEFT_SETTING_TILE_ROWS, "WEFT_TILE_ROWS", MAX_TILE_ROWS);
+    this_cpu.target.checks = weft_check_flags();
 }
 
 const struct weft_cpu *weft_cpu(void)

@@ -1,6 +1,7 @@
 #include "runtime/device.h"
 
 #include "abi/limits.h"
+#include "runtime/check/check.h"
 #include "runtime/fork.h"
 #include "runtime/host.h"
 #include "runtime/settings.h"
@@ -101,6 +102,7 @@ static void set_up(void)
 
     weft_stand_in(&limits);
     weft_trace_set_up();
+    weft_check_set_up();
 
     /* Neither is ever destroyed: nothing releases the reference that they start with. */
     weft_object_init(&platform.object, WEFT_PLATFORM, NULL);

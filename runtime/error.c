@@ -1,5 +1,6 @@
 #include "runtime/error.h"
 
+#include "runtime/check/check.h"
 #include "runtime/context.h"
 #include "runtime/settings.h"
 
@@ -104,7 +105,7 @@ void weft_explain(cl_context context, cl_int code, const char *format, ...)
     bool has_callback = context && context->on_error;
     bool logged = weft_setting_lists(WEFT_SETTING_LOG, "error") ||
                   (is_about_limit(code) && weft_setting_lists(WEFT_SETTING_LOG, "limit"));
-    if (!has_callback && !logged)
+    if (!has_callback && !logged && !weft_checks)
         return;
 
     char message[MAX_MESSAGE_BYTES];
@@ -114,6 +115,8 @@ void weft_explain(cl_context context, cl_int code, const char *format, ...)
     (void)vsnprintf(message + length, sizeof message - length, format, arguments);
     va_end(arguments);
 
+    if (weft_checks)
+        weft_check_call_failed(format, message);
     if (logged)
         (void)fprintf(stderr, "weft: %s\n", message);
     if (has_callback)

@@ -37,6 +37,8 @@ cl_event weft_user_event_new(cl_context context)
     if (!event)
         return NULL;
     weft_object_init(&event->object, WEFT_EVENT, destroy_user_event);
+    if (weft_checks)
+        weft_check_held(WEFT_EVENT, 1);
     event->context = weft_ref(context);
     event->lock = &user_events_lock;
     event->type = CL_COMMAND_USER;

@@ -1,6 +1,7 @@
 #include "runtime/family.h"
 
 #include "abi/enqueue.h"
+#include "runtime/check/check.h"
 #include "runtime/device_queue.h"
 #include "runtime/error.h"
 #include "runtime/pool.h"
@@ -276,6 +277,8 @@ void weft_rt_profile_event(const struct weft_launch *from, uint64_t event, void 
     if (!member)
         return;
     member->profile = times;
+    if (weft_checks)
+        weft_check_initialised(times, 2 * sizeof(uint64_t));
     if (!member->unfinished)
         write_profile(member);
     weft_unlock(&member->family->lock);

@@ -4,6 +4,7 @@
 
 #include "abi/facts.h"
 #include "abi/limits.h"
+#include "runtime/check/check.h"
 #include "runtime/error.h"
 #include "runtime/machine.h"
 #include "runtime/pool.h"
@@ -186,9 +187,26 @@ static void work(void *state, struct weft_share *share)
     weft_workspace_trim(equipment.workspace);
 }
 
+static void run_checked_group(void *state, uint64_t group)
+{
+    const struct run *run = state;
+    run_groups(run, &run->first, group, group + 1);
+}
+
+static uint64_t run_checked(struct run *run, const struct weft_grid *grid)
+{
+    uint64_t began = weft_now_ns();
+    run->lacked_memory =
+        !weft_check_launch(grid, run->first.whole->code.checks, run_checked_group, run);
+    weft_workspace_trim(run->first.workspace);
+    return weft_now_ns() - began;
+}
+
 /* Returns the time that all threads took together. */
 static uint64_t run_all(struct run *run, const struct weft_grid *grid)
 {
+    if (weft_checks)
+        return run_checked(run, grid);
     uint64_t count = product(run->block.group_count);
     if (count == 1) {
         uint64_t began = weft_now_ns();

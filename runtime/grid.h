@@ -11,6 +11,7 @@ struct weft_grid {
     struct weft_launch block; /* but for program_variables */
     uint32_t flags;           /* the weft_fact_flags that hold */
     unsigned max_threads;
+    const struct weft_argument *bindings; /* only for checks, which can do without */
 };
 
 /* Leaves it to the caller to add the flags about buffers. */

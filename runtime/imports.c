@@ -1,10 +1,13 @@
 #include "runtime/imports.h"
 
+#include "abi/check.h"
+
 #include <stddef.h>
 #include <string.h>
 
 #define FLOAT_AND_DOUBLE(X, name) X(name) X(name##f)
 
+// clang-format off
 /* What LLVM calls where the CPU has no instruction. */
 #define LIBRARY_IMPORTS(X)                                                                       \
     X(memcpy)                                                                                    \
@@ -46,7 +49,9 @@
             X(weft_rt_end_user_event) X(weft_rt_profile_event)
 
 #define IMPORTS(X) \
-    LIBRARY_IMPORTS(X) MATHS_IMPORTS(X) HALF_IMPORTS(X) WIDE_INTEGER_IMPORTS(X) RUNTIME_IMPORTS(X)
+    LIBRARY_IMPORTS(X) MATHS_IMPORTS(X) HALF_IMPORTS(X) WIDE_INTEGER_IMPORTS(X) \
+    RUNTIME_IMPORTS(X) WEFT_CHECK_IMPORTS(X)
+// clang-format on
 
 /* Only addresses are taken here, so the true prototypes do not matter. */
 #define DECLARE(name) void import_##name(void) __asm__(#name);

@@ -2,6 +2,7 @@
 
 #include "abi/facts.h"
 #include "abi/limits.h"
+#include "runtime/check/check.h"
 #include "runtime/device_queue.h"
 #include "runtime/family.h"
 #include "runtime/memory.h"
@@ -161,6 +162,9 @@ struct weft_command *weft_launch_new(cl_command_queue queue, cl_command_type typ
 {
     const struct weft_kernel_description *description = routine->kernel;
     size_t head = sizeof(struct launch) + description->argument_count * sizeof(cl_mem);
+    size_t binding_bytes =
+        weft_checks ? description->argument_count * sizeof *kernel->arguments : 0;
+    head += binding_bytes;
     struct launch *launch = weft_command_new(queue, type, &launch_kind,
                                              head + WEFT_ALIGNMENT + description->argument_bytes);
     if (!launch)
@@ -171,6 +175,9 @@ struct weft_command *weft_launch_new(cl_command_queue queue, cl_command_type typ
 
     weft_module_ref(routine->module);
     weft_grid_init(&launch->grid, routine, range, bytes, queue->device->compute_units);
+    if (binding_bytes)
+        launch->grid.bindings =
+            memcpy((char *)launch + head - binding_bytes, kernel->arguments, binding_bytes);
     if (!capture.has_large_buffer)
         launch->grid.flags |= WEFT_FACT_SMALL_BUFFERS;
     if (!capture.shares_memory && !(description->flags & WEFT_KERNEL_USES_VARIABLES) &&

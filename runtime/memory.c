@@ -1,5 +1,6 @@
 #include "runtime/memory.h"
 
+#include "runtime/check/check.h"
 #include "runtime/mirror.h"
 
 #include <stdlib.h>
@@ -13,6 +14,8 @@ static void destroy_memory(void *object)
 {
     cl_mem memory = object;
     weft_farewells_run(&memory->farewells, say_farewell, memory);
+    if (weft_checks)
+        weft_check_memory_destroyed(memory);
     weft_storage_put(&memory->storage);
     free((void *)memory->mappings.pointers);
     weft_mirror_free(memory);
@@ -37,6 +40,8 @@ cl_mem weft_memory_new(cl_context context, cl_mem_object_type type, cl_mem_flags
     memory->type = type;
     memory->flags = flags;
     memory->size = size;
+    if (weft_checks && !data && type == CL_MEM_OBJECT_BUFFER)
+        weft_check_allocated(memory->data, size, flags, false);
     return memory;
 }
 

@@ -51,6 +51,8 @@ runtime_sources = files(
   'workspace.c',
 )
 
+subdir('check')
+
 foreach name : ['call.c', 'cpu.c', 'relocate.c']
   runtime_sources += files(host_machine.cpu_family() / name)
 endforeach

@@ -1,5 +1,6 @@
 #include "runtime/module.h"
 
+#include "runtime/check/check.h"
 #include "runtime/routine.h"
 
 #include <stdlib.h>
@@ -35,6 +36,8 @@ enum weft_io weft_module_new(const void *bytes, size_t size, struct weft_module 
     made->size = size;
     made->binary = binary;
     *module = made;
+    if (weft_checks)
+        weft_check_list_lines(*module);
     return WEFT_IO_OK;
 }
 

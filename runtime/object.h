@@ -2,6 +2,7 @@
 #ifndef WEFT_RUNTIME_OBJECT_H
 #define WEFT_RUNTIME_OBJECT_H
 
+#include "runtime/check/check.h"
 #include "runtime/opencl.h"
 
 #include <stdatomic.h>
@@ -45,6 +46,9 @@ static inline void weft_object_init(struct weft_object *object, enum weft_type t
     atomic_init(&object->app_refs, 1);
     atomic_init(&object->refs, 1);
     object->destroy = destroy;
+    /* Few events are ever given to the application, so those are counted where they are. */
+    if (weft_checks && type != WEFT_EVENT)
+        weft_check_held(type, 1);
 }
 
 static inline bool weft_object_is(const void *handle, enum weft_type type)

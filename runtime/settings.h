@@ -11,6 +11,9 @@
     X(AS_DEVICE)         \
     X(CACHE_DIR)         \
     X(CACHE_MB)          \
+    X(CHECK_COVERAGE)    \
+    X(CHECK_DISABLE)     \
+    X(CHECK_FOLDER)      \
     X(COMPILER)          \
     X(CPU)               \
     X(DUMP)              \

@@ -1,6 +1,7 @@
 #include "runtime/specialise.h"
 
 #include "abi/facts.h"
+#include "runtime/check/check.h"
 #include "runtime/error.h"
 #include "runtime/settings.h"
 #include "runtime/thread.h"
@@ -45,7 +46,8 @@ static enum mode mode_for(const struct weft_routine *routine)
     static _Atomic enum mode mode;
     if (LOAD(mode) == UNREAD)
         STORE(mode, read_mode());
-    return routine->module->binary.flags & WEFT_BINARY_NO_OPTIMISING ? NEVER : LOAD(mode);
+    return routine->module->binary.flags & WEFT_BINARY_NO_OPTIMISING || weft_checks ? NEVER
+                                                                                    : LOAD(mode);
 }
 
 const struct weft_variant *weft_variant_ready(const struct weft_routine *routine,

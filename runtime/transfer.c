@@ -1,5 +1,6 @@
 #include "runtime/transfer.h"
 
+#include "runtime/check/check.h"
 #include "runtime/host.h"
 #include "runtime/pool.h"
 #include "runtime/queue.h"
@@ -151,6 +152,9 @@ static void move(struct transfer transfer, unsigned max_threads)
         transfer.to.slice_pitch == transfer.from.slice_pitch)
         return;
     join_rows(&transfer);
+    if (weft_checks)
+        weft_check_transferred(&transfer.to, transfer.from.start ? &transfer.from : NULL,
+                               transfer.region);
     size_t rows = transfer.region[1] * transfer.region[2], cost = cost_in_bytes(transfer.region);
     if (cost < PARALLEL_BYTES) {
         for (size_t row = 0; row < rows; row++)

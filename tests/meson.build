@@ -12,6 +12,7 @@ subdir('builtins')
 subdir('generator')
 subdir('tools')
 subdir('fuzz')
+subdir('check')
 
 test_paths = []
 foreach program : test_programs

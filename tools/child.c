@@ -10,7 +10,7 @@
 
 enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
 
-int child_run(char **arguments)
+int child_run(char **arguments, void (*meanwhile)(void))
 {
     static const int awaited[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     sigset_t signals, former_mask;
@@ -35,10 +35,14 @@ int child_run(char **arguments)
 
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
+        static const struct timespec pause = {.tv_nsec = 100000000};
         siginfo_t received;
+        if (meanwhile)
+            meanwhile();
         /* What the terminal sends has reached the child already. */
-        if (sigwaitinfo(&signals, &received) > 0 && received.si_signo != SIGCHLD &&
-            received.si_code != SI_KERNEL && received.si_pid != child)
+        if (sigtimedwait(&signals, &received, meanwhile ? &pause : NULL) > 0 &&
+            received.si_signo != SIGCHLD && received.si_code != SI_KERNEL &&
+            received.si_pid != child)
             kill(child, received.si_signo);
     }
     sigprocmask(SIG_SETMASK, &former_mask, NULL);

@@ -2,7 +2,8 @@
 #ifndef WEFT_TOOLS_CHILD_H
 #define WEFT_TOOLS_CHILD_H
 
-/* Returns its wait status. Like a shell, it exits with 127 or 126 if it cannot be started. */
-int child_run(char **arguments);
+/* Returns its wait status. Like a shell, it exits with 127 or 126 if it cannot be started.
+ * `meanwhile` is called ten times a second, unless it is null. */
+int child_run(char **arguments, void (*meanwhile)(void));
 
 #endif

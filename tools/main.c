@@ -7,10 +7,7 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command,
-    &compile_command,
-    &doctor_command,
-    &cache_command,
+    &run_command, &check_command, &compile_command, &doctor_command, &cache_command,
 };
 
 static void print_help(FILE *out)

@@ -1,5 +1,11 @@
 tool_sources = files(
   'cache.c',
+  'check.c',
+  'check_coverage.c',
+  'check_findings.c',
+  'check_sarif.c',
+  'check_sources.c',
+  'check_suppressions.c',
   'child.c',
   'command.c',
   'compile.c',

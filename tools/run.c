@@ -118,9 +118,9 @@ const char *run_prepare(void)
     return run.folder;
 }
 
-int run_program(char **arguments)
+int run_program(char **arguments, void (*meanwhile)(void))
 {
-    int status = child_run(arguments);
+    int status = child_run(arguments, meanwhile);
     if (!WIFSIGNALED(status))
         return WEXITSTATUS(status);
     run.was_interrupted = WTERMSIG(status) == SIGINT;
@@ -161,7 +161,7 @@ static int run_main(char **operands)
     if (!operands[0])
         command_refuse(&run_command, "there is no program to run");
     run_prepare();
-    return run_finish(run_program(operands));
+    return run_finish(run_program(operands, NULL));
 }
 
 const struct command run_command = {

@@ -1,4 +1,5 @@
 /* Writes the object file, with the two symbols of abi/launch.h. */
+#include "abi/check.h"
 #include "abi/launch.h"
 #include "compiler/ir/build.h"
 #include "compiler/stages.h"
@@ -48,7 +49,8 @@ static void define_needs(const struct weft_job *job)
 static void hide_constants(LLVMModuleRef module)
 {
     for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
-        if (!LLVMIsDeclaration(v) && !weft_name_starts(v, "llvm."))
+        if (!LLVMIsDeclaration(v) && !weft_name_starts(v, "llvm.") &&
+            !weft_name_starts(v, WEFT_CHECK_TABLE_SYMBOL))
             LLVMSetLinkage(v, LLVMInternalLinkage);
 }
 

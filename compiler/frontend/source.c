@@ -151,10 +151,13 @@ static void add_user_options(struct command *command)
     const struct weft_options *options = &command->build->options;
     if (options->flags & WEFT_OPTION_DEBUG_INFO) {
         add(command, "-debug-info-kind=standalone");
-        add(command, "-gembed-source");
     } else {
         add(command, "-debug-info-kind=line-tables-only");
     }
+    /* A linked binary has no source of its own for findings to quote. */
+    if (options->flags & WEFT_OPTION_DEBUG_INFO ||
+        command->build->request->kind == WEFT_REQUEST_COMPILE)
+        add(command, "-gembed-source");
     if (!(options->flags & WEFT_OPTION_WARNINGS_FAIL))
         add_all(command, lenient_arguments, COUNT_OF(lenient_arguments));
     /* Embedded headers lie over the working directory, and come before any other. */

@@ -54,8 +54,8 @@ bool weft_choose_form(struct weft_job *job)
     body->sub_groups = uses_sub_groups(job);
     body->linear = body->sub_groups &&
                    !(local[0] && (local[0] % job->sub_group_size == 0 || local[1] * local[2] == 1));
-    body->scalar =
-        !body->sub_groups && (job->target->vector_width == 1 || job->debug_info || !job->optimise);
+    body->scalar = !body->sub_groups && (job->target->vector_width == 1 || job->debug_info ||
+                                         job->checks || !job->optimise);
     body->whole_vectors =
         body->scalar || (!body->sub_groups && !job->target->vector_width && fills_registers(job));
     return true;

@@ -30,6 +30,7 @@ static const char usage[] =
     "  --global X,Y,Z     assume this global size\n"
     "  --flags N          the WEFT_FACT_* flags; the default is 3\n"
     "  --arg INDEX=VALUE  assume an argument's bits; give them by rising index\n"
+    "  --checks N         the WEFT_CHECK_* flags\n"
     "  --dump STAGES      print the IR after these stages, or after all\n"
     "  --program-ir       print the whole program's IR\n"
     "  --report           print the tiles chosen and the slow fallbacks\n"
@@ -47,6 +48,7 @@ static const struct option long_options[] = {
     {"local", required_argument, NULL, 'l'},
     {"global", required_argument, NULL, 'g'},
     {"flags", required_argument, NULL, 'F'},
+    {"checks", required_argument, NULL, 'c'},
     {"arg", required_argument, NULL, 'a'},
     {"dump", required_argument, NULL, 'd'},
     {"program-ir", no_argument, NULL, 'p'},
@@ -126,6 +128,7 @@ static bool parse_option(struct command *command, int option, const char *value)
     case 'T': return set_text(target->tuning, sizeof target->tuning, value);
     case 'w': return parse_uint32s(value, &target->vector_width, 1);
     case 'r': return parse_uint32s(value, &target->tile_rows, 1);
+    case 'c': return parse_uint32s(value, &target->checks, 1);
     case 'F': return parse_uint32s(value, &facts->flags, 1);
     case 'l': return parse_uint32s(value, facts->local_size, 3);
     case 'g':

@@ -1,0 +1,15 @@
+runtime_sources += files(
+  'accesses.c',
+  'barriers.c',
+  'blocks.c',
+  'coverage.c',
+  'journal.c',
+  'launch.c',
+  'maps.c',
+  'objects.c',
+  'races.c',
+  'set_up.c',
+  'tallies.c',
+  'warnings.c',
+  'wording.c',
+)

@@ -1,0 +1,94 @@
+/* Each kind of finding, in a faulty program and its corrected twin. A line of a file in kernels/
+ * says in a comment what is to be reported on it, and nothing else may be. */
+#include "tests/harness/support.h"
+#include "tests/harness/test.h"
+
+#include <string.h>
+
+static struct test_outcome check(const char *subject, const char *twin, const char *options)
+{
+    struct test_outcome outcome = TEST_COMMAND(
+        test_build_path("tools/weft"), "check", "--sources", test_source_path("tests/check"),
+        test_build_path("tests/check/check-subject"), subject, twin, options);
+    test_note("%s %s printed:\n%s%s", subject, twin, outcome.out, outcome.err);
+    EXPECT_CONTAINS(outcome.out, "finished");
+    return outcome;
+}
+
+static void expect_clean(const char *subject, const char *options)
+{
+    struct test_outcome outcome = check(subject, "right", options);
+    EXPECT_STRING(outcome.err, "weft check: 0 errors, 0 warnings\n");
+    EXPECT_EQ(outcome.status, 0);
+}
+
+static bool has_line(const char *report, const char *start, const char *level, const char *words)
+{
+    for (char *rest = test_format("%s", report), *line; (line = strsep(&rest, "\n"));)
+        if (strstr(line, start) && strstr(line, level) && strstr(line, words))
+            return true;
+    return false;
+}
+
+static void expect_commented_findings(const char *name, const char *options)
+{
+    const char *path = test_source_path(test_format("tests/check/kernels/%s", name));
+    expect_clean(path, options);
+    struct test_outcome outcome = check(path, "faulty", options);
+    EXPECT_EQ(outcome.status, 1);
+    char *rest = test_read_file(path, NULL);
+    int number = 1, errors = 0;
+    for (char *line; (line = strsep(&rest, "\n")); number++) {
+        char *words = strstr(line, "// error: ");
+        errors += words != NULL;
+        if (!words && !(words = strstr(line, "// note: ")))
+            continue;
+        const char *level = strsep(&words, ":") + strlen("//");
+        EXPECT_THAT(has_line(outcome.err, test_format("/%s:%d:", name, number), level, words + 1),
+                    "line %d has no%s:%s", number, level, words);
+    }
+    EXPECT_CONTAINS(outcome.err, test_format("weft check: %d errors, 0 warnings", errors));
+}
+
+#define TEST_KERNELS(name, file, options)         \
+    TEST(name)                                    \
+    {                                             \
+        expect_commented_findings(file, options); \
+    }
+
+TEST_KERNELS(finds_accesses_out_of_bounds, "bounds.cl", NULL)
+TEST_KERNELS(finds_forbidden_accesses_and_divisions, "access.cl", NULL)
+TEST_KERNELS(finds_races_and_divergence, "races.cl", NULL)
+TEST_KERNELS(finds_uninitialised_values, "uninitialised.cl", NULL)
+TEST_KERNELS(finds_faults_in_opencl_c_3, "opencl3.cl", "-cl-std=CL3.0")
+TEST_KERNELS(finds_the_same_without_optimising, "bounds.cl", "-cl-opt-disable -g")
+
+static void expect_scenario(const char *name, int status, const char *words)
+{
+    expect_clean(name, NULL);
+    struct test_outcome outcome = check(name, "faulty", NULL);
+    EXPECT_CONTAINS(outcome.err, words);
+    EXPECT_CONTAINS(outcome.err, status ? "1 error, 0 warnings" : "0 errors, 1 warning\n");
+    EXPECT_EQ(outcome.status, status);
+}
+
+#define TEST_SCENARIO(name, status, words)     \
+    TEST(finds_##name)                         \
+    {                                          \
+        expect_scenario(#name, status, words); \
+    }
+
+TEST_SCENARIO(sub_buffer, 1, "argument 'data' at offset 256 (size 256) [out-of-bounds]")
+TEST_SCENARIO(same_buffer_twice, 1, "argument 'to' at offset 252 (size 256) [data-race]")
+TEST_SCENARIO(transfers, 1, "argument 'data' at offset 252 (size 256) [uninitialised]")
+TEST_SCENARIO(mapped_buffer, 1, "while the host has it mapped [mapped]")
+TEST_SCENARIO(mapped_image, 1, "image argument 'picture' is used while the host has it mapped")
+TEST_SCENARIO(shared_mapped, 1, "while the host has it mapped [mapped]")
+TEST_SCENARIO(shared_overrun, 1, "argument 'data' at offset 512 (size 512) [out-of-bounds]")
+TEST_SCENARIO(shared_indirect, 1, "at offset 16384 (size 256) [out-of-bounds]")
+TEST_SCENARIO(shared_unset, 1, "argument 'data' at offset 128 (size 256) [uninitialised]")
+TEST_SCENARIO(image_overrun, 1, "image argument 'picture' at pixel (0, 8) (size (8, 8))")
+TEST_SCENARIO(linked_program, 1, "    1 | void put(global int *p) { p[get_global_id(0) + 1] = 1; }")
+TEST_SCENARIO(forked_child, 1, "[out-of-bounds]")
+TEST_SCENARIO(failed_call, 0, " 3  api-error  CL_INVALID_VALUE")
+TEST_SCENARIO(leak, 0, "weft: warning: never released: 2 events, 1 memory object [leak]")

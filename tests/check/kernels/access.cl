@@ -1,0 +1,46 @@
+KERNEL(write_to_input)
+{
+    (FAULT ? (global int *)in : out)[ID] = 1; // error: argument 'in' at offset 0 (size 256), which is read-only
+}
+
+KERNEL(read_of_output)
+{
+    sink[ID] = 1;
+    out[ID] = FAULT ? sink[ID] : 1; // error: which is write-only
+}
+
+KERNEL(components_of_write_only)
+{
+    global int4 *quads = (global int4 *)sink;
+    if (ID < 16) {
+        quads[ID].x = 1;
+        quads[ID].zw = (int2)(2, 3);
+    }
+}
+
+KERNEL(misaligned_vector)
+{
+    out[ID] = FAULT ? (*(global const int4 *)(in + 1)).x : vload4(0, in + 1).x; // error: misaligned read of 16 bytes
+}
+
+KERNEL(misaligned_private)
+{
+    uchar bytes[8] = {0}, *start = bytes;
+    *(uint *)(start + 4 - FAULT) = n; // error: it needs a multiple of 4
+    out[ID] = bytes[4];
+}
+
+KERNEL(division)
+{
+    out[ID] = n / (in[ID] + !FAULT); // error: integer division by zero
+}
+
+KERNEL(vector_remainder)
+{
+    out[ID] = ((uint4)n % (uint4)(1, 2, ID + !FAULT, 4)).z; // error: integer division by zero
+}
+
+KERNEL(guarded_division)
+{
+    out[ID] = in[ID] ? n / in[ID] : (int)(1.0f / in[ID] > 0);
+}

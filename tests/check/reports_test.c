@@ -1,0 +1,171 @@
+/* The command's options, and the files that it writes. */
+#include "tests/tools/common.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SUBJECT test_build_path("tests/check/check-subject")
+
+static const char two_faults[] = "KERNEL(spill)\n"
+                                 "{\n"
+                                 "\t/* \"\xc3\xa9\xff\x1b\" */ out[ID + 2] = 1;\n"
+                                 "}\n"
+                                 "KERNEL(clash)\n"
+                                 "{\n"
+                                 "    fresh[ID] = out[0];\n"
+                                 "    out[ID] = 1;\n"
+                                 "}\n";
+#define FILE_NAME "my kernels/a\"b.cl"
+
+static void write_faults(void)
+{
+    mkdir("my kernels", 0700);
+    test_write_text(FILE_NAME, two_faults);
+}
+
+static char *query(const char *filter)
+{
+    return EXITS(0, TEST_COMMAND("jq", "-j", filter, "out.sarif")).out;
+}
+
+TEST(a_finding_reads_like_a_compiler_error)
+{
+    write_faults();
+    EXPECT_CONTAINS(EXITS(1, WEFT("check", SUBJECT, FILE_NAME, "faulty")).err,
+                    FILE_NAME ":3:27: error: out-of-bounds write of 4 bytes to global argument "
+                              "'out' at offset 256 (size 256) [out-of-bounds]\n"
+                              "    3 | \t/* \"\xc3\xa9\xff?\" */ out[ID + 2] = 1;\n"
+                              "      | \t                        ^\n"
+                              "  in kernel 'spill', work-item 62 (local ID 14 in group 3)\n");
+}
+
+TEST(a_program_from_no_file_has_a_name_and_its_text)
+{
+    const char *report = EXITS(1, WEFT("check", SUBJECT, "sub_buffer", "faulty")).err;
+    EXPECT(!strncmp(report, "program-", strlen("program-")));
+    EXPECT_CONTAINS(report, ".cl:5:");
+    EXPECT_CONTAINS(report, "    5 | kernel void k(global int *data)");
+}
+
+TEST(a_finding_in_a_header_names_it)
+{
+    test_write_text("divide.h", "\nint divide(int a, int b) { return a / b; }\n");
+    test_write_text("main.cl", "#include \"divide.h\"\nKERNEL(k) { out[ID] = divide(n, ID); }\n");
+    const char *report = EXITS(1, WEFT("check", SUBJECT, "main.cl", "faulty")).err;
+    EXPECT_CONTAINS(report, "divide.h:2:37: error: integer division by zero");
+    EXPECT_CONTAINS(report, "    2 | int divide(");
+}
+
+TEST(repeats_fold_across_processes_and_programs)
+{
+    write_faults();
+    const char *report =
+        EXITS(1, WEFT("check", "sh", "-c", "\"$0\" \"$1\" right; \"$0\" \"$1\" faulty", SUBJECT,
+                      FILE_NAME))
+            .err;
+    EXPECT_CONTAINS(report, " 4  out-of-bounds  " FILE_NAME ":3:27 in 'spill'\n");
+    EXPECT_CONTAINS(report, "weft check: 2 errors, 0 warnings\n");
+}
+
+TEST(the_programs_own_failure_is_passed_on)
+{
+    EXITS(7, WEFT("check", "sh", "-c", "\"$0\" sub_buffer faulty; exit 7", SUBJECT));
+    EXITS(1, WEFT("check", "--require-kernels", "true"));
+}
+
+TEST(checked_and_plain_kernels_share_a_cache)
+{
+    EXITS(0, WEFT("run", SUBJECT, "transfers", "faulty"));
+    EXITS(1, WEFT("check", SUBJECT, "transfers", "faulty"));
+    EXITS(0, WEFT("run", SUBJECT, "transfers", "faulty"));
+    EXITS(1, WEFT("check", "--as", "gpu", SUBJECT, "transfers", "faulty"));
+}
+
+TEST(kinds_can_be_switched_off)
+{
+    write_faults();
+    const char *report =
+        EXITS(1, WEFT("check", "--disable", "data-race", SUBJECT, FILE_NAME, "faulty")).err;
+    EXPECT_CONTAINS(report, "[out-of-bounds]");
+    EXPECT_LACKS(report, "data-race");
+    /* The subject fails unless the write is still suppressed. */
+    EXITS(0, WEFT("check", "--disable=leak,out-of-bounds", SUBJECT, "sub_buffer", "faulty"));
+    EXPECT_CONTAINS(EXITS(2, WEFT("check", "--disable", "races", "true")).err, "'races'");
+}
+
+static struct test_outcome check_suppressing(const char *lines)
+{
+    test_write_text("known", lines);
+    return WEFT("check", "--suppressions", "known", SUBJECT, FILE_NAME, "faulty");
+}
+
+TEST(known_findings_are_suppressed)
+{
+    write_faults();
+    EXPECT_STRING(
+        EXITS(0, check_suppressing("# known\r\nout-of-bounds sp*\r\n\n* * my kernels/*.cl:8 # why"))
+            .err,
+        "weft check: 0 errors, 0 warnings, 2 suppressed\n");
+    EXPECT_CONTAINS(
+        EXITS(1, check_suppressing("data-race clash a\"b.cl:7\n* spill a*:4\nnull *")).err,
+        "1 error, 0 warnings, 1 suppressed");
+}
+
+TEST(a_bad_suppression_is_refused_with_its_line)
+{
+    EXPECT_CONTAINS(EXITS(2, check_suppressing("\nrace k")).err, "known:2: there is no kind");
+    EXPECT_CONTAINS(EXITS(2, check_suppressing("null")).err, "known:1: a kernel's name");
+    EXPECT_CONTAINS(EXITS(2, check_suppressing("null k a.cl:x")).err, "is not FILE or FILE:LINE");
+    EXITS(2, WEFT("check", "--suppressions", "absent", "true"));
+}
+
+TEST(sarif_has_each_finding_with_its_places)
+{
+    write_faults();
+    EXITS(1, WEFT("check", "--sarif", "out.sarif", SUBJECT, FILE_NAME, "faulty"));
+    EXPECT_STRING(query(".version"), "2.1.0");
+    EXPECT_STRING(
+        query(".runs[0] | .tool.driver.rules as $rules | .results[] | "
+              "$rules[.ruleIndex].id == .ruleId, .ruleId, .level, .occurrenceCount, \" \""),
+        "trueout-of-boundserror2 truedata-raceerror63 ");
+    EXPECT_STRING(
+        query(".runs[0].results[0].locations[0].physicalLocation | .artifactLocation.uri, "
+              "\" \", .region.startLine, \" \", .region.startColumn, "
+              ".contextRegion.snippet.text"),
+        "my%20kernels/a%22b.cl 3 26\t/* \"\xc3\xa9\xef\xbf\xbd\x1b\" */ out[ID + 2] = 1;");
+    EXPECT_STRING(query(".runs[0].results[1] | (.locations, .relatedLocations) | "
+                        ".[0].physicalLocation.region.startLine"),
+                  "78");
+    EXITS(0, WEFT("check", "--sarif", "out.sarif", "true"));
+    EXPECT_STRING(query(".runs[0].results | length"), "0");
+}
+
+TEST(coverage_counts_lines_over_all_processes)
+{
+    EXITS(0, WEFT("check", "--coverage", "out.info", "sh", "-c",
+                  "\"$0\" one_kernel_of_two right && \"$0\" one_kernel_of_two right", SUBJECT));
+    char *record = test_read_file("out.info", NULL);
+    EXPECT_CONTAINS(record, "FN:5,unused\nFNDA:0,unused\nFN:9,k\nFNDA:128,k\nFNF:2\nFNH:1\n"
+                            "DA:5,0\nDA:7,0\nDA:9,128\nDA:11,512\nDA:12,384\nDA:13,128\nDA:14,0\n"
+                            "LF:7\nLH:4\nend_of_record\n");
+    char *source = strstr(record, "SF:") + strlen("SF:");
+    EXPECT_CONTAINS(test_read_file(strsep(&source, "\n"), NULL), "kernel void unused");
+}
+
+TEST(coverage_names_the_file_that_a_program_came_from)
+{
+    write_faults();
+    EXITS(1, WEFT("check", "--coverage", "out.info", SUBJECT, FILE_NAME, "faulty"));
+    const char *record = test_read_file("out.info", NULL);
+    EXPECT_CONTAINS(record, "/" FILE_NAME "\nFN:1,spill\nFNDA:64,spill\n");
+    EXPECT_CONTAINS(record, "DA:8,64\n");
+    EXPECT_NE(access("out.info.sources", F_OK), 0);
+}
+
+TEST(an_output_that_cannot_be_written_stops_it_at_once)
+{
+    EXITS(2, WEFT("check", "--sarif", "absent/out.sarif", "touch", "ran"));
+    EXITS(2, WEFT("check", "--coverage", "absent/out.info", "touch", "ran"));
+    EXPECT_NE(access("ran", F_OK), 0);
+}

@@ -1,0 +1,264 @@
+/* Faults in which the host has a part, each with its corrected twin. */
+#include "tests/check/subject.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { BYTES = ITEMS * sizeof(cl_int) };
+
+static const char increment[] = "kernel void k(global int *data) { data[ID]++; }";
+static const char overrun[] = "kernel void k(global int *data) { data[ID + FAULT] = 1; }";
+static const cl_int zeros[ITEMS];
+
+/* Takes the program over. Each argument is a memory object, or with `is_shared` a pointer. */
+static void run_program(cl_program program, void *first, void *second, bool is_shared)
+{
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    void *arguments[] = {first, second};
+    for (cl_uint i = 0; i < 2 && arguments[i]; i++)
+        MUST(is_shared ? clSetKernelArgSVMPointer(kernel, i, arguments[i])
+                       : clSetKernelArg(kernel, i, sizeof(cl_mem), (void *)&arguments[i]));
+    launch(kernel);
+    MUST(clReleaseKernel(kernel));
+    MUST(clReleaseProgram(program));
+}
+
+static void run(const char *source, cl_mem first, cl_mem second)
+{
+    run_program(build(source, NULL), first, second, false);
+}
+
+static void run_shared(const char *source, void *pointer)
+{
+    run_program(build(source, "-cl-std=CL3.0"), pointer, NULL, true);
+    MUST(clFinish(queue));
+}
+
+static void *map(cl_mem buffer, cl_map_flags flags, size_t size)
+{
+    return clEnqueueMapBuffer(queue, buffer, CL_TRUE, flags, 0, size, 0, NULL, NULL, NULL);
+}
+
+static void unmap(cl_mem memory, void *pointer)
+{
+    MUST(clEnqueueUnmapMemObject(queue, memory, pointer, 0, NULL, NULL));
+}
+
+static void sub_buffer(void)
+{
+    cl_int whole[4 * ITEMS] = {0};
+    cl_mem parent = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof whole, whole, NULL);
+    cl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                    &(cl_buffer_region){BYTES, BYTES}, NULL);
+    run(overrun, part, NULL);
+    MUST(clEnqueueReadBuffer(queue, parent, CL_TRUE, 0, sizeof whole, whole, 0, NULL, NULL));
+    must(whole[2 * ITEMS - 1] != 1 || whole[2 * ITEMS] != 0, "suppressing only the bad write");
+    MUST(clReleaseMemObject(part) | clReleaseMemObject(parent));
+}
+
+static void same_buffer_twice(void)
+{
+    cl_int host[2 * ITEMS] = {0};
+    cl_mem to = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, host, NULL);
+    cl_mem from =
+        clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, host + ITEMS - is_faulty, NULL);
+    run("kernel void k(global int *to, global int *from) { to[ID] = from[ID] + 1; }", to, from);
+    MUST(clFinish(queue) | clReleaseMemObject(to) | clReleaseMemObject(from));
+}
+
+static void mapped_buffer(void)
+{
+    cl_mem buffer = new_buffer(0, NULL);
+    void *pointer = memset(map(buffer, CL_MAP_WRITE, BYTES), 0, BYTES);
+    if (!is_faulty)
+        unmap(buffer, pointer);
+    run(increment, buffer, NULL);
+    if (is_faulty)
+        unmap(buffer, pointer);
+    /* This map is asked for before the kernel runs, but begins after it. */
+    pointer = map(buffer, CL_MAP_READ, BYTES);
+    run("kernel void k(global int *data) { if (data[ID] > 1) printf(\"?\"); }", buffer, NULL);
+    unmap(buffer, pointer);
+    MUST(clReleaseMemObject(buffer));
+}
+
+static void transfers(void)
+{
+    enum { QUARTER = BYTES / 4 };
+    cl_mem first = new_buffer(0, NULL), second = new_buffer(0, zeros);
+    MUST(clEnqueueWriteBuffer(queue, first, CL_TRUE, QUARTER, QUARTER, zeros, 0, NULL, NULL));
+    MUST(clEnqueueFillBuffer(queue, first, zeros, 4, 2 * QUARTER, QUARTER, 0, NULL, NULL));
+    MUST(clEnqueueCopyBuffer(queue, second, first, 0, 3 * QUARTER, QUARTER - 4 * is_faulty, 0, NULL,
+                             NULL));
+    unmap(first, memset(map(first, CL_MAP_WRITE_INVALIDATE_REGION, QUARTER), 0, QUARTER));
+    MUST(clEnqueueCopyBuffer(queue, first, second, 0, 0, BYTES, 0, NULL, NULL));
+    run(increment, second, NULL);
+    MUST(clReleaseMemObject(first) | clReleaseMemObject(second));
+}
+
+static void shared_overrun(void)
+{
+    cl_int *data = clSVMAlloc(context, CL_MEM_READ_WRITE, 2 * BYTES, 0);
+    run_shared(overrun, data + ITEMS);
+    clSVMFree(context, data);
+}
+
+static void shared_indirect(void)
+{
+    const cl_svm_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER;
+    void **table = (void **)clSVMAlloc(context, flags, 2 * sizeof(void *), 0);
+    cl_int own[ITEMS] = {0};
+    table[0] = memset(clSVMAlloc(context, flags, BYTES, 0), 0, BYTES);
+    table[1] = own;
+    run_shared(
+        "struct table { global int *data, *own; };\n"
+        "kernel void k(global struct table *t) { t->data[ID + FAULT * 4096] = ++t->own[ID]; }",
+        (void *)table);
+    must(own[ITEMS - 1] != 1, "using the application's own memory");
+    clSVMFree(context, table[0]);
+    clSVMFree(context, (void *)table);
+}
+
+static void shared_unset(void)
+{
+    void *data = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, BYTES, 0);
+    memset(data, 0, is_faulty ? BYTES / 2 : BYTES);
+    run_shared(increment, data);
+    clSVMFree(context, data);
+}
+
+static void shared_mapped(void)
+{
+    void *data = clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);
+    MUST(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, data, BYTES, 0, NULL, NULL));
+    memset(data, 0, BYTES);
+    if (!is_faulty)
+        MUST(clEnqueueSVMUnmap(queue, data, 0, NULL, NULL));
+    run_shared(increment, data);
+    clSVMFree(context, data);
+}
+
+static cl_mem new_image(void)
+{
+    cl_image_desc shape = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 8, .image_height = 8};
+    return clCreateImage(context, 0, &(cl_image_format){CL_R, CL_FLOAT}, &shape, NULL, NULL);
+}
+
+static void image_overrun(void)
+{
+    cl_mem image = new_image();
+    run("kernel void k(write_only image2d_t picture) {\n"
+        "    write_imagef(picture, (int2)(ID % 8, ID / 8 + FAULT), 1); }",
+        image, NULL);
+    MUST(clReleaseMemObject(image));
+}
+
+static void mapped_image(void)
+{
+    cl_mem image = new_image(), buffer = new_buffer(0, NULL);
+    size_t pitch;
+    void *pointer =
+        clEnqueueMapImage(queue, image, CL_TRUE, is_faulty ? CL_MAP_WRITE : CL_MAP_READ,
+                          (size_t[3]){0}, (size_t[]){8, 8, 1}, &pitch, NULL, 0, NULL, NULL, NULL);
+    run("kernel void k(read_only image2d_t picture, global float *out) {\n"
+        "    out[ID] = read_imagef(picture, (int2)(ID % 8, ID / 8)).x; }",
+        image, buffer);
+    unmap(image, pointer);
+    MUST(clReleaseMemObject(image) | clReleaseMemObject(buffer));
+}
+
+static void linked_program(void)
+{
+    const char *sources[] = {
+        "void put(global int *p);\nkernel void k(global int *data) { put(data); }",
+        is_faulty ? "void put(global int *p) { p[get_global_id(0) + 1] = 1; }"
+                  : "void put(global int *p) { p[get_global_id(0)] = 1; }"};
+    cl_program parts[2];
+    for (int i = 0; i < 2; i++) {
+        parts[i] = clCreateProgramWithSource(context, 1, &sources[i], NULL, NULL);
+        MUST(clCompileProgram(parts[i], 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
+    }
+    cl_mem buffer = new_buffer(0, NULL);
+    run_program(clLinkProgram(context, 0, NULL, NULL, 2, parts, NULL, NULL, NULL), buffer, NULL,
+                false);
+    MUST(clReleaseMemObject(buffer) | clReleaseProgram(parts[0]) | clReleaseProgram(parts[1]));
+}
+
+static void forked_child(void)
+{
+    cl_mem buffer = new_buffer(0, NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        run(overrun, buffer, NULL);
+        MUST(clFinish(queue));
+        _exit(0);
+    }
+    int status;
+    must(waitpid(child, &status, 0) != child || status, "the child");
+    MUST(clReleaseMemObject(buffer));
+}
+
+static void failed_call(void)
+{
+    cl_mem buffer = new_buffer(0, NULL);
+    for (int i = 0; i < 3; i++)
+        clEnqueueWriteBuffer(queue, buffer, CL_TRUE, is_faulty * (i + 1), BYTES, zeros, 0, NULL,
+                             NULL);
+    MUST(clReleaseMemObject(buffer));
+}
+
+static void leak(void)
+{
+    cl_mem buffer = new_buffer(0, NULL);
+    cl_event events[2] = {clCreateUserEvent(context, NULL)};
+    MUST(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, BYTES, zeros, 0, NULL, &events[1]));
+    if (!is_faulty)
+        MUST(clReleaseMemObject(buffer) | clReleaseEvent(events[0]) | clReleaseEvent(events[1]));
+}
+
+static void one_kernel_of_two(void)
+{
+    cl_mem buffer = new_buffer(0, zeros);
+    run("kernel void unused(global int *data)\n"
+        "{\n"
+        "    data[0] = 1;\n"
+        "}\n"
+        "kernel void k(global int *data)\n"
+        "{\n"
+        "    for (int i = 0; i < 3; i++)\n"
+        "        data[ID]++;\n"
+        "    if (ID < 0)\n"
+        "        data[ID] = 0;\n"
+        "}\n",
+        buffer, NULL);
+    MUST(clReleaseMemObject(buffer));
+}
+
+bool run_scenario(const char *name)
+{
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } scenarios[] = {
+#define ROW(name) {#name, name}
+        ROW(sub_buffer),        ROW(same_buffer_twice),
+        ROW(mapped_buffer),     ROW(transfers),
+        ROW(shared_overrun),    ROW(shared_indirect),
+        ROW(shared_unset),      ROW(shared_mapped),
+        ROW(image_overrun),     ROW(mapped_image),
+        ROW(linked_program),    ROW(forked_child),
+        ROW(failed_call),       ROW(leak),
+        ROW(one_kernel_of_two),
+    };
+    for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
+        if (!strcmp(name, scenarios[i].name)) {
+            scenarios[i].run();
+            return true;
+        }
+    }
+    return false;
+}

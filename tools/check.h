@@ -1,0 +1,74 @@
+/* The parts of weft check. */
+#ifndef WEFT_TOOLS_CHECK_H
+#define WEFT_TOOLS_CHECK_H
+
+#include "abi/check.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+struct kind {
+    const char *name;
+    bool is_error;
+    const char *meaning;
+};
+
+extern const struct kind check_kinds[WEFT_FINDING_KIND_COUNT];
+/* Null if there is none. */
+const struct kind *kind_named(const char *name);
+
+/* check_sources.c */
+
+struct source_file {
+    char *name; /* relative to the working folder, if it is inside */
+    char *text; /* null if it cannot be had */
+    bool is_on_disk;
+};
+
+struct place {
+    const struct source_file *file; /* null for none */
+    unsigned long line, column;
+};
+
+enum { PLACE_FIELDS = 4 };
+
+/* `copies` is the journal's folder; `tree` is searched for the files that programs came from. */
+void sources_set_up(const char *copies, const char *tree);
+struct place read_place(char **fields);
+/* Without its line ending; null if it cannot be had. */
+const char *source_line(struct place place, size_t *length);
+
+/* check_findings.c */
+
+struct finding {
+    struct finding *next;
+    const struct kind *kind;
+    char *kernel, *message, *item, *note;
+    struct place place, note_place;
+    unsigned long long count;
+    bool is_suppressed;
+};
+
+enum { FINDING_FIELDS = 6 + 2 * PLACE_FIELDS };
+
+/* Prints the finding if it is new and not suppressed. */
+void findings_add(char **fields);
+void findings_repeat(const char *key, unsigned long long count);
+const struct finding *findings_first(void);
+/* Returns whether there was an error. */
+bool findings_summarise(void);
+
+/* check_suppressions.c */
+void suppressions_load(const char *path);
+bool suppressions_match(const struct finding *finding);
+
+/* check_sarif.c */
+void sarif_write(FILE *out);
+
+/* check_coverage.c */
+enum { LINE_FIELDS = 3 + PLACE_FIELDS };
+void coverage_add_line(char **fields);
+/* Programs that came from no file are saved in a folder beside `path`. */
+void coverage_write(FILE *out, const char *path, const char *counters_folder);
+
+#endif

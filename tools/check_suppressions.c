@@ -1,0 +1,99 @@
+/* The file of known findings. A line is KIND KERNEL [FILE[:LINE]], and # starts a comment. */
+#include "tools/check.h"
+#include "tools/command.h"
+#include "tools/support.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_BYTES = 16 << 20 };
+
+struct suppression {
+    struct suppression *next;
+    const char *kind, *kernel, *file;
+    unsigned long line; /* 0 for any */
+};
+
+static struct suppression *suppressions;
+static char *text; /* which they point into */
+
+static char *next_word(char **rest)
+{
+    char *word = *rest + strspn(*rest, " \t");
+    *rest = word + strcspn(word, " \t");
+    if (**rest)
+        *(*rest)++ = '\0';
+    return word;
+}
+
+static bool names_a_kind(const char *pattern)
+{
+    for (size_t i = 0; i < COUNT_OF(check_kinds); i++)
+        if (fnmatch(pattern, check_kinds[i].name, 0) == 0)
+            return true;
+    return false;
+}
+
+static void read_line(char *line, const char *path, size_t number)
+{
+    size_t length = strcspn(line, "#");
+    while (length && isspace((unsigned char)line[length - 1]))
+        length--;
+    line[length] = '\0';
+    struct suppression read = {.next = suppressions, .kind = next_word(&line)};
+    if (!*read.kind)
+        return;
+    read.kernel = next_word(&line);
+    if (!names_a_kind(read.kind))
+        die("%s:%zu: there is no kind of finding '%.100s'", path, number, read.kind);
+    if (!*read.kernel)
+        die("%s:%zu: a kernel's name or * must follow the kind", path, number);
+    char *file = line + strspn(line, " \t"), *colon = strrchr(file, ':');
+    if (colon) {
+        char *end;
+        read.line = strtoul(colon + 1, &end, 10);
+        if (!isdigit((unsigned char)colon[1]) || *end || !read.line ||
+            memchr(file, ':', colon - file))
+            die("%s:%zu: '%.100s' is not FILE or FILE:LINE", path, number, file);
+        *colon = '\0';
+    }
+    read.file = file;
+    suppressions = memcpy(need(malloc(sizeof read)), &read, sizeof read);
+}
+
+void suppressions_load(const char *path)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    size_t size, number = 0;
+    char *rest = text = read_file(path, MOST_BYTES, &size);
+    if (!text)
+        die("cannot read the suppressions in %s: %m", path);
+    if (!strncmp(rest, byte_order_mark, strlen(byte_order_mark)))
+        rest += strlen(byte_order_mark);
+    for (char *line; (line = strsep(&rest, "\n"));)
+        read_line(line, path, ++number);
+}
+
+/* The pattern may leave out any of the folders that the name starts with. */
+static bool matches_place(const struct suppression *suppression, struct place place)
+{
+    if (!place.file || (suppression->line && suppression->line != place.line))
+        return false;
+    for (const char *name = place.file->name; fnmatch(suppression->file, name, 0) != 0; name++)
+        if (!(name = strchr(name, '/')))
+            return false;
+    return true;
+}
+
+bool suppressions_match(const struct finding *finding)
+{
+    for (const struct suppression *s = suppressions; s; s = s->next)
+        if (fnmatch(s->kind, finding->kind->name, 0) == 0 &&
+            fnmatch(s->kernel, finding->kernel, 0) == 0 &&
+            (!*s->file || matches_place(s, finding->place) ||
+             matches_place(s, finding->note_place)))
+            return true;
+    return false;
+}
