@@ -3,6 +3,7 @@
  * Guarantees: one calling convention; no fmuladd; no alias information from the source; only the
  * primitives that need it are convergent; the library's questions about the CPU are answered. */
 #include "compiler/ir/build.h"
+#include "compiler/ir/origin.h"
 #include "compiler/stages.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -88,6 +89,10 @@ bool weft_retarget(struct weft_job *job)
                 LLVMSetMetadata(instruction, weft_metadata_kind(instruction, "tbaa"), NULL);
                 LLVMSetMetadata(instruction, weft_metadata_kind(instruction, "tbaa.struct"), NULL);
             }
+            /* Kernels steer a GPU's register allocation with these. */
+            if (job->optimise && weft_address_of(instruction) &&
+                LLVMIsAAllocaInst(weft_origin_of(weft_address_of(instruction)).object))
+                LLVMSetVolatile(instruction, false);
             if (LLVMIsACallInst(instruction))
                 retarget_call(job, &b, instruction);
         }

@@ -226,9 +226,7 @@ static void finish_region(struct cutter *c, struct weft_region *region)
     const struct weft_body *body = c->job->body;
     bool hot = weft_knows(c->job, WEFT_FACT_HOT) && !body->scalar;
 
-    if (hot)
-        weft_hoist_id_tests(region->function);
-    if (hot || body->region_count > 1)
+    if (body->region_count > 1)
         weft_canonicalise(c->job->machine, region->function);
     if (hot && body->region_count > 1 && !body->linear)
         weft_end_rows_early(c->job, &c->b, region);

@@ -4,7 +4,7 @@
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/origin.h"
 
-enum { DEEPEST_HOIST = 12, LONGEST_GUESSED_STRIDE = 1 << 12 };
+enum { LONGEST_GUESSED_STRIDE = 1 << 12 };
 
 bool weft_is_min_or_max(LLVMValueRef value)
 {
@@ -29,72 +29,74 @@ bool weft_has_effect(LLVMValueRef instruction)
 }
 
 /* Returns false at the first effect. */
-static bool add_guessable(struct weft_shapes *shapes, const struct weft_block *block, bool marks)
+static bool add_early(struct weft_shapes *shapes, const struct weft_block *block, bool marks)
 {
     WEFT_EACH_INSTRUCTION (instruction, block->ref) {
         if (weft_has_effect(instruction))
             return false;
         if (marks)
-            weft_map_mark(&shapes->may_guess, instruction);
+            weft_map_mark(&shapes->early, instruction);
     }
+    return true;
+}
+
+static void find_early(struct weft_shapes *shapes)
+{
+    const struct weft_level *top = &shapes->schedule->levels[0];
+    for (size_t i = 0; i < top->count; i++) {
+        const struct weft_step *step = &top->steps[i];
+        if (!step->inner && !add_early(shapes, step->block, true))
+            return;
+        for (int marks = 0; step->inner && marks < 2; marks++)
+            for (size_t k = 0; k < step->inner->loop->blocks.count; k++)
+                if (!add_early(shapes, step->inner->loop->blocks.items[k], marks))
+                    return;
+    }
+}
+
+static bool is_movable(const struct weft_shapes *shapes, LLVMValueRef value)
+{
+    if (LLVMIsAPHINode(value) || !weft_is_integer(LLVMTypeOf(value)) || weft_llvm_may_read(value) ||
+        !weft_llvm_is_speculatable(value))
+        return false;
+    for (unsigned i = 0; i < weft_operand_count(value); i++)
+        if (LLVMIsAInstruction(LLVMGetOperand(value, i)) &&
+            !weft_map_get(&shapes->movable, LLVMGetOperand(value, i)))
+            return false;
     return true;
 }
 
 void weft_find_guessable(struct weft_shapes *shapes)
 {
-    const struct weft_level *top = &shapes->schedule->levels[0];
-    for (size_t i = 0; i < top->count; i++) {
-        const struct weft_step *step = &top->steps[i];
-        if (!step->inner && !add_guessable(shapes, step->block, true))
-            return;
-        for (int marks = 0; step->inner && marks < 2; marks++)
-            for (size_t k = 0; k < step->inner->loop->blocks.count; k++)
-                if (!add_guessable(shapes, step->inner->loop->blocks.items[k], marks))
-                    return;
-    }
+    const struct weft_flow *flow = shapes->request.flow;
+    find_early(shapes);
+    for (size_t i = 0; i < flow->block_count; i++)
+        WEFT_EACH_INSTRUCTION (value, flow->blocks[i]->ref)
+            if ((i == 0 && weft_map_get(&shapes->early, value)) || is_movable(shapes, value))
+                weft_map_mark(&shapes->movable, value);
 }
 
-static bool is_hoistable(LLVMValueRef value, struct weft_map *early, unsigned depth, bool *uses_id)
+static void hoist(LLVMValueRef value, struct weft_map *above, LLVMValueRef position)
 {
-    if (LLVMIsAArgument(value))
-        *uses_id |= weft_parameter_index(value) < WEFT_IN_LOCAL_SIZE;
-    if (!LLVMIsAInstruction(value))
-        return true;
-    if (LLVMIsALoadInst(value))
-        return weft_map_get(early, value) &&
-               is_input(weft_origin_of(weft_address_of(value)).object, WEFT_IN_SHARED_BEFORE);
-    if (!depth || LLVMIsAPHINode(value) || !weft_is_integer(LLVMTypeOf(value)) ||
-        weft_llvm_may_read(value) || !weft_llvm_is_speculatable(value))
-        return false;
-    for (unsigned i = 0; i < weft_operand_count(value); i++)
-        if (!is_hoistable(LLVMGetOperand(value, i), early, depth - 1, uses_id))
-            return false;
-    return true;
-}
-
-static void hoist(LLVMValueRef value, struct weft_map *early, LLVMValueRef position)
-{
-    if (!LLVMIsAInstruction(value) || !weft_map_mark(early, value))
+    if (!LLVMIsAInstruction(value) || !weft_map_mark(above, value))
         return;
     for (unsigned i = 0; i < weft_operand_count(value); i++)
-        hoist(LLVMGetOperand(value, i), early, position);
+        hoist(LLVMGetOperand(value, i), above, position);
     weft_llvm_move_before(value, position);
 }
 
-void weft_hoist_id_tests(LLVMValueRef region)
+void weft_hoist_guesses(const struct weft_shapes *shapes)
 {
-    struct weft_map early = {0};
-    LLVMValueRef position = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(region));
+    struct weft_map above = {0};
+    LLVMValueRef position = LLVMGetFirstInstruction(shapes->request.flow->blocks[0]->ref);
     for (; !weft_has_effect(position) && !LLVMIsATerminatorInst(position);
          position = LLVMGetNextInstruction(position))
-        weft_map_mark(&early, position);
-    struct weft_list all = weft_instructions(region);
-    for (size_t i = 0; i < all.count; i++) {
-        bool uses_id = false;
-        if (LLVMIsAICmpInst(all.items[i]) &&
-            is_hoistable(all.items[i], &early, DEEPEST_HOIST, &uses_id) && uses_id)
-            hoist(all.items[i], &early, position);
-    }
+        weft_map_mark(&above, position);
+    struct weft_list all = weft_instructions(shapes->request.flow->function);
+    for (size_t i = 0; i < all.count; i++)
+        if (weft_shape_of(shapes, all.items[i]).guessed &&
+            !weft_map_get(&shapes->early, all.items[i]))
+            hoist(all.items[i], &above, position);
 }
 
 /* Lanes leave such a loop one by one, so the guess would fail after all the work. */

@@ -19,10 +19,10 @@ bool weft_is_commutative(LLVMValueRef value); /* among the operations that are g
 /* What a tile writes to its own block is lost with it, and every tile writes the same shared
  * values, so neither counts. */
 bool weft_has_effect(LLVMValueRef instruction);
-/* Moves tests on IDs to the start of a region, where they can be guessed. */
-void weft_hoist_id_tests(LLVMValueRef region);
-/* Fills in `may_guess`. */
+/* Fills in `early` and `movable`. */
 void weft_find_guessable(struct weft_shapes *shapes);
+/* Moves the guesses that follow an effect to the region's start. All shapes stay true. */
+void weft_hoist_guesses(const struct weft_shapes *shapes);
 /* Improves `shape` if the instruction is worth a guess. */
 void weft_guess_shape(const struct weft_shapes *shapes, LLVMValueRef value,
                       struct weft_shape *shape);

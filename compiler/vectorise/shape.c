@@ -266,7 +266,8 @@ static bool update(struct weft_shapes *s, const struct weft_block *block, LLVMVa
     if (shape->kind == WEFT_VARYING)
         return false;
     struct weft_shape found = of_instruction(s, block, value), old = *shape;
-    if (found.kind > WEFT_MODULAR && weft_map_get(&s->may_guess, value))
+    if (found.kind > WEFT_MODULAR &&
+        (weft_map_get(&s->early, value) || weft_map_get(&s->movable, value)))
         weft_guess_shape(s, value, &found);
     *shape = meet(old, found);
     shape->guessed &= shape->kind <= WEFT_MODULAR;

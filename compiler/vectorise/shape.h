@@ -41,7 +41,9 @@ struct weft_shapes {
     struct weft_shape_request request;
     struct weft_schedule *schedule;
     struct weft_map shapes;
-    struct weft_map may_guess; /* the set of instructions before which nothing has had an effect */
+    /* Where guesses can be made: the instructions before which nothing has had an effect, and
+     * those that could be moved there. */
+    struct weft_map early, movable;
     bool diverges;
 };
 

@@ -6,6 +6,7 @@
 #include "compiler/vectorise/axes.h"
 #include "compiler/vectorise/cost.h"
 #include "compiler/vectorise/gathers.h"
+#include "compiler/vectorise/guess.h"
 #include "compiler/vectorise/widen.h"
 
 enum {
@@ -239,6 +240,10 @@ bool weft_choose_tiles(struct weft_job *job)
     for (size_t i = 0; i < body->region_count; i++) {
         struct weft_region *region = &body->regions[i];
         choose(&(struct choice){.job = job, .region = region, .widest = widest_tile(job)});
+        if (region->fast.along)
+            weft_hoist_guesses(region->fast.along);
+        if (region->fast.across)
+            weft_hoist_guesses(region->fast.across);
         unsigned width =
             region->fast.width > region->safe.width ? region->fast.width : region->safe.width;
         body->item_lanes = width > body->item_lanes ? width : body->item_lanes;
