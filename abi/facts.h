@@ -21,6 +21,12 @@ enum weft_fact_flags {
     WEFT_FACT_ZERO_OFFSET = 1 << 3,
     /* Set on every variant but the first: the compiler may take longer over it. */
     WEFT_FACT_HOT = 1 << 4,
+
+    /* Styles: departures from the compiler's own choices, for a hot variant to be tried with. */
+    WEFT_STYLE_OTHER_LANES = 1 << 5, /* single items for vectors, and the reverse */
+    WEFT_STYLE_WIDER = 1 << 6,
+    WEFT_STYLE_NARROWER = 1 << 7,
+    WEFT_STYLE_OTHER_TYPES = 1 << 8, /* vector types whole instead of split, and the reverse */
 };
 
 struct weft_argument_fact {

@@ -38,6 +38,7 @@ struct weft_variant_needs {
     uint64_t scratch_bytes;
     uint64_t scratch_bytes_per_item;
     uint32_t tile[2]; /* scratch is counted in whole tiles */
+    uint64_t styles;  /* those of facts.h that would give other code, and might be faster */
 };
 
 /* The two symbols that every object defines. */

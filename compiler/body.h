@@ -91,6 +91,8 @@ struct weft_body {
     bool waits;         /* some loop may yield */
     bool merges_groups; /* a run of groups counts as one wide group */
 
+    uint32_t styles; /* worth trying */
+
     uint64_t local_bytes;
     uint64_t tile_bytes, item_bytes; /* of private memory, for each work-item */
     uint64_t private_alignment;

@@ -8,6 +8,7 @@
 #include "runtime/error.h"
 #include "runtime/machine.h"
 #include "runtime/pool.h"
+#include "runtime/rivals.h"
 #include "runtime/specialise.h"
 #include "runtime/trace.h"
 #include "runtime/workspace.h"
@@ -23,6 +24,7 @@ struct equipment {
     const struct weft_variant *newest; /* of the routine's, when these were chosen */
     const struct weft_variant *whole;
     const struct weft_variant *partial; /* for the last groups of a non-uniform range */
+    const struct weft_variant *rival;   /* takes turns with `whole`; or null */
     const struct weft_workspace *workspace;
 };
 
@@ -87,8 +89,12 @@ static bool find_workspace(const struct run *run, struct equipment *equipment)
         whole->scratch_bytes_per_item ? weft_scratch_size(whole, size) : whole->scratch_bytes;
     if (partial != whole)
         scratch = greater(scratch, weft_scratch_size(partial, size));
-    equipment->workspace =
-        weft_workspace(greater(whole->stack_bytes, partial->stack_bytes), scratch);
+    uint64_t stack = greater(whole->stack_bytes, partial->stack_bytes);
+    if (equipment->rival) {
+        scratch = greater(scratch, weft_scratch_size(&equipment->rival->code.needs, size));
+        stack = greater(stack, equipment->rival->code.needs.stack_bytes);
+    }
+    equipment->workspace = weft_workspace(stack, scratch);
     return equipment->workspace != NULL;
 }
 
@@ -100,6 +106,7 @@ static bool renew(const struct run *run, struct equipment *equipment)
     if (newest == equipment->newest)
         return true;
     equipment->newest = newest;
+    equipment->rival = NULL;
     equipment->whole = weft_routine_best(run->routine, &run->facts, UINT64_MAX);
     equipment->partial = run->is_uniform
                              ? equipment->whole
@@ -151,6 +158,16 @@ static void run_groups(const struct run *run, const struct equipment *equipment,
     weft_restore_arithmetic(arithmetic);
 }
 
+static void take_turn(const struct run *run, struct equipment equipment, struct weft_turns *turns,
+                      uint64_t begin, uint64_t end)
+{
+    if (weft_is_rivals_turn(turns))
+        equipment.whole = equipment.rival;
+    uint64_t began = weft_now_ns();
+    run_groups(run, &equipment, begin, end);
+    weft_turn_taken(turns, end - begin, weft_now_ns() - began);
+}
+
 /* When a long launch should ask for its better variant, as if all threads had worked till then. */
 static uint64_t wish_deadline(const struct run *run, const struct weft_range *range)
 {
@@ -173,17 +190,23 @@ static void work(void *state, struct weft_share *share)
     if (!is_caller && !find_workspace(run, &equipment))
         return;
     uint64_t deadline = is_caller ? wish_deadline(run, &shared->range) : WEFT_FOREVER;
+    struct weft_turns turns = {0};
     for (uint64_t begin, end; weft_share_next(share, &begin, &end);) {
         if (!renew(run, &equipment)) {
             run->lacked_memory = true;
             break;
         }
-        run_groups(run, &equipment, begin, end);
+        if (equipment.rival)
+            take_turn(run, equipment, &turns, begin, end);
+        else
+            run_groups(run, &equipment, begin, end);
         if (deadline != WEFT_FOREVER && weft_now_ns() >= deadline) {
             weft_specialise_grant(run->routine, &run->facts, run->wish);
             deadline = WEFT_FOREVER;
         }
     }
+    if (equipment.rival)
+        weft_contest_add(&run->routine->contest, &turns);
     weft_workspace_trim(equipment.workspace);
 }
 
@@ -227,6 +250,7 @@ static cl_int choose_variants(struct run *run, cl_context context)
     struct weft_compile_failure failure;
     first->newest = atomic_load_explicit(&routine->newest, memory_order_relaxed);
     first->partial = first->whole = weft_variant_get(routine, &run->facts, UINT64_MAX, &failure);
+    first->rival = weft_rival_of(routine, first->whole);
     if (first->whole && !run->is_uniform)
         first->partial = weft_variant_get(routine, &run->facts, ~WEFT_LOCAL_SIZE_FACTS, &failure);
     if (first->partial)
@@ -275,6 +299,9 @@ static cl_int run_with_variables(const struct weft_grid *grid, void *variables, 
         if (began)
             trace_launch(began, grid);
         weft_specialise_end(routine, &run.facts, run.wish, spent_ns);
+        if (run.wish.patience_ns == WEFT_FOREVER &&
+            product(run.block.group_count) >= WEFT_FEWEST_CONTESTED_GROUPS)
+            weft_rivals_advance(routine, run.first.whole, spent_ns);
         atomic_store_explicit(&routine->ns_per_item,
                               (float)(spent_ns + 1) / (float)product(run.block.global_size),
                               memory_order_relaxed);

@@ -114,7 +114,8 @@ const struct weft_variant *weft_routine_best(const struct weft_routine *routine,
     for (const struct weft_variant *variant =
              atomic_load_explicit(&routine->newest, memory_order_acquire);
          variant; variant = variant->older)
-        if (suits(variant, facts, usable) && (!best || merit(variant) > merit(best)))
+        if (!variant->on_trial && suits(variant, facts, usable) &&
+            (!best || merit(variant) > merit(best)))
             best = variant;
     return best;
 }
@@ -129,7 +130,8 @@ static struct weft_bytes write_facts(const struct weft_routine *routine,
 {
     struct weft_facts *facts = &out->facts;
     memset(out, 0, sizeof *out);
-    facts->flags = (variant->assumed & WEFT_FLAG_FACTS) | (variant->hot ? WEFT_FACT_HOT : 0);
+    facts->flags =
+        (variant->assumed & WEFT_FLAG_FACTS) | (variant->hot ? WEFT_FACT_HOT : 0) | variant->style;
     for (int axis = 0; axis < 3; axis++) {
         if (variant->assumed & WEFT_LOCAL_SIZE_FACTS)
             facts->local_size[axis] =
@@ -179,7 +181,10 @@ static void log_variant(const struct weft_routine *routine, const struct weft_va
     static const char *const names[] = {"small-ids",   "small-buffers", "disjoint-buffers",
                                         "zero-offset", "local-size",    "global-size"};
     flockfile(stderr);
-    fprintf(stderr, "weft: %s variant of %s:", variant->hot ? "specialised" : "general",
+    fprintf(stderr, "weft: %s variant of %s:",
+            variant->style ? "rival"
+            : variant->hot ? "specialised"
+                           : "general",
             routine->kernel->name);
     WEFT_FOR_EACH_FACT (fact, variant->assumed) {
         if (fact < sizeof names / sizeof *names)
@@ -193,30 +198,34 @@ static void log_variant(const struct weft_routine *routine, const struct weft_va
     funlockfile(stderr);
 }
 
-bool weft_routine_compile(struct weft_routine *routine, const struct weft_launch_facts *facts,
-                          uint64_t assumed, bool hot, enum weft_priority priority,
-                          struct weft_compile_failure *failure)
+struct weft_variant *weft_routine_compile(struct weft_routine *routine,
+                                          const struct weft_launch_facts *facts, uint64_t assumed,
+                                          uint32_t flags, enum weft_priority priority,
+                                          struct weft_compile_failure *failure)
 {
     struct weft_variant *variant =
         calloc(1, sizeof *variant + routine->fact_count * sizeof *variant->values);
     if (!variant) {
         snprintf(failure->reason, sizeof failure->reason, "the host is out of memory");
-        return false;
+        return NULL;
     }
-    variant->hot = hot;
+    variant->hot = flags & WEFT_FACT_HOT;
+    variant->style = flags & ~WEFT_FACT_HOT;
+    variant->on_trial = variant->style;
     variant->assumed = assumed;
     WEFT_FOR_EACH_FACT (fact, assumed & ~WEFT_FLAG_FACTS)
         variant->values[fact] = facts->values[fact];
     uint64_t began = weft_now_ns();
     if (!load_code(routine, variant, priority, failure)) {
         free(variant);
-        return false;
+        return NULL;
     }
+    variant->untried = variant->hot && !variant->style ? (uint32_t)variant->code.needs.styles : 0;
     atomic_store_explicit(&routine->compile_ns, weft_now_ns() - began, memory_order_relaxed);
     variant->older = routine->newest;
     while (!atomic_compare_exchange_weak(&routine->newest, &variant->older, variant))
         continue;
     if (weft_setting_lists(WEFT_SETTING_LOG, "variants"))
         log_variant(routine, variant);
-    return true;
+    return variant;
 }

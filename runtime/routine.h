@@ -4,6 +4,7 @@
 
 #include "runtime/code.h"
 #include "runtime/compiler.h"
+#include "runtime/contest.h"
 #include "runtime/module.h"
 
 /* The facts of abi/facts.h, numbered so that a set of them is a mask. */
@@ -34,6 +35,9 @@ struct weft_variant {
     struct weft_variant *older;
     struct weft_code code;
     bool hot;
+    uint32_t style;           /* of abi/facts.h */
+    atomic_bool on_trial;     /* it runs only in a contest, unless it wins that */
+    _Atomic uint32_t untried; /* styles */
     uint64_t assumed;
     uint64_t values[];
 };
@@ -66,6 +70,7 @@ struct weft_routine {
     _Atomic uint64_t varied; /* the facts that have ever changed */
     _Atomic uint64_t spent_ns;
     _Atomic uint64_t wanting_ns; /* spent in launches that a new variant would suit better */
+    struct weft_contest contest;
     struct weft_fact_history history[];
 };
 
@@ -87,9 +92,11 @@ const struct weft_variant *weft_routine_best(const struct weft_routine *routine,
                                              const struct weft_launch_facts *facts,
                                              uint64_t usable);
 
-/* Adds a variant. */
-bool weft_routine_compile(struct weft_routine *routine, const struct weft_launch_facts *facts,
-                          uint64_t assumed, bool hot, enum weft_priority priority,
-                          struct weft_compile_failure *failure);
+/* Adds a variant and returns it; or null. `flags` are WEFT_FACT_HOT and styles. One that has a
+ * style is on trial. */
+struct weft_variant *weft_routine_compile(struct weft_routine *routine,
+                                          const struct weft_launch_facts *facts, uint64_t assumed,
+                                          uint32_t flags, enum weft_priority priority,
+                                          struct weft_compile_failure *failure);
 
 #endif

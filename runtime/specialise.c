@@ -67,7 +67,8 @@ static bool compile_first(struct weft_routine *routine, const struct weft_launch
     uint64_t assumed = facts->held & usable & (hot ? UINT64_MAX : routine->base_facts);
     if (!hot && routine->base_count++ >= MAX_BASE_VARIANTS)
         assumed &= WEFT_FLAG_FACTS;
-    return weft_routine_compile(routine, facts, assumed, hot, WEFT_AWAITED, failure);
+    return weft_routine_compile(routine, facts, assumed, hot ? WEFT_FACT_HOT : 0, WEFT_AWAITED,
+                                failure);
 }
 
 const struct weft_variant *weft_variant_get(struct weft_routine *routine,
@@ -109,8 +110,8 @@ static void *run_errand(void *argument)
         weft_variant_get(routine, &errand->facts, UINT64_MAX, &failure);
     } else {
         STORE(routine->hot_count, LOAD(routine->hot_count) + 1);
-        if (!weft_routine_compile(routine, &errand->facts, errand->assumed, true, WEFT_BACKGROUND,
-                                  &failure))
+        if (!weft_routine_compile(routine, &errand->facts, errand->assumed, WEFT_FACT_HOT,
+                                  WEFT_BACKGROUND, &failure))
             weft_explain(NULL, CL_OUT_OF_RESOURCES, "kernel '%s' cannot be specialised: %s",
                          routine->kernel->name, failure.reason);
         STORE(routine->wanting_ns, 0);

@@ -35,6 +35,7 @@ static void define_needs(const struct weft_job *job)
         .scratch_bytes = job->body->scratch_bytes,
         .scratch_bytes_per_item = job->body->item_bytes,
         .tile = {job->body->item_lanes, 1},
+        .styles = job->body->styles,
     };
     LLVMValueRef bytes =
         LLVMConstStringInContext2(b.context, (const char *)&needs, sizeof needs, true);

@@ -21,9 +21,9 @@ static bool is_arithmetic(LLVMValueRef instruction)
     return LLVMIsABinaryOperator(instruction) || LLVMIsAIntrinsicInst(instruction);
 }
 
-/* Whether most arithmetic, counting loops as long, is on whole registers. Scalar integer
- * arithmetic is left out: most of it is addresses and counters. */
-static bool fills_registers(const struct weft_job *job)
+/* The share of arithmetic that is on vectors of at least so many bytes, counting loops as long.
+ * Scalar integer arithmetic counts less: most of it is addresses and counters. */
+static double vector_share(const struct weft_job *job, uint64_t least_bytes)
 {
     LLVMTargetDataRef layout = job->machine->layout;
     struct weft_flow *flow = weft_find_flow(job->body->function, false);
@@ -37,14 +37,13 @@ static bool fills_registers(const struct weft_job *job)
             if (!is_arithmetic(instruction) || !LLVMTypeIsSized(type))
                 continue;
             uint64_t bytes = LLVMStoreSizeOfType(layout, type);
-            if (weft_is_vector(type) && bytes >= job->machine->vector_bytes &&
-                LLVMGetVectorSize(type) >= 4 && bytes >= 32)
+            if (weft_is_vector(type) && bytes >= least_bytes && LLVMGetVectorSize(type) >= 3)
                 full += weight;
             else
                 partial += weft_is_integer(type) ? weight / 4 : weight;
         }
     }
-    return full > partial;
+    return full / (full + partial + 1);
 }
 
 bool weft_choose_form(struct weft_job *job)
@@ -56,7 +55,13 @@ bool weft_choose_form(struct weft_job *job)
                    !(local[0] && (local[0] % job->sub_group_size == 0 || local[1] * local[2] == 1));
     body->scalar = !body->sub_groups && (job->target->vector_width == 1 || job->debug_info ||
                                          job->checks || !job->optimise);
-    body->whole_vectors =
-        body->scalar || (!body->sub_groups && !job->target->vector_width && fills_registers(job));
+    body->whole_vectors = body->scalar;
+    if (body->scalar || body->sub_groups || job->target->vector_width)
+        return true;
+    unsigned register_bytes = job->machine->vector_bytes;
+    body->whole_vectors = vector_share(job, register_bytes > 32 ? register_bytes : 32) > 0.5;
+    body->whole_vectors ^= weft_knows(job, WEFT_STYLE_OTHER_TYPES);
+    if (weft_knows(job, WEFT_FACT_HOT) && vector_share(job, 12) > 0.3)
+        body->styles |= WEFT_STYLE_OTHER_TYPES;
     return true;
 }

@@ -16,6 +16,7 @@ enum {
     LARGEST_QUADRUPLED = 250,
     MOST_PRIVATE_BYTES = 64 * 1024, /* for each lane */
     MOST_ROWS = 4,
+    UNSURE = 3, /* the factor by which the costs may be out */
 };
 
 static const struct weft_tile single = {.width = 1, .rows = 1};
@@ -101,6 +102,19 @@ static bool choose_rows(const struct choice *c, unsigned vector, struct weft_cos
     return true;
 }
 
+/* Offers the styles that would change a count of vectors, and applies the variant's own. */
+static unsigned styled(const struct choice *c, unsigned count, unsigned most)
+{
+    count = smaller(count, most ? most : 1);
+    if (2 * count <= most)
+        c->job->body->styles |= WEFT_STYLE_WIDER;
+    if (count > 1)
+        c->job->body->styles |= WEFT_STYLE_NARROWER;
+    if (weft_knows(c->job, WEFT_STYLE_WIDER) && 2 * count <= most)
+        return 2 * count;
+    return weft_knows(c->job, WEFT_STYLE_NARROWER) && count > 1 ? count / 2 : count;
+}
+
 /* Spills cost less than idle units, so the registers may be overbooked a little. */
 static unsigned count_vectors(const struct choice *c, const struct weft_shapes *shapes,
                               unsigned vector, struct weft_cost cost)
@@ -115,7 +129,7 @@ static unsigned count_vectors(const struct choice *c, const struct weft_shapes *
         count /= 2;
     if (shapes->diverges)
         count = smaller(count, 2);
-    return count;
+    return styled(c, count, smaller(c->widest / vector, WEFT_MOST_ROWS));
 }
 
 static void widen_further(const struct choice *c, struct weft_cost cost)
@@ -139,7 +153,7 @@ static void widen_further(const struct choice *c, struct weft_cost cost)
 static void interleave_items(const struct choice *c)
 {
     struct weft_tile tile = tile_of(c, 1, true);
-    if (c->flow->loops.count == 1 || !add_rows(c, &tile, 0, smaller(c->widest, MOST_ROWS)))
+    if (c->flow->loops.count == 1 || !add_rows(c, &tile, 0, smaller(c->widest, WEFT_MOST_ROWS)))
         return;
     struct weft_cost cost = weft_estimate_cost(c->job->machine, tile.across, 1);
     if (!cost.busiest->parent || !carried_bytes(c, tile.across, cost.busiest))
@@ -167,7 +181,9 @@ static void choose_by_cost(const struct choice *c)
     unsigned width = smaller(c->job->machine->vector_bytes / 4, c->widest);
     struct weft_tile tile = tile_of(c, width, hot);
     struct weft_cost cost = cost_of(c, tile);
-    if (cost.wide >= cost.scalar)
+    bool is_close = cost.wide < UNSURE * cost.scalar && cost.scalar < UNSURE * cost.wide;
+    c->job->body->styles |= is_close ? WEFT_STYLE_OTHER_LANES : 0;
+    if ((cost.wide >= cost.scalar) != (is_close && weft_knows(c->job, WEFT_STYLE_OTHER_LANES)))
         return;
     region->safe = hot && cost.guesses ? tile_of(c, width, false) : tile;
     if (!hot || cost.instructions > LARGEST_COPIED)

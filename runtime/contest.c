@@ -1,0 +1,43 @@
+#include "runtime/contest.h"
+
+/* Leads are in thousandths of the two variants' mean time. Capping a round's lead keeps a thread
+ * that lost its CPU from deciding the contest. A few rounds do if the lead is clear. */
+enum {
+    GREATEST_LEAD = 400,
+    WINNING_LEAD = 30,
+    CLEAR_LEAD = 200,
+    FEWEST_ROUNDS = 12,
+    MOST_ROUNDS = 128
+};
+
+#define LONGEST_CONTEST_NS UINT64_C(500000000)
+
+void weft_turn_taken(struct weft_turns *turns, uint64_t groups, uint64_t ns)
+{
+    double *times = turns->ns_per_group;
+    times[weft_is_rivals_turn(turns)] += (double)(ns + 1) / (double)groups;
+    if (++turns->taken % 4)
+        return;
+    int64_t lead = (int64_t)(2000 * (times[0] - times[1]) / (times[0] + times[1]));
+    turns->lead += lead > GREATEST_LEAD    ? GREATEST_LEAD
+                   : lead < -GREATEST_LEAD ? -GREATEST_LEAD
+                                           : lead;
+    turns->rounds++;
+    times[0] = times[1] = 0;
+}
+
+void weft_contest_add(struct weft_contest *contest, const struct weft_turns *turns)
+{
+    atomic_fetch_add_explicit(&contest->lead, turns->lead, memory_order_relaxed);
+    atomic_fetch_add_explicit(&contest->rounds, turns->rounds, memory_order_relaxed);
+}
+
+enum weft_verdict weft_contest_verdict(const struct weft_contest *contest)
+{
+    uint32_t rounds = contest->rounds;
+    int64_t lead = rounds < FEWEST_ROUNDS ? 0 : contest->lead / rounds;
+    if (rounds < MOST_ROUNDS && lead > -CLEAR_LEAD && lead < CLEAR_LEAD &&
+        contest->spent_ns < LONGEST_CONTEST_NS)
+        return WEFT_UNDECIDED;
+    return lead >= WINNING_LEAD ? WEFT_RIVAL_WINS : WEFT_CHAMPION_STAYS;
+}

@@ -1,0 +1,39 @@
+/* Finds out which of two variants is faster by letting them take turns at a launch's groups.
+ * The compiler cannot know how far lanes diverge or where gathers land, but every variant gives the
+ * same bits, so trying is free of risk. Threads that race here can only spoil a guess. */
+#ifndef WEFT_RUNTIME_CONTEST_H
+#define WEFT_RUNTIME_CONTEST_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct weft_contest {
+    _Atomic(const struct weft_variant *) champion;
+    _Atomic(struct weft_variant *) rival; /* null between contests */
+    _Atomic int64_t lead;                 /* the rival's, summed over rounds, in thousandths */
+    _Atomic uint32_t rounds;
+    _Atomic uint64_t spent_ns; /* by champions, since a contest last began or ended */
+};
+
+/* One thread's part in one launch. A round is four turns: champion, rival, rival, champion, which
+ * is fair to both if the work grows or shrinks along the range. */
+struct weft_turns {
+    unsigned taken;
+    double ns_per_group[2];
+    int64_t lead;
+    uint32_t rounds;
+};
+
+static inline bool weft_is_rivals_turn(const struct weft_turns *turns)
+{
+    return (turns->taken + 1) & 2;
+}
+
+void weft_turn_taken(struct weft_turns *turns, uint64_t groups, uint64_t ns);
+void weft_contest_add(struct weft_contest *contest, const struct weft_turns *turns);
+
+enum weft_verdict { WEFT_UNDECIDED, WEFT_CHAMPION_STAYS, WEFT_RIVAL_WINS };
+enum weft_verdict weft_contest_verdict(const struct weft_contest *contest);
+
+#endif
