@@ -330,7 +330,7 @@ static cl_int initialise_variables(struct weft_module *module)
     void *variables = weft_storage_get(&module->variable_storage, size, WEFT_VARIABLE_ALIGNMENT);
     if (!variables)
         return CL_OUT_OF_HOST_MEMORY;
-    memset(variables, 0, size);
+    weft_storage_clear(&module->variable_storage, variables, size);
     cl_int status = CL_SUCCESS;
     if (routine) {
         struct weft_grid grid;

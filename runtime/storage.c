@@ -133,6 +133,12 @@ void *weft_storage_get(struct weft_storage *storage, size_t size, size_t alignme
     return try_to_get(storage, size, alignment);
 }
 
+void weft_storage_clear(const struct weft_storage *storage, void *data, size_t size)
+{
+    if (!storage->mapped_bytes || madvise(storage->block, storage->mapped_bytes, MADV_DONTNEED))
+        memset(data, 0, size);
+}
+
 void weft_storage_put(struct weft_storage *storage)
 {
     size_t bytes = storage->mapped_bytes;

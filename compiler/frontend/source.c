@@ -6,7 +6,8 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #define SOURCE_NAME "<source>"
-#define MAX_TOKENS (UINT64_C(1) << 25)
+/* Beyond one for each byte of the source: macros can double a text at every level. */
+#define MAX_TOKENS (UINT64_C(1) << 23)
 #define MAX_LOG_BYTES ((size_t)1 << 20)
 
 static const char *const fixed_arguments[] = {
@@ -251,7 +252,7 @@ static void run_clang(const struct command *command)
         .source_size = source.size,
         .pragma_extensions = command->extensions.items,
         .pragma_extension_count = command->extensions.count,
-        .token_limit = MAX_TOKENS,
+        .token_limit = MAX_TOKENS + request->source.size,
         .only_what_kernels_reach = request->kind == WEFT_REQUEST_BUILD,
         .state = build,
         .open_file = open_file,

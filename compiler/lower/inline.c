@@ -9,6 +9,9 @@
  * function may grow the kernel further. */
 enum { TINY = 48, GROWTH = 1500, HOT_GROWTH = 4000, POINTER_FACTOR = 8 };
 
+/* Past this, later stages would take hours. Calls can double a kernel at every level. */
+enum { MOST_INSTRUCTIONS = 1000000 };
+
 struct summary {
     size_t size; /* with what is inlined into it */
     bool needs_body, inlined;
@@ -68,7 +71,8 @@ static const struct summary *decide(const struct weft_job *job, struct weft_map 
                 continue;
             const struct summary *callee = decide(job, summaries, weft_callee(instruction));
             summary->needs_body |= callee->needs_body;
-            summary->size += callee->inlined ? callee->size : 0;
+            if (callee->inlined && summary->size <= MOST_INSTRUCTIONS)
+                summary->size += callee->size;
             weft_remove_attribute(instruction, LLVMAttributeFunctionIndex, "noinline");
         }
     }
@@ -89,7 +93,13 @@ bool weft_inline_calls(struct weft_job *job)
     if (definitions > 1) {
         weft_run_module_passes(job->machine, job->module, "function(sroa,simplifycfg),globaldce");
         struct weft_map summaries = {0};
-        decide(job, &summaries, job->kernel);
+        if (decide(job, &summaries, job->kernel)->size > MOST_INSTRUCTIONS) {
+            weft_text_print(&job->log,
+                            "error: with its calls inlined, the kernel is past the limit of %d "
+                            "instructions\n",
+                            MOST_INSTRUCTIONS);
+            return false;
+        }
         weft_run_module_passes(job->machine, job->module, "always-inline,globaldce");
     }
     WEFT_EACH_FUNCTION (function, job->module) {

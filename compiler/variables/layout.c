@@ -8,6 +8,8 @@
 #include <llvm-c/Target.h>
 
 #define MAX_BLOCK_BYTES (UINT64_C(1) << 32)
+/* A larger table would be written out in every variant's object, however much of it is zero. */
+#define MAX_OBJECT_TABLE_BYTES (UINT64_C(16) << 20)
 
 struct layout {
     LLVMModuleRef module;
@@ -37,10 +39,14 @@ static bool is_only_read(LLVMValueRef address)
 }
 
 /* A constant table stays in the object, where loads from it fold, if no kernel can notice. */
-static bool needs_one_address(LLVMValueRef variable)
+static bool belongs_in_block(const struct layout *layout, LLVMValueRef variable)
 {
-    if (weft_spir_space_of(variable) != WEFT_SPIR_GLOBAL || LLVMIsDeclaration(variable) ||
+    if (weft_spir_space_of(variable) == WEFT_SPIR_LOCAL || LLVMIsDeclaration(variable) ||
         LLVMGetLinkage(variable) == LLVMAppendingLinkage)
+        return false;
+    if (LLVMABISizeOfType(layout->data, LLVMGlobalGetValueType(variable)) > MAX_OBJECT_TABLE_BYTES)
+        return true;
+    if (weft_spir_space_of(variable) != WEFT_SPIR_GLOBAL)
         return false;
     if (!LLVMIsGlobalConstant(variable))
         return true;
@@ -108,6 +114,19 @@ static bool holds_block_address(LLVMValueRef constant)
     return false;
 }
 
+/* Clang writes a table's long run of zeros as a part of its own, which need not be copied. */
+static bool has_long_gap(const struct layout *layout, LLVMValueRef constant)
+{
+    enum { LONG_GAP_BYTES = 1 << 16 };
+    if (LLVMIsAGlobalValue(constant) ||
+        LLVMABISizeOfType(layout->data, LLVMTypeOf(constant)) < LONG_GAP_BYTES)
+        return false;
+    for (int i = 0, count = LLVMGetNumOperands(constant); i < count; i++)
+        if (has_long_gap(layout, LLVMGetOperand(constant, i)))
+            return true;
+    return LLVMIsNull(constant) || LLVMIsUndef(constant);
+}
+
 static void copy_constant(struct layout *layout, LLVMValueRef address, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -129,7 +148,7 @@ static void initialise(struct layout *layout, LLVMValueRef variable, uint64_t of
     LLVMTypeRef type = LLVMTypeOf(value);
     bool is_struct = LLVMGetTypeKind(type) == LLVMStructTypeKind;
     bool is_aggregate = is_struct || LLVMGetTypeKind(type) == LLVMArrayTypeKind;
-    if (is_aggregate && holds_block_address(value)) {
+    if (is_aggregate && (holds_block_address(value) || has_long_gap(layout, value))) {
         for (int i = 0, count = LLVMGetNumOperands(value); i < count; i++) {
             LLVMValueRef part = LLVMGetOperand(value, i);
             uint64_t inside = is_struct ? LLVMOffsetOfElement(layout->data, type, i)
@@ -201,7 +220,7 @@ bool weft_lay_out_variables(LLVMModuleRef module, uint64_t *block_bytes, struct 
     };
     for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
          variable = LLVMGetNextGlobal(variable))
-        if (needs_one_address(variable))
+        if (belongs_in_block(&layout, variable))
             give_offset(&layout, variable);
     if (!check_limits(&layout, log))
         return false;
