@@ -52,16 +52,20 @@ __attribute__((noinline)) static bool examine(struct weft_access *access, bool w
     return true;
 }
 
-/* Whether the access may go ahead. Its object may change from unknown to known. */
-ALWAYS_INLINE bool admit(struct weft_access *access, bool reads, bool writes)
+ALWAYS_INLINE bool is_plainly_fine(const struct weft_access *access, bool reads, bool writes)
 {
     const struct weft_watched *object = access->object;
     unsigned cautions =
         WEFT_PARTLY_MAPPED | (reads ? WEFT_NO_READS : 0) | (writes ? WEFT_NO_WRITES : 0);
     uint64_t misalignment =
         (access->address - object->start) & (weft_watch.sites[access->site].alignment - 1);
-    return (is_inside(access) && !misalignment && !(object->cautions & cautions)) ||
-           examine(access, writes);
+    return is_inside(access) && !misalignment && !(object->cautions & cautions);
+}
+
+/* Whether the access may go ahead. Its object may change from unknown to known. */
+ALWAYS_INLINE bool admit(struct weft_access *access, bool reads, bool writes)
+{
+    return is_plainly_fine(access, reads, writes) || examine(access, writes);
 }
 
 /* All bytes, ORed into eight. */
@@ -126,8 +130,8 @@ ALWAYS_INLINE uint8_t *read_labels(const struct weft_access *access)
     return labels;
 }
 
-struct weft_check_source weft_rt_check_load(uint64_t site, uint64_t item, uint64_t handle,
-                                            uint64_t address)
+__attribute__((noinline)) static struct weft_check_source load(uint64_t site, uint64_t item,
+                                                               uint64_t handle, uint64_t address)
 {
     struct weft_access access = {site, item, weft_object_for(handle), address,
                                  weft_watch.sites[site].size};
@@ -140,6 +144,31 @@ struct weft_check_source weft_rt_check_load(uint64_t site, uint64_t item, uint64
         weft_note_read(&access);
     const uint8_t *labels = read_labels(&access);
     return (struct weft_check_source){address, labels ? (uintptr_t)labels : zeros};
+}
+
+/* The common case by itself: a plain read of set memory, with a size that the compiler knows. */
+ALWAYS_INLINE struct weft_check_source load_of_size(uint64_t site, uint64_t item, uint64_t handle,
+                                                    uint64_t address, uint64_t size)
+{
+    struct weft_access access = {site, item, weft_object_for(handle), address, size};
+    const uint8_t *labels = labels_of(&access);
+    if (!is_plainly_fine(&access, true, false) || (labels && gather(labels, size)))
+        return load(site, item, handle, address);
+    if (access.object->history)
+        weft_note_read(&(struct weft_access){site, item, access.object, address, size});
+    return (struct weft_check_source){address, (uintptr_t)weft_watch.zeros};
+}
+
+struct weft_check_source weft_rt_check_load(uint64_t site, uint64_t item, uint64_t handle,
+                                            uint64_t address)
+{
+    switch (weft_watch.sites[site].kind == WEFT_SITE_READ ? weft_watch.sites[site].size : 0) {
+    case 1: return load_of_size(site, item, handle, address, 1);
+    case 4: return load_of_size(site, item, handle, address, 4);
+    case 8: return load_of_size(site, item, handle, address, 8);
+    case 16: return load_of_size(site, item, handle, address, 16);
+    default: return load(site, item, handle, address);
+    }
 }
 
 /* Returns whether any of the labels is of a computed value. */

@@ -46,8 +46,9 @@ struct stretch {
 };
 
 static struct {
-    uint64_t now, last;
-    unsigned item_bits;
+    /* Times are multiples of the step, which leaves a stamp's low bits for the work-item. */
+    uint64_t now, step, time_mask;
+    bool has_finer_order; /* from sub-group barriers or atomics */
     uint64_t group_start, group_release, barrier;
     uint64_t fence[2]; /* by is_local */
     struct stretch *stretches;
@@ -79,13 +80,13 @@ struct weft_history *weft_new_history(uintptr_t start, size_t size, bool is_loca
 
 void weft_start_clock(uint32_t most_items)
 {
-    clocks.item_bits = most_items > 1 ? 32 - __builtin_clz(most_items - 1) : 0;
-    clocks.last = STAMP_MASK >> clocks.item_bits;
+    clocks.step = most_items > 1 ? UINT64_C(1) << (32 - __builtin_clz(most_items - 1)) : 1;
+    clocks.time_mask = STAMP_MASK & -clocks.step;
     clocks.now = clocks.stretch_count = 0;
     clocks.histories = NULL;
     if (clocks.has_releases)
         memset(clocks.releases, 0, sizeof clocks.releases);
-    clocks.has_releases = false;
+    clocks.has_releases = clocks.has_finer_order = false;
 }
 
 void weft_stop_clock(void)
@@ -101,17 +102,17 @@ void weft_stop_clock(void)
 
 static uint64_t tick(void)
 {
-    if (clocks.now == clocks.last)
+    if (clocks.now == clocks.time_mask)
         weft_watch.finds_races = false;
     else
-        clocks.now++;
+        clocks.now += clocks.step;
     return clocks.now;
 }
 
 static void close_group(void)
 {
     struct stretch group = {
-        weft_watch.group - 1, clocks.group_start, clocks.now + 1 - clocks.group_start,
+        weft_watch.group - 1, clocks.group_start, clocks.now + clocks.step - clocks.group_start,
         clocks.group_release ? clocks.group_release + 1 - clocks.group_start : 0};
     const struct stretch *last =
         clocks.stretch_count ? &clocks.stretches[clocks.stretch_count - 1] : NULL;
@@ -171,6 +172,7 @@ void weft_time_barrier(unsigned fences)
 void weft_time_sub_group_barrier(uint32_t first_item, uint32_t count)
 {
     weft_watch.items[first_item].sub_group_barrier = tick();
+    clocks.has_finer_order = true;
     share_acquired(weft_watch.items + first_item, count);
 }
 
@@ -187,12 +189,12 @@ static void set_bits(struct record *record, uint64_t bits)
 
 static uint64_t time_of(uint64_t bits)
 {
-    return (bits & STAMP_MASK) >> clocks.item_bits;
+    return bits & clocks.time_mask;
 }
 
 static uint32_t item_of(uint64_t bits)
 {
-    return bits & ((1U << clocks.item_bits) - 1);
+    return bits & (clocks.step - 1);
 }
 
 static bool is_ordered_by_atomics(uint64_t time, uint32_t owner, uint32_t item)
@@ -226,7 +228,7 @@ static inline bool is_ordered(uint64_t bits, uint32_t item, uint64_t barrier, bo
     } else if (time < barrier || (item_of(bits) == item && !(bits & SEVERAL))) {
         return true;
     }
-    return is_ordered_otherwise(bits, item);
+    return clocks.has_finer_order && is_ordered_otherwise(bits, item);
 }
 
 __attribute__((cold)) static void report(const struct weft_access *access, uint64_t cell,
@@ -284,7 +286,7 @@ __attribute__((always_inline)) static inline void note(const struct weft_access 
         history->used = end;
     uint32_t item = access->item;
     bool is_local = history->is_local;
-    uint64_t own = (uint64_t)role << ROLE_SHIFT | clocks.now << clocks.item_bits | item;
+    uint64_t own = (uint64_t)role << ROLE_SHIFT | clocks.now | item;
     uint16_t site = access->site < UINT16_MAX ? access->site : UINT16_MAX;
 
     for (uint64_t i = offset >> history->shift; i < end; i++) {
@@ -310,9 +312,25 @@ __attribute__((always_inline)) static inline void note(const struct weft_access 
     }
 }
 
-void weft_note_read(const struct weft_access *access)
+__attribute__((noinline)) static void note_any_read(const struct weft_access *access)
 {
     note(access, READ, NULL);
+}
+
+/* Most reads are of one cell that was written before a barrier and that others have read since. */
+void weft_note_read(const struct weft_access *access)
+{
+    const struct weft_history *history = access->object->history;
+    uint64_t offset = access->address - history->start, size = access->size;
+    if (size == UINT64_C(1) << history->shift && !(offset & (size - 1))) {
+        const struct weft_cell *cell = &history->cells[offset >> history->shift];
+        uint64_t written = bits_of(&cell->write) & STAMP_MASK, other = bits_of(&cell->other);
+        if (other >> STAMP_BITS == SEVERAL >> STAMP_BITS &&
+            (other & STAMP_MASK) >= clocks.barrier && written >= clocks.group_start &&
+            written < clocks.fence[history->is_local] && !clocks.has_finer_order)
+            return;
+    }
+    note_any_read(access);
 }
 
 void weft_note_write(const struct weft_access *access, const void *bytes)
@@ -331,7 +349,7 @@ void weft_note_atomic(const struct weft_access *access)
         note(access, site->kind == WEFT_SITE_ATOMIC_UPDATE ? UPDATE : NEUTRAL, NULL);
     if (site->synchronises && site->kind != WEFT_SITE_ATOMIC_READ) {
         *release = item->released = clocks.group_release = clocks.now;
-        clocks.has_releases = true;
+        clocks.has_releases = clocks.has_finer_order = true;
         tick();
     }
 }
