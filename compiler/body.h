@@ -91,7 +91,10 @@ struct weft_body {
     bool waits;         /* some loop may yield */
     bool merges_groups; /* a run of groups counts as one wide group */
 
-    uint32_t styles; /* worth trying */
+    /* The body's x IDs are the launch's y IDs and the reverse; so are the sizes here. */
+    bool transposed;
+    uint32_t local_size[3]; /* 0 if unknown */
+    uint32_t styles;        /* worth trying */
 
     uint64_t local_bytes;
     uint64_t tile_bytes, item_bytes; /* of private memory, for each work-item */

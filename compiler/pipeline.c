@@ -29,6 +29,8 @@ static const struct stage {
     {"simplify", weft_simplify},
     {"split", weft_split_vectors},
     {"locals", weft_place_local_variables},
+    {"order", weft_choose_order},
+    {"unroll", weft_unroll_row_walks},
     {"stops", weft_add_stops},
     {"privates", weft_place_private_variables},
     {"regions", weft_cut_regions},

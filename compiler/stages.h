@@ -19,6 +19,10 @@ bool weft_split_vectors(struct weft_job *job);
 bool weft_place_local_variables(struct weft_job *job);
 bool weft_place_private_variables(struct weft_job *job);
 
+/* order/ */
+bool weft_choose_order(struct weft_job *job);
+bool weft_unroll_row_walks(struct weft_job *job);
+
 /* regions/ */
 bool weft_add_stops(struct weft_job *job);
 bool weft_cut_regions(struct weft_job *job);

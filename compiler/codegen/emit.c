@@ -34,9 +34,10 @@ static void define_needs(const struct weft_job *job)
         .stack_bytes = stack_bytes(&b),
         .scratch_bytes = job->body->scratch_bytes,
         .scratch_bytes_per_item = job->body->item_bytes,
-        .tile = {job->body->item_lanes, 1},
+        .tile = {1, 1},
         .styles = job->body->styles,
     };
+    needs.tile[job->body->transposed] = job->body->item_lanes;
     LLVMValueRef bytes =
         LLVMConstStringInContext2(b.context, (const char *)&needs, sizeof needs, true);
     LLVMValueRef variable = LLVMAddGlobal(job->module, LLVMTypeOf(bytes), WEFT_NEEDS_SYMBOL);

@@ -87,7 +87,8 @@ static uint64_t largest_tile(const struct weft_body *body)
 
 static bool merges_kept_items(const struct weft_body *body)
 {
-    return body->merges_groups && body->item_bytes && body->item_bytes <= MOST_MERGED_ITEM_BYTES;
+    return body->merges_groups && !body->transposed && body->item_bytes &&
+           body->item_bytes <= MOST_MERGED_ITEM_BYTES;
 }
 
 static void divide_scratch(struct weft_entry *e)
@@ -112,10 +113,11 @@ static void divide_scratch(struct weft_entry *e)
     in[WEFT_IN_ITEM_BLOCK] = weft_advance_by(b, scratch, (int64_t)items);
     in[WEFT_IN_ITEM_LANES] = weft_integer(b->i32, body->item_lanes);
     LLVMValueRef row = weft_binary_constant(
-        b, LLVMAnd, weft_binary_constant(b, LLVMAdd, e->size[0], body->item_lanes - 1),
+        b, LLVMAnd,
+        weft_binary_constant(b, LLVMAdd, e->size[body->transposed], body->item_lanes - 1),
         -(int64_t)body->item_lanes);
-    LLVMValueRef count =
-        weft_binary(b, LLVMMul, row, weft_binary(b, LLVMMul, e->size[1], e->size[2]));
+    LLVMValueRef count = weft_binary(
+        b, LLVMMul, row, weft_binary(b, LLVMMul, e->size[!body->transposed], e->size[2]));
     in[WEFT_IN_SCRATCH_BYTES] = weft_binary_constant(
         b, LLVMAdd, weft_binary_constant(b, LLVMMul, count, (int64_t)body->item_bytes),
         (int64_t)body->scratch_bytes);
@@ -135,6 +137,13 @@ static LLVMValueRef most_groups_at_once(const struct weft_entry *e)
         weft_binary(b, LLVMMul, e->size[0], weft_binary(b, LLVMMul, e->size[1], e->size[2])));
 }
 
+static void swap_x_and_y(LLVMValueRef *values)
+{
+    LLVMValueRef x = values[0];
+    values[0] = values[1];
+    values[1] = x;
+}
+
 static void run_groups(struct weft_entry *e)
 {
     const struct weft_builder *b = e->b;
@@ -151,6 +160,10 @@ static void run_groups(struct weft_entry *e)
         in[WEFT_IN_GLOBAL_ID + axis] = weft_binary(
             b, LLVMAdd, in[WEFT_IN_GLOBAL_OFFSET + axis],
             weft_binary(b, LLVMMul, in[WEFT_IN_GROUP_ID + axis], in[WEFT_IN_ENQUEUED_SIZE + axis]));
+    if (e->job->body->transposed) {
+        swap_x_and_y(&in[WEFT_IN_GLOBAL_ID]);
+        swap_x_and_y(e->size);
+    }
     weft_run_group(e);
     LLVMValueRef next = weft_binary(b, LLVMAdd, groups.index, step);
     LLVMAddIncoming(groups.index, &next, (LLVMBasicBlockRef[]){LLVMGetInsertBlock(b->ir)}, 1);

@@ -120,7 +120,7 @@ static void sweep_plane(struct sweep *s)
 void weft_sweep(struct weft_entry *e, const struct weft_region *region)
 {
     const struct weft_builder *b = e->b;
-    const uint32_t *local = e->job->facts->local_size;
+    const uint32_t *local = e->job->body->local_size;
     struct sweep s = {e, b, region, {e->size[0], e->size[1], e->size[2]}, {0}, {1, 1}};
     if (e->job->body->linear) {
         s.size[0] =

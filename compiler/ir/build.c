@@ -259,17 +259,30 @@ LLVMValueRef weft_end_loop(const struct weft_builder *b, struct weft_counted_loo
     return branch;
 }
 
-void weft_set_loop_property(LLVMValueRef branch, const char *name)
+static void set_loop_property(LLVMValueRef branch, const char *name, LLVMValueRef value)
 {
     LLVMContextRef context = LLVMGetValueContext(branch);
-    LLVMMetadataRef text = LLVMMDStringInContext2(context, name, strlen(name));
+    LLVMMetadataRef property[] = {LLVMMDStringInContext2(context, name, strlen(name)),
+                                  value ? LLVMValueAsMetadata(value) : NULL};
     /* A loop's node must name itself first. */
     LLVMMetadataRef self = LLVMTemporaryMDNode(context, NULL, 0);
     LLVMMetadataRef node = LLVMMDNodeInContext2(
-        context, (LLVMMetadataRef[]){self, LLVMMDNodeInContext2(context, &text, 1)}, 2);
+        context, (LLVMMetadataRef[]){self, LLVMMDNodeInContext2(context, property, value ? 2 : 1)},
+        2);
     LLVMMetadataReplaceAllUsesWith(self, node);
     LLVMSetMetadata(branch, weft_metadata_kind(branch, "llvm.loop"),
                     LLVMMetadataAsValue(context, node));
+}
+
+void weft_set_loop_property(LLVMValueRef branch, const char *name)
+{
+    set_loop_property(branch, name, NULL);
+}
+
+void weft_set_unroll_count(LLVMValueRef branch, unsigned count)
+{
+    set_loop_property(branch, "llvm.loop.unroll.count",
+                      weft_integer(LLVMInt32TypeInContext(LLVMGetValueContext(branch)), count));
 }
 
 void weft_expect_taken(const struct weft_builder *b, LLVMValueRef branch)

@@ -89,6 +89,7 @@ LLVMValueRef weft_end_loop(const struct weft_builder *b, struct weft_counted_loo
                            int64_t step, LLVMValueRef limit);
 /* Gives the loop that `branch` closes a property such as "llvm.loop.unroll.full". */
 void weft_set_loop_property(LLVMValueRef branch, const char *name);
+void weft_set_unroll_count(LLVMValueRef branch, unsigned count);
 /* Has a conditional branch's second target laid out and given registers as a rare one. */
 void weft_expect_taken(const struct weft_builder *b, LLVMValueRef branch);
 

@@ -51,12 +51,34 @@ static bool has_loops(LLVMValueRef function)
     return weft_find_flow(function, false)->loops.count > 1;
 }
 
+/* LLVM writes some additions as `or`, and forgets that they are such when it moves invariant parts
+ * out of a loop. */
+static void hoist_invariants(const struct weft_job *job, LLVMValueRef function, const char *passes)
+{
+    struct weft_builder b;
+    weft_builder_open(&b, job->module);
+    struct weft_list all = weft_instructions(function);
+    for (size_t i = 0; i < all.count; i++) {
+        LLVMValueRef bits = all.items[i];
+        if (weft_opcode(bits) != LLVMOr || !LLVMGetIsDisjoint(bits))
+            continue;
+        weft_build_before(&b, bits);
+        LLVMValueRef sum =
+            LLVMBuildNSWAdd(b.ir, LLVMGetOperand(bits, 0), LLVMGetOperand(bits, 1), "");
+        if (LLVMIsAInstruction(sum))
+            LLVMSetNUW(sum, true);
+        weft_replace(bits, sum);
+    }
+    weft_builder_close(&b);
+    weft_run_passes(job->machine, function, passes);
+}
+
 static void simplify_function(const struct weft_job *job, LLVMValueRef function)
 {
     weft_run_passes(job->machine, function, "early-cse," WEFT_INSTCOMBINE ",simplifycfg,sroa");
     bool loops = has_loops(function);
     if (loops)
-        weft_run_passes(job->machine, function, "loop-mssa(loop-rotate,licm),simplifycfg");
+        hoist_invariants(job, function, "loop-mssa(loop-rotate,licm),simplifycfg");
     /* Sub-group operations are written as short loops over distances. */
     if (!weft_knows(job, WEFT_FACT_HOT) && !job->body->sub_groups)
         return;
@@ -68,7 +90,9 @@ static void simplify_function(const struct weft_job *job, LLVMValueRef function)
     }
     weft_run_passes(job->machine, function,
                     "early-cse<memssa>,correlated-propagation," WEFT_INSTCOMBINE
-                    ",simplifycfg,loop-mssa(licm),dse,adce");
+                    ",simplifycfg,dse,adce");
+    if (has_loops(function))
+        hoist_invariants(job, function, "loop-mssa(licm)");
 }
 
 bool weft_simplify(struct weft_job *job)

@@ -180,6 +180,12 @@ bool weft_is_primitive(LLVMValueRef function)
     return find_primitive(function);
 }
 
+bool weft_has_barriers(const struct weft_job *job)
+{
+    LLVMValueRef barrier = LLVMGetNamedFunction(job->module, WEFT_BARRIER);
+    return barrier && LLVMGetFirstUse(barrier);
+}
+
 LLVMValueRef weft_mark_stop(const struct weft_builder *b, const char *name)
 {
     LLVMValueRef function = LLVMGetNamedFunction(b->module, name);

@@ -1,31 +1,12 @@
-/* Decides whether groups can merge, and adds the stops that the kernel did not ask for.
- * Needs: __local variables placed. Guarantees: canonical form, but for added stops. */
+/* Adds the stops that the kernel did not ask for. Needs and keeps: canonical form. */
 #include "compiler/lower/primitives.h"
-#include "compiler/lower/split.h"
+
 #include "compiler/regions/loops.h"
 #include "compiler/stages.h"
 #include "compiler/vectorise/axes.h"
 
 /* Each region copies the blocks that it reaches. */
 enum { MOST_COPIES = 3 };
-
-static bool has_barriers(const struct weft_job *job)
-{
-    LLVMValueRef barrier = LLVMGetNamedFunction(job->module, WEFT_BARRIER);
-    return barrier && LLVMGetFirstUse(barrier);
-}
-
-static bool can_merge_groups(const struct weft_job *job)
-{
-    const struct weft_body *body = job->body;
-    for (LLVMValueRef p = LLVMGetFirstParam(body->function); p; p = LLVMGetNextParam(p))
-        if (LLVMGetFirstUse(p) && weft_is_pointer(LLVMTypeOf(p)) &&
-            LLVMGetPointerAddressSpace(LLVMTypeOf(p)) == WEFT_LOCAL)
-            return false;
-    return !body->scalar && !body->sub_groups && !has_barriers(job) &&
-           !weft_uses_input(body->function, WEFT_IN_LOCAL_ID) &&
-           (job->facts->local_size[0] == 1 || !weft_uses_input(body->function, WEFT_IN_GROUP_ID));
-}
 
 static void stop_at_start(const struct weft_builder *b, const struct weft_block *block,
                           const char *name)
@@ -53,7 +34,7 @@ static void add_locksteps(const struct weft_job *job, const struct weft_builder 
                           struct weft_flow *flow)
 {
     const struct weft_body *body = job->body;
-    if (!weft_knows(job, WEFT_FACT_HOT) || body->scalar || body->sub_groups ||
+    if (!weft_knows(job, WEFT_FACT_HOT) || body->scalar || body->sub_groups || body->transposed ||
         flow->loops.count == 1 || weft_uses_input(body->function, WEFT_IN_GLOBAL_ID + 1) ||
         weft_uses_input(body->function, WEFT_IN_LOCAL_ID + 1))
         return;
@@ -105,13 +86,12 @@ static void limit_copies(const struct weft_job *job, const struct weft_builder *
 bool weft_add_stops(struct weft_job *job)
 {
     struct weft_body *body = job->body;
-    body->merges_groups = can_merge_groups(job);
-    weft_canonicalise(job->machine, body->function);
+
     struct weft_flow *flow = weft_find_flow(body->function, weft_knows(job, WEFT_FACT_HOT));
     struct weft_builder b;
     weft_builder_open(&b, job->module);
     body->waits = add_yields(&b, flow);
-    if (!body->waits && has_barriers(job))
+    if (!body->waits && weft_has_barriers(job))
         limit_copies(job, &b, flow);
     if (!body->waits)
         add_locksteps(job, &b, flow);

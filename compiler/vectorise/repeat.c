@@ -96,6 +96,35 @@ static LLVMValueRef loop_over_lanes(struct weft_widener *w, LLVMValueRef instruc
     return results ? weft_read(b, results) : NULL;
 }
 
+static LLVMValueRef do_every_lane(struct weft_widener *w, LLVMValueRef instruction,
+                                  const struct source *sources, LLVMTypeRef type)
+{
+    LLVMValueRef results = type ? LLVMGetPoison(type) : NULL;
+    for (unsigned i = 0; i < w->width; i++) {
+        LLVMValueRef lane = weft_integer(w->b->i64, i),
+                     result = do_lane(w, instruction, sources, lane);
+        if (results)
+            results = weft_with_lane(w->b, results, lane, result);
+    }
+    return results;
+}
+
+static void do_by_mask(struct weft_widener *w, LLVMValueRef instruction,
+                       const struct source *sources)
+{
+    const struct weft_builder *b = w->b;
+    LLVMBasicBlockRef all = weft_new_block(b, ""), some = weft_new_block(b, ""),
+                      after = weft_new_block(b, "");
+    LLVMBuildCondBr(b->ir, weft_all(b, w->mask), all, some);
+    weft_build_in(b, all);
+    do_every_lane(w, instruction, sources, NULL);
+    LLVMBuildBr(b->ir, after);
+    weft_build_in(b, some);
+    loop_over_lanes(w, instruction, sources, NULL);
+    LLVMBuildBr(b->ir, after);
+    weft_build_in(b, after);
+}
+
 LLVMValueRef weft_repeat_per_lane(struct weft_widener *w, LLVMValueRef instruction)
 {
     if (!weft_is_plain_access(instruction) &&
@@ -109,15 +138,11 @@ LLVMValueRef weft_repeat_per_lane(struct weft_widener *w, LLVMValueRef instructi
     LLVMTypeRef type = LLVMTypeIsSized(LLVMTypeOf(instruction))
                            ? weft_wide_type(LLVMTypeOf(instruction), w->width)
                            : NULL;
-    if (loops)
-        return loop_over_lanes(w, instruction, sources, type);
-
-    LLVMValueRef results = type ? LLVMGetPoison(type) : NULL;
-    for (unsigned i = 0; i < w->width; i++) {
-        LLVMValueRef lane = weft_integer(w->b->i64, i),
-                     result = do_lane(w, instruction, sources, lane);
-        if (results)
-            results = weft_with_lane(w->b, results, lane, result);
+    if (w->mask && w->give_up && LLVMIsAAtomicRMWInst(instruction) &&
+        LLVMIsAtomicSingleThread(instruction) && !LLVMGetFirstUse(instruction)) {
+        do_by_mask(w, instruction, sources);
+        return NULL;
     }
-    return results;
+    return loops ? loop_over_lanes(w, instruction, sources, type)
+                 : do_every_lane(w, instruction, sources, type);
 }

@@ -61,14 +61,14 @@ static bool add_rows(const struct choice *c, struct weft_tile *tile, unsigned ax
     return true;
 }
 
-static bool rows_share_loads(struct weft_tile tile, const struct weft_loop *loop)
+static unsigned count_shared_loads(struct weft_tile tile, const struct weft_loop *loop)
 {
+    unsigned count = 0;
     for (size_t i = 0; i < loop->blocks.count; i++)
         WEFT_EACH_INSTRUCTION (load, ((struct weft_block *)loop->blocks.items[i])->ref)
-            if (LLVMIsALoadInst(load) && !weft_is_uniform(tile.along, load) &&
-                weft_is_uniform(tile.across, load))
-                return true;
-    return false;
+            count += LLVMIsALoadInst(load) && !weft_is_uniform(tile.along, load) &&
+                     weft_is_uniform(tile.across, load);
+    return count;
 }
 
 static unsigned carried_bytes(const struct choice *c, const struct weft_shapes *shapes,
@@ -81,24 +81,27 @@ static unsigned carried_bytes(const struct choice *c, const struct weft_shapes *
     return bytes;
 }
 
-/* As in a matrix product, where most registers should hold sums. */
+/* As in a matrix product, where half the registers should hold sums. */
 static bool choose_rows(const struct choice *c, unsigned vector, struct weft_cost cost)
 {
     const struct weft_machine *machine = c->job->machine;
     struct weft_tile tile = c->region->fast;
-    unsigned height = c->job->facts->local_size[1],
-             carried = carried_bytes(c, tile.along, cost.busiest);
-    if (height < 2 || !cost.busiest->parent || !carried || cost.instructions > LARGEST_DOUBLED)
+    bool loops = cost.busiest->parent;
+    unsigned height = c->job->body->local_size[1];
+    unsigned sums = loops ? carried_bytes(c, tile.along, cost.busiest)
+                          : weft_register_pressure(machine, tile.along, cost.busiest) / 2;
+    if (height < 2 || !sums || cost.instructions > (loops ? LARGEST_DOUBLED : LARGEST_QUADRUPLED))
         return false;
-    unsigned items = machine->vector_registers / 2 * machine->vector_bytes / carried;
+    unsigned items = machine->vector_registers / 2 * machine->vector_bytes / sums;
     unsigned width = smaller(c->widest, items >= 4 * vector ? 2 * vector : vector);
     unsigned rows =
         smaller(smaller(height & -height, MOST_ROWS), power_of_two_below(items / width | 1));
     tile = tile_of(c, width, true);
-    if (!add_rows(c, &tile, 1, rows) || !rows_share_loads(tile, cost.busiest))
+    if (!add_rows(c, &tile, 1, rows) ||
+        count_shared_loads(tile, cost.busiest) < (loops ? 1 : MOST_ROWS))
         return false;
     c->region->fast = tile;
-    c->region->by_columns = true;
+    c->region->by_columns = loops && !c->job->body->transposed;
     return true;
 }
 
@@ -144,6 +147,11 @@ static void widen_further(const struct choice *c, struct weft_cost cost)
         struct weft_tile wider = tile_of(c, width, true);
         if (cost_of(c, wider).wide <= 1.1 * cost.wide) {
             *fast = wider;
+            /* Such a loop waits on its loads, whether or not the guesses hold. */
+            if (c->region->safe.along &&
+                wider.along->schedule->levels[cost.busiest->index].divergent &&
+                cost.busiest->parent && cost.instructions <= LARGEST_QUADRUPLED)
+                c->region->safe = tile_of(c, width, false);
             return;
         }
     }
@@ -233,10 +241,10 @@ static void choose(struct choice *c)
 
 static unsigned widest_tile(const struct weft_job *job)
 {
-    uint64_t row =
-        job->body->merges_groups ? job->facts->global_size[0] : job->facts->local_size[0];
+    bool merged = job->body->merges_groups && !job->body->transposed;
+    uint64_t row = merged ? job->facts->global_size[0] : job->body->local_size[0];
     if (!row)
-        return job->body->merges_groups ? WEFT_MOST_LANES : job->machine->vector_bytes / 2;
+        return merged ? WEFT_MOST_LANES : job->machine->vector_bytes / 2;
     return power_of_two_below(row < WEFT_MOST_LANES ? row : WEFT_MOST_LANES);
 }
 

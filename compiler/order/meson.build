@@ -1,0 +1,1 @@
+compiler_sources += files('axis.c', 'steps.c', 'unroll.c')
