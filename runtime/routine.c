@@ -182,9 +182,9 @@ static void log_variant(const struct weft_routine *routine, const struct weft_va
                                         "zero-offset", "local-size",    "global-size"};
     flockfile(stderr);
     fprintf(stderr, "weft: %s variant of %s:",
-            variant->style ? "rival"
-            : variant->hot ? "specialised"
-                           : "general",
+            variant->on_trial ? "rival"
+            : variant->hot    ? "specialised"
+                              : "general",
             routine->kernel->name);
     WEFT_FOR_EACH_FACT (fact, variant->assumed) {
         if (fact < sizeof names / sizeof *names)
@@ -211,7 +211,7 @@ struct weft_variant *weft_routine_compile(struct weft_routine *routine,
     }
     variant->hot = flags & WEFT_FACT_HOT;
     variant->style = flags & ~WEFT_FACT_HOT;
-    variant->on_trial = variant->style;
+    variant->on_trial = variant->style && priority == WEFT_BACKGROUND;
     variant->assumed = assumed;
     WEFT_FOR_EACH_FACT (fact, assumed & ~WEFT_FLAG_FACTS)
         variant->values[fact] = facts->values[fact];
@@ -220,7 +220,8 @@ struct weft_variant *weft_routine_compile(struct weft_routine *routine,
         free(variant);
         return NULL;
     }
-    variant->untried = variant->hot && !variant->style ? (uint32_t)variant->code.needs.styles : 0;
+    variant->untried =
+        priority == WEFT_BACKGROUND && !variant->style ? (uint32_t)variant->code.needs.styles : 0;
     atomic_store_explicit(&routine->compile_ns, weft_now_ns() - began, memory_order_relaxed);
     variant->older = routine->newest;
     while (!atomic_compare_exchange_weak(&routine->newest, &variant->older, variant))

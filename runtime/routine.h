@@ -93,7 +93,7 @@ const struct weft_variant *weft_routine_best(const struct weft_routine *routine,
                                              uint64_t usable);
 
 /* Adds a variant and returns it; or null. `flags` are WEFT_FACT_HOT and styles. One that has a
- * style is on trial. */
+ * style is on trial, unless a launch awaits it. */
 struct weft_variant *weft_routine_compile(struct weft_routine *routine,
                                           const struct weft_launch_facts *facts, uint64_t assumed,
                                           uint32_t flags, enum weft_priority priority,

@@ -21,6 +21,7 @@
     X(PERF_MAP)          \
     X(SPECIALISE)        \
     X(SPIRV_TRANSLATOR)  \
+    X(STYLE)             \
     X(THREADS)           \
     X(TILE_ROWS)         \
     X(TRACE)             \

@@ -60,6 +60,14 @@ const struct weft_variant *weft_variant_ready(const struct weft_routine *routine
     return best;
 }
 
+static uint32_t forced_style(void)
+{
+    return (weft_setting_lists(WEFT_SETTING_STYLE, "other-lanes") ? WEFT_STYLE_OTHER_LANES : 0) |
+           (weft_setting_lists(WEFT_SETTING_STYLE, "wider") ? WEFT_STYLE_WIDER : 0) |
+           (weft_setting_lists(WEFT_SETTING_STYLE, "narrower") ? WEFT_STYLE_NARROWER : 0) |
+           (weft_setting_lists(WEFT_SETTING_STYLE, "other-types") ? WEFT_STYLE_OTHER_TYPES : 0);
+}
+
 static bool compile_first(struct weft_routine *routine, const struct weft_launch_facts *facts,
                           uint64_t usable, struct weft_compile_failure *failure)
 {
@@ -67,8 +75,8 @@ static bool compile_first(struct weft_routine *routine, const struct weft_launch
     uint64_t assumed = facts->held & usable & (hot ? UINT64_MAX : routine->base_facts);
     if (!hot && routine->base_count++ >= MAX_BASE_VARIANTS)
         assumed &= WEFT_FLAG_FACTS;
-    return weft_routine_compile(routine, facts, assumed, hot ? WEFT_FACT_HOT : 0, WEFT_AWAITED,
-                                failure);
+    return weft_routine_compile(routine, facts, assumed, hot ? WEFT_FACT_HOT | forced_style() : 0,
+                                WEFT_AWAITED, failure);
 }
 
 const struct weft_variant *weft_variant_get(struct weft_routine *routine,
