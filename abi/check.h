@@ -183,6 +183,7 @@ void weft_rt_check_count(uint64_t counter);
  *
  *     finding KEY KIND KERNEL PLACE MESSAGE WORK-ITEM PLACE NOTE
  *     repeats KEY COUNT
+ *     launch (once in each process that runs a kernel)
  *     line    COUNTERS INDEX PLACE FUNCTION
  *
  * COUNTERS names a file of 64-bit counts in the folder. */

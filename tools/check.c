@@ -30,6 +30,7 @@ const struct kind check_kinds[] = {
 };
 
 static FILE *journal;
+static bool has_launch;
 
 const struct kind *kind_named(const char *name)
 {
@@ -66,6 +67,8 @@ static void read_record(char *line)
         findings_repeat(fields[0], strtoull(fields[1], NULL, 10));
     else if (!strcmp(type, "line") && count == LINE_FIELDS)
         coverage_add_line(fields);
+    else if (!strcmp(type, "launch"))
+        has_launch = true;
 }
 
 /* As the program runs, so that findings show even if it hangs. */
@@ -118,14 +121,12 @@ static void open_journal(const char *folder)
         die("cannot read %s: %m", path);
     free(path);
     setenv("WEFT_CHECK_FOLDER", folder, true);
-    for (const struct command_option *option = options; option->name; option++) {
-        /* The library reads these two. A check inside this one must not write over its files. */
-        if (option->value && (option == &options[DISABLE] || option == &options[COVERAGE]))
-            setenv(option->variable, option == &options[DISABLE] ? option->value : "/dev/null",
-                   true);
-        else if (option == &options[SARIF])
-            unsetenv(option->variable);
-    }
+    if (options[DISABLE].value)
+        setenv(options[DISABLE].variable, options[DISABLE].value, true);
+    /* A check inside this one must not write over its files. The library needs no name. */
+    unsetenv(options[SARIF].variable);
+    if (options[COVERAGE].value)
+        setenv(options[COVERAGE].variable, "/dev/null", true);
 }
 
 static int check_main(char **operands)
@@ -147,9 +148,11 @@ static int check_main(char **operands)
     open_journal(folder);
     int status = run_program(operands, read_journal);
     read_journal();
+    if (!has_launch)
+        fputs("weft check: no kernel ran, so none was checked\n", stderr);
     bool has_errors = findings_summarise();
     if (sarif) {
-        sarif_write(sarif);
+        sarif_write(sarif, operands[0]);
         close_output(sarif, &options[SARIF]);
     }
     if (coverage) {

@@ -63,7 +63,8 @@ void suppressions_load(const char *path);
 bool suppressions_match(const struct finding *finding);
 
 /* check_sarif.c */
-void sarif_write(FILE *out);
+/* Review tools want a place for every finding, so those that have none are put in `program`. */
+void sarif_write(FILE *out, char *program);
 
 /* check_coverage.c */
 enum { LINE_FIELDS = 3 + PLACE_FIELDS };

@@ -92,17 +92,15 @@ static void write_message(FILE *out, const struct finding *finding)
     free(text);
 }
 
-static void write_result(FILE *out, const struct finding *finding)
+static void write_result(FILE *out, const struct finding *finding, struct place otherwise)
 {
     fprintf(out, "    {\"ruleId\": \"%s\", \"ruleIndex\": %td, \"level\": \"%s\", ",
             finding->kind->name, finding->kind - check_kinds, level_of(finding->kind));
     fprintf(out, "\"occurrenceCount\": %llu,\n     \"message\": ", finding->count);
     write_message(out, finding);
-    if (finding->place.file) {
-        fputs(",\n     \"locations\": [{", out);
-        write_location(out, finding->place);
-        fputs("}]", out);
-    }
+    fputs(",\n     \"locations\": [{", out);
+    write_location(out, finding->place.file ? finding->place : otherwise);
+    fputs("}]", out);
     if (finding->note_place.file) {
         fputs(",\n     \"relatedLocations\": [{\"id\": 1, ", out);
         write_location(out, finding->note_place);
@@ -113,7 +111,7 @@ static void write_result(FILE *out, const struct finding *finding)
     fputc('}', out);
 }
 
-void sarif_write(FILE *out)
+void sarif_write(FILE *out, char *program)
 {
     fputs(
         "{\"$schema\": \"https://json.schemastore.org/sarif-2.1.0.json\", \"version\": \"2.1.0\",\n"
@@ -133,7 +131,7 @@ void sarif_write(FILE *out)
         if (finding->is_suppressed)
             continue;
         fputs(separator, out);
-        write_result(out, finding);
+        write_result(out, finding, (struct place){.file = &(struct source_file){.name = program}});
         separator = ",\n";
     }
     fputs("]}]}\n", out);

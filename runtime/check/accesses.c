@@ -1,6 +1,5 @@
 /* Checks each access to memory, and keeps those that would do harm from happening. */
 #include "runtime/check/findings.h"
-#include "runtime/check/journal.h"
 #include "runtime/check/races.h"
 #include "runtime/memory.h"
 
@@ -45,8 +44,10 @@ __attribute__((noinline)) static bool examine(struct weft_access *access, bool w
                  site->kind != WEFT_SITE_ATOMIC_WRITE;
     if (reads && object->cautions & WEFT_NO_READS)
         report(access, WEFT_FINDING_WRITE_ONLY);
-    if (writes && object->cautions & WEFT_NO_WRITES && weft_looks_for(WEFT_FINDING_READ_ONLY)) {
+    if (writes && object->cautions & WEFT_NO_WRITES) {
         report(access, WEFT_FINDING_READ_ONLY);
+        if (object->labels) /* or reading it back would be a second finding */
+            memset(object->labels + (access->address - object->start), 0, access->size);
         return false;
     }
     return true;

@@ -84,11 +84,24 @@ static void end(void)
     *watch = (struct weft_watch){0};
 }
 
+static void note_first_launch(void)
+{
+    static bool is_noted;
+    if (is_noted)
+        return;
+    is_noted = true;
+    struct weft_entry entry;
+    weft_entry_open(&entry);
+    weft_entry_line(&entry, "launch");
+    weft_entry_send(&entry);
+}
+
 bool weft_check_launch(const struct weft_grid *grid, const void *table,
                        void (*run_group)(void *state, uint64_t group), void *state)
 {
     const uint64_t *counts = grid->block.group_count;
     weft_lock(&turn);
+    note_first_launch();
     bool has_begun = begin(grid, table);
     for (uint64_t group = 0; has_begun && group < counts[0] * counts[1] * counts[2]; group++) {
         begin_group(group);

@@ -2,6 +2,7 @@
 #include "abi/limits.h"
 #include "runtime/check/check.h"
 #include "runtime/check/findings.h"
+#include "runtime/check/journal.h"
 #include "runtime/check/races.h"
 #include "runtime/kernel.h"
 #include "runtime/memory.h"
@@ -43,6 +44,8 @@ static void place(struct weft_watched *object, uintptr_t start, size_t size)
 
 static void restrict_access(struct weft_watched *object, cl_mem_flags flags)
 {
+    if (!weft_looks_for(WEFT_FINDING_READ_ONLY))
+        flags &= ~(cl_mem_flags)CL_MEM_READ_ONLY;
     object->cautions |= (flags & CL_MEM_READ_ONLY ? WEFT_NO_WRITES : 0) |
                         (flags & CL_MEM_WRITE_ONLY ? WEFT_NO_READS : 0);
 }

@@ -94,6 +94,20 @@ TEST(kinds_can_be_switched_off)
     EXPECT_CONTAINS(EXITS(2, WEFT("check", "--disable", "races", "true")).err, "'races'");
 }
 
+TEST(a_read_only_buffer_is_written_only_if_that_kind_is_off)
+{
+    EXPECT_CONTAINS(EXITS(1, WEFT("check", SUBJECT, "read_only_buffer", "faulty")).out,
+                    "unchanged");
+    EXPECT_CONTAINS(
+        EXITS(0, WEFT("check", "--disable=read-only", SUBJECT, "read_only_buffer", "faulty")).out,
+        "written");
+}
+
+TEST(it_says_when_nothing_was_checked)
+{
+    EXPECT_CONTAINS(EXITS(0, WEFT("check", "true")).err, "no kernel ran, so none was checked");
+}
+
 static struct test_outcome check_suppressing(const char *lines)
 {
     test_write_text("known", lines);
@@ -137,6 +151,9 @@ TEST(sarif_has_each_finding_with_its_places)
     EXPECT_STRING(query(".runs[0].results[1] | (.locations, .relatedLocations) | "
                         ".[0].physicalLocation.region.startLine"),
                   "78");
+    EXITS(0, WEFT("check", "--sarif", "out.sarif", SUBJECT, "leak", "faulty"));
+    EXPECT_CONTAINS(query(".runs[0].results[0] | .level, .locations[0][].artifactLocation.uri"),
+                    "warningfile:///");
     EXITS(0, WEFT("check", "--sarif", "out.sarif", "true"));
     EXPECT_STRING(query(".runs[0].results | length"), "0");
 }

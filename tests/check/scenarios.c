@@ -69,6 +69,17 @@ static void same_buffer_twice(void)
     MUST(clFinish(queue) | clReleaseMemObject(to) | clReleaseMemObject(from));
 }
 
+static void read_only_buffer(void)
+{
+    cl_int after[ITEMS];
+    cl_mem buffer = new_buffer(is_faulty ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE, NULL);
+    run("kernel void k(global int *data) { data[ID] = 0x5eed; }", buffer, NULL);
+    run("kernel void k(global int *data) { if (data[ID] == 1) printf(\"?\"); }", buffer, NULL);
+    MUST(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, BYTES, after, 0, NULL, NULL));
+    puts(after[0] == 0x5eed ? "written" : "unchanged");
+    MUST(clReleaseMemObject(buffer));
+}
+
 static void mapped_buffer(void)
 {
     cl_mem buffer = new_buffer(0, NULL);
@@ -204,7 +215,8 @@ static void forked_child(void)
 
 static void failed_call(void)
 {
-    cl_mem buffer = new_buffer(0, NULL);
+    cl_mem buffer = new_buffer(0, zeros);
+    run(increment, buffer, NULL);
     for (int i = 0; i < 3; i++)
         clEnqueueWriteBuffer(queue, buffer, CL_TRUE, is_faulty * (i + 1), BYTES, zeros, 0, NULL,
                              NULL);
@@ -216,6 +228,7 @@ static void leak(void)
     cl_mem buffer = new_buffer(0, NULL);
     cl_event events[2] = {clCreateUserEvent(context, NULL)};
     MUST(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, BYTES, zeros, 0, NULL, &events[1]));
+    run(increment, buffer, NULL);
     if (!is_faulty)
         MUST(clReleaseMemObject(buffer) | clReleaseEvent(events[0]) | clReleaseEvent(events[1]));
 }
@@ -245,13 +258,11 @@ bool run_scenario(const char *name)
         void (*run)(void);
     } scenarios[] = {
 #define ROW(name) {#name, name}
-        ROW(sub_buffer),        ROW(same_buffer_twice),
-        ROW(mapped_buffer),     ROW(transfers),
-        ROW(shared_overrun),    ROW(shared_indirect),
-        ROW(shared_unset),      ROW(shared_mapped),
-        ROW(image_overrun),     ROW(mapped_image),
-        ROW(linked_program),    ROW(forked_child),
-        ROW(failed_call),       ROW(leak),
+        ROW(sub_buffer),        ROW(read_only_buffer), ROW(same_buffer_twice),
+        ROW(mapped_buffer),     ROW(transfers),        ROW(shared_overrun),
+        ROW(shared_indirect),   ROW(shared_unset),     ROW(shared_mapped),
+        ROW(image_overrun),     ROW(mapped_image),     ROW(linked_program),
+        ROW(forked_child),      ROW(failed_call),      ROW(leak),
         ROW(one_kernel_of_two),
     };
     for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
