@@ -16,7 +16,6 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { MAX_HELPERS = 16 };
@@ -28,7 +27,6 @@ struct helper {
     int socket;
     dev_t device; /* of the socket, which the application may close behind our back */
     ino_t inode;
-    pid_t child;
     struct weft_hash identity;
 };
 
@@ -105,8 +103,6 @@ static void stop(struct helper *helper)
 {
     if (helper->running && owns_socket(helper))
         close(helper->socket);
-    if (helper->child)
-        waitpid(helper->child, NULL, WNOHANG);
     *helper = (struct helper){.busy = helper->busy};
 }
 
@@ -124,7 +120,6 @@ static void forget_parents_helpers(void)
 {
     for (size_t i = 0; i < MAX_HELPERS; i++) {
         helpers[i].busy = false;
-        helpers[i].child = 0;
         stop(&helpers[i]);
     }
     pthread_cond_init(&freed, NULL);
@@ -157,7 +152,7 @@ static int start(struct helper *helper, const struct weft_compiler *compiler)
     struct stat status;
     int error = EMFILE;
     if (ours >= 0 && theirs >= 0 && fstat(ours, &status) == 0)
-        error = weft_spawn(compiler->path, WEFT_SERVE_FLAG, theirs, &helper->child);
+        error = weft_spawn(compiler->path, WEFT_SERVE_FLAG, theirs);
     close(theirs);
     if (error) {
         close(ours);

@@ -10,7 +10,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -63,6 +62,12 @@ UNINSTRUMENTED static void close_from(unsigned first)
         syscall(SYS_close, file);
 }
 
+/* Returning would end only a thread, for which qemu-user needs a lock that its fork left held. */
+UNINSTRUMENTED static int leave(int status)
+{
+    return (int)syscall(SYS_exit_group, status);
+}
+
 UNINSTRUMENTED static int become_helper(void *argument)
 {
     struct plan *plan = argument;
@@ -74,7 +79,7 @@ UNINSTRUMENTED static int become_helper(void *argument)
     reset_signals();
     syscall(SYS_execve, plan->arguments[0], plan->arguments, plan->environment);
     plan->error = errno;
-    return 127;
+    return leave(127);
 }
 
 UNINSTRUMENTED static int start_helper(void *argument)
@@ -86,54 +91,27 @@ UNINSTRUMENTED static int start_helper(void *argument)
         plan->error = errno;
     else if (plan->error)
         syscall(SYS_wait4, helper, NULL, 0, NULL);
-    return 0;
+    return leave(0);
 }
 
-/* False if the system refuses a child with no exit signal, as qemu-user does. */
-static bool spawn_hidden(struct plan *plan)
+static int spawn_hidden(struct plan *plan)
 {
     sigset_t all;
     sigset_t previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pid_t child =
-        __clone(start_helper, plan->stacks + 2 * STACK_BYTES, CLONE_VM | CLONE_VFORK, plan);
-    if (child > 0)
+    char *stack_top = plan->stacks + 2 * STACK_BYTES;
+    pid_t child = __clone(start_helper, stack_top, CLONE_VM | CLONE_VFORK, plan);
+    /* qemu-user refuses a child with no exit signal. It also shares no memory with one, so a
+     * helper that cannot start shows only by its socket closing. */
+    if (child < 0)
+        child = __clone(start_helper, stack_top, CLONE_VM | CLONE_VFORK | SIGCHLD, plan);
+    if (child < 0)
+        plan->error = errno;
+    else
         waitpid(child, NULL, __WALL);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return child > 0;
-}
-
-static int plan_descriptors(posix_spawn_file_actions_t *actions, int socket)
-{
-    bool failed =
-        posix_spawn_file_actions_adddup2(actions, socket, STDIN_FILENO) ||
-        posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, "/dev/null", O_RDWR, 0) ||
-        posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO) ||
-        posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
-    return failed ? ENOMEM : 0;
-}
-
-static int spawn_child(const struct plan *plan, pid_t *child)
-{
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    for (int number = 1; number < SIGRTMIN; number++)
-        if (is_ignored(number))
-            sigaddset(&blocked, number);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &blocked);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    int error = plan_descriptors(&actions, plan->socket);
-    if (!error)
-        error = posix_spawn(child, plan->arguments[0], &actions, &attributes, plan->arguments,
-                            plan->environment);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    return error;
+    return plan->error;
 }
 
 /* The application's preloaded libraries and library path could bring another LLVM or libstdc++. */
@@ -149,18 +127,19 @@ static char **helper_environment(void)
     return environment;
 }
 
-int weft_spawn(const char *path, const char *flag, int socket, pid_t *child)
+int weft_spawn(const char *path, const char *flag, int socket)
 {
+    if (faccessat(AT_FDCWD, path, X_OK, AT_EACCESS) != 0)
+        return errno;
     struct plan plan = {
         .arguments = {(char *)path, (char *)flag, NULL},
         .environment = helper_environment(),
         .socket = socket,
         .stacks = malloc(2 * STACK_BYTES),
     };
-    *child = 0;
     int error = ENOMEM;
     if (plan.environment && plan.stacks)
-        error = spawn_hidden(&plan) ? plan.error : spawn_child(&plan, child);
+        error = spawn_hidden(&plan);
     free((void *)plan.environment);
     free(plan.stacks);
     return error;

@@ -2,12 +2,9 @@
 #ifndef WEFT_RUNTIME_SPAWN_H
 #define WEFT_RUNTIME_SPAWN_H
 
-#include <sys/types.h>
-
 /* Runs `path flag` with `socket`, which is not a standard stream, as its input. It gets no other
  * descriptor and no LD_* variable. Returns 0 or an errno value; under an emulator a program that
- * cannot be run may only show by its socket closing. `*child` is 0 unless the helper had to be
- * made a child of this process, which must then reap it. */
-int weft_spawn(const char *path, const char *flag, int socket, pid_t *child);
+ * cannot be run may only show by its socket closing. */
+int weft_spawn(const char *path, const char *flag, int socket);
 
 #endif

@@ -5,6 +5,7 @@
 #include "tests/harness/test.h"
 
 #include <elf.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -52,7 +53,10 @@ TEST(loaded_code_runs_on_the_workspace_stack)
 TEST(loaded_code_is_not_writable)
 {
     struct weft_code code = load_fixture();
-    char *maps = TEST_COMMAND("cat", test_format("/proc/%d/maps", getpid())).out;
+    char *maps = test_allocate(1 << 20);
+    FILE *file = fopen("/proc/self/maps", "re");
+    EXPECT(file && fread(maps, 1, (1 << 20) - 1, file) > 0);
+    fclose(file);
     char *line = strstr(maps, test_format("%lx-", (unsigned long)code.mapping));
     EXPECT(line != NULL);
     EXPECT_BYTES(strchr(line, ' '), " r-x", 4);

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,6 +30,15 @@ static void await_exit(pid_t process)
         pause_briefly();
 }
 
+/* qemu-user has none. */
+static bool has_silent_children(void)
+{
+    long child = syscall(SYS_clone, 0, NULL, NULL, NULL, NULL);
+    if (child == 0)
+        _exit(0);
+    return child > 0 && waitpid((pid_t)child, NULL, __WALL) == child;
+}
+
 TEST(compiler_is_no_child)
 {
     sigset_t signals;
@@ -42,7 +52,7 @@ TEST(compiler_is_no_child)
     EXPECT_CL(clUnloadPlatformCompiler(test_platform()));
     await_exit(compiler);
     sigpending(&signals);
-    EXPECT(!sigismember(&signals, SIGCHLD));
+    EXPECT_EQ(sigismember(&signals, SIGCHLD), !has_silent_children());
 }
 
 TEST(compiler_inherits_no_pipe_and_no_preload)
