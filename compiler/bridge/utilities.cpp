@@ -14,6 +14,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/ProfDataUtils.h>
 #include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -125,6 +126,11 @@ bool weft_llvm_intrinsic_keeps_scalar(unsigned intrinsic, unsigned argument)
 bool weft_llvm_intrinsic_is_overloaded_at(unsigned intrinsic, int argument)
 {
     return isVectorIntrinsicWithOverloadTypeAtArg(intrinsic, argument, nullptr);
+}
+
+void weft_llvm_set_switch(const char *name, bool on)
+{
+    static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().lookup(name))->setValue(on);
 }
 
 LLVMBasicBlockRef weft_llvm_split_block(LLVMValueRef instruction)

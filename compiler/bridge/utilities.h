@@ -48,6 +48,9 @@ bool weft_llvm_intrinsic_keeps_scalar(unsigned intrinsic, unsigned argument);
 /* Argument -1 is the result. */
 bool weft_llvm_intrinsic_is_overloaded_at(unsigned intrinsic, int argument);
 
+/* Sets one of LLVM's boolean command-line options, for the whole process. */
+void weft_llvm_set_switch(const char *name, bool on);
+
 /* Rewrites */
 
 /* Moves `instruction` and what follows it to a new block, which it returns. */

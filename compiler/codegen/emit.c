@@ -1,10 +1,13 @@
 /* Writes the object file, with the two symbols of abi/launch.h. */
 #include "abi/check.h"
 #include "abi/launch.h"
+#include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
+#include "compiler/ir/flow.h"
 #include "compiler/stages.h"
 
-enum { FRAME_BYTES = 256 };
+/* Strength reduction takes time with the square of the number of loops in a row. */
+enum { FRAME_BYTES = 256, MOST_REDUCED_LOOPS = 64 };
 
 /* An upper bound: as if all functions were active at once and spilled every value. */
 static uint64_t stack_bytes(const struct weft_builder *b)
@@ -61,6 +64,9 @@ bool weft_emit_object(struct weft_job *job)
     hide_constants(job->module);
     weft_run_module_passes(job->machine, job->module, "globaldce");
     define_needs(job);
+    size_t loops = weft_find_flow(job->body->function, false)->loops.count;
+    weft_llvm_set_switch("disable-lsr",
+                         loops > MOST_REDUCED_LOOPS * (weft_knows(job, WEFT_FACT_HOT) ? 4 : 1));
     char *error;
     LLVMMemoryBufferRef object;
     if (LLVMTargetMachineEmitToMemoryBuffer(job->machine->llvm, job->module, LLVMObjectFile, &error,

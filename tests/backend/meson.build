@@ -1,0 +1,5 @@
+test_programs += executable('test-backend', 'passes_test.c', 'running_test.c',
+  dependencies: opencl_harness)
+
+test_programs += executable('test-contest', 'contest_test.c', '../../runtime/contest.c',
+  dependencies: unit_harness)

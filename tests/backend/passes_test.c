@@ -1,0 +1,256 @@
+/* What the compiler's stages make of small kernels, for a fixed target. */
+#include "tests/harness/opencl.h"
+
+#include <string.h>
+
+#define AVX2 "+sse2,+sse4.2,+avx,+avx2,+fma"
+#define GENERAL "3"
+#define HOT "31"
+
+struct variant {
+    const char *flags, *local, *stage, *features, *triple;
+};
+
+/* The IR after a stage, if one is named, and then the report. The IR is verified throughout. */
+static char *compile(const char *source, struct variant v)
+{
+    test_write_text("k.cl", source);
+    struct test_outcome outcome = TEST_COMMAND(
+        test_build_path("compiler/weft-compiler"), "--source", "k.cl", "--kernel", "k", "--report",
+        "--triple", v.triple ? v.triple : "x86_64-unknown-linux-gnu", "--features",
+        v.features ? v.features : AVX2, "--flags", v.flags, "--local", v.local ? v.local : "0,0,0",
+        "--dump", test_format("verify,%s", v.stage ? v.stage : ""));
+    EXPECT_THAT(outcome.status == 0, "the compiler failed: %s", outcome.err);
+    return outcome.out;
+}
+
+#define COMPILE(source, ...) compile(source, (struct variant){.flags = __VA_ARGS__})
+
+static size_t count_of(const char *text, const char *part)
+{
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static const char guarded_add[] = SOURCE(kernel void k(global float *a, global float *b, int n) {
+    int i = get_global_id(0);
+    if (i < n)
+        a[i] += b[i];
+});
+
+TEST(an_int_index_gives_contiguous_access)
+{
+    char *code = COMPILE(guarded_add, GENERAL, .stage = "tidy");
+    EXPECT_CONTAINS(code, "fadd <8 x float>");
+    EXPECT_LACKS(code, "gather");
+    EXPECT_LACKS(code, "scatter");
+}
+
+TEST(each_instruction_set_gets_its_own_width)
+{
+    EXPECT_CONTAINS(COMPILE(guarded_add, GENERAL, .features = "+sse2"), "tile of 4 x 1");
+    EXPECT_CONTAINS(
+        COMPILE(guarded_add, GENERAL, .features = "+neon", .triple = "aarch64-unknown-linux-gnu"),
+        "tile of 4 x 1");
+    char *wide = COMPILE(guarded_add, GENERAL, .stage = "assembly",
+                         .features = AVX2 ",+avx512f,+avx512bw,+avx512vl,+avx512dq");
+    EXPECT_CONTAINS(wide, "tile of 16 x 1");
+    EXPECT_CONTAINS(wide, "zmm");
+    EXPECT_CONTAINS(wide, "k1}");
+}
+
+TEST(a_hot_guard_leaves_an_unmasked_tile)
+{
+    EXPECT_CONTAINS(COMPILE(guarded_add, HOT, "256,1,1", "tidy"), "store <32 x float>");
+}
+
+TEST(an_index_that_may_wrap_is_tested_before_it_is_trusted)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global int *a, global int *b) {
+                             b[get_global_id(0)] = a[(uchar)get_global_id(0)];
+                         }),
+                         GENERAL, .stage = "tidy");
+    EXPECT_CONTAINS(code, "llvm.masked.gather");
+    EXPECT_CONTAINS(code, "load <8 x i32>");
+}
+
+TEST(a_uniform_loop_keeps_its_scalar_counter_and_loads)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global float *a, global float *w, int n) {
+                             float sum = 0;
+                             for (int j = 0; j < n; j++)
+                                 sum += w[j] * a[get_global_id(0) + j];
+                             a[get_global_id(0)] = sum;
+                         }),
+                         GENERAL, .stage = "tidy");
+    EXPECT_CONTAINS(code, "load float");
+    EXPECT_LACKS(code, "phi <8 x i32>");
+}
+
+static const char matrix_product[] =
+    SOURCE(kernel void k(global float *a, global float *b, global float *c, int n) {
+        int row = get_global_id(ROW_AXIS), column = get_global_id(1 - ROW_AXIS);
+        float sum = 0;
+        for (int j = 0; j < n; j++)
+            sum += a[row * n + j] * b[j * n + column];
+        c[row * n + column] = sum;
+    });
+
+TEST(a_matrix_product_gets_rows_whichever_axis_is_the_row)
+{
+    for (int row_axis = 0; row_axis < 2; row_axis++) {
+        char *report = COMPILE(test_format("#define ROW_AXIS %d\n%s", row_axis, matrix_product),
+                               HOT, "16,16,1");
+        EXPECT_CONTAINS(report, "tile of 16 x 4");
+        EXPECT_LACKS(report, "gather");
+        EXPECT_EQ(strstr(report, "lanes lie along y") != NULL, row_axis == 0);
+    }
+}
+
+TEST(a_sparse_row_runs_one_item_at_a_time)
+{
+    EXPECT_CONTAINS(
+        COMPILE(SOURCE(kernel void k(global int *start, global int *column, global float *a,
+                                     global float *x, global float *y) {
+                    int row = get_global_id(0);
+                    float sum = 0;
+                    for (int j = start[row]; j < start[row + 1]; j++)
+                        sum += a[j] * x[column[j]];
+                    y[row] = sum;
+                }),
+                HOT, "64,1,1"),
+        "tile of 1 x 1");
+}
+
+TEST(vector_types_that_fill_a_register_stay_whole)
+{
+    static const char source[] = SOURCE(kernel void k(global uint8 * a) {
+        uint8 x = a[get_global_id(0)];
+        a[get_global_id(0)] = (x * x + 3) ^ x >> 5;
+    });
+    EXPECT_CONTAINS(COMPILE(source, HOT, "64,1,1"), "tile of 1 x 1");
+}
+
+TEST(struct_fields_are_fetched_together)
+{
+    char *code = COMPILE(SOURCE(
+                             struct point { float x, y, z, w; };
+                             kernel void k(global struct point * p, global float *out) {
+                                 int i = get_global_id(0);
+                                 out[i] = sqrt(p[i].x * p[i].y + p[i].z * p[i].w);
+                             }),
+                         HOT, "64,1,1", "tidy");
+    EXPECT_CONTAINS(code, "load <4 x float>");
+    EXPECT_LACKS(code, "load float");
+}
+
+TEST(ids_and_uniform_values_cross_a_barrier_without_item_storage)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global int *a, local int *t, int n) {
+                             int i = get_global_id(0) * 2 + 1, u = a[n];
+                             t[get_local_id(0)] = a[i];
+                             barrier(CLK_LOCAL_MEM_FENCE);
+                             a[i] = t[get_local_id(0) ^ 1] + u;
+                         }),
+                         GENERAL, .stage = "regions");
+    EXPECT_EQ(count_of(code, "define void @weft.region"), 2);
+    EXPECT_LACKS(code, "weft.kept");
+}
+
+TEST(a_varying_value_crosses_a_barrier_in_item_storage)
+{
+    EXPECT_CONTAINS(COMPILE(SOURCE(kernel void k(global int *a) {
+                                int mine = a[get_global_id(0)];
+                                barrier(CLK_GLOBAL_MEM_FENCE);
+                                a[get_global_id(0) ^ 1] = mine;
+                            }),
+                            GENERAL, .stage = "regions"),
+                    "weft.kept");
+}
+
+static size_t loads_after_conditional_barriers(int count)
+{
+    const char *source = "kernel void k(global int *a, int n) { int i = get_global_id(0);";
+    for (int i = 0; i < count; i++)
+        source = test_format("%s if (n & %d) barrier(CLK_GLOBAL_MEM_FENCE); a[i] += a[i + %d];",
+                             source, i + 1, i + 1);
+    return count_of(COMPILE(test_format("%s }", source), GENERAL, .stage = "regions"), "= load");
+}
+
+TEST(code_grows_linearly_with_conditional_barriers)
+{
+    EXPECT_LT(loads_after_conditional_barriers(32), 5 * loads_after_conditional_barriers(8));
+}
+
+TEST(a_grid_stride_loop_runs_in_lockstep_once_hot)
+{
+    static const char source[] = SOURCE(kernel void k(global float *a, int n) {
+        for (int i = get_global_id(0); i < n; i += get_global_size(0))
+            a[i] *= 2;
+    });
+    EXPECT_CONTAINS(COMPILE(source, HOT, "64,1,1", "stops"), "call void @weft.stop.lockstep");
+    EXPECT_LACKS(COMPILE(source, GENERAL, .stage = "stops"), "weft.stop.lockstep");
+}
+
+TEST(a_spin_yields_and_a_retry_does_not)
+{
+    EXPECT_CONTAINS(COMPILE(SOURCE(kernel void k(global int *lock) {
+                                while (atomic_cmpxchg(lock, 0, 1))
+                                    ;
+                            }),
+                            GENERAL, .stage = "stops"),
+                    "weft.stop.yield");
+    EXPECT_LACKS(COMPILE(SOURCE(kernel void k(volatile global int *a) {
+                             int old;
+                             do
+                                 old = *a;
+                             while (atomic_cmpxchg(a, old, old * 3) != old);
+                         }),
+                         GENERAL, .stage = "stops"),
+                 "weft.stop.yield");
+}
+
+TEST(only_global_atomics_take_a_lock)
+{
+    static const char source[] = SOURCE(kernel void k(global int *a, SPACE int *counts) {
+        atomic_inc(&counts[a[get_global_id(0)]]);
+    });
+    EXPECT_LACKS(
+        COMPILE(test_format("#define SPACE local\n%s", source), GENERAL, .stage = "assembly"),
+        "\tlock");
+    EXPECT_CONTAINS(
+        COMPILE(test_format("#define SPACE global\n%s", source), GENERAL, .stage = "assembly"),
+        "\tlock");
+}
+
+TEST(division_by_a_uniform_value_has_no_integer_divide)
+{
+    EXPECT_LACKS(COMPILE(SOURCE(kernel void k(global int *a, int n) { a[get_global_id(0)] /= n; }),
+                         GENERAL, .stage = "assembly"),
+                 "idiv");
+}
+
+TEST(a_volatile_private_index_is_still_affine)
+{
+    EXPECT_LACKS(COMPILE(SOURCE(kernel void k(global float *a) {
+                             volatile int i = get_global_id(0);
+                             a[i] *= 2;
+                         }),
+                         GENERAL),
+                 "gather");
+}
+
+TEST(an_index_summed_in_a_loop_is_still_affine)
+{
+    EXPECT_LACKS(COMPILE(SOURCE(kernel void k(global float *a, global float *out) {
+                             int first = get_group_id(0) * get_local_size(0) * 64 + get_local_id(0);
+                             float sum = 0;
+                             for (int j = 0; j < 64; j++)
+                                 if (a[first + j * get_local_size(0)] > sum)
+                                     out[get_global_id(0)] = sum++;
+                         }),
+                         HOT, "256,1,1", "tidy"),
+                 "gather");
+}

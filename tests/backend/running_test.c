@@ -1,0 +1,203 @@
+/* Kernels that reach each of the back end's rewrites, against the host's answers. */
+#include "tests/harness/opencl.h"
+
+#include <limits.h>
+
+#define IN_EACH_FORM(name)                                                              \
+    static void name(void);                                                             \
+    TEST(name##_in_general, .settings = "WEFT_SPECIALISE=never")                        \
+    {                                                                                   \
+        name();                                                                         \
+    }                                                                                   \
+    TEST(name##_when_hot, .settings = "WEFT_SPECIALISE=always")                         \
+    {                                                                                   \
+        name();                                                                         \
+    }                                                                                   \
+    TEST(name##_in_other_styles,                                                        \
+         .settings = "WEFT_SPECIALISE=always WEFT_STYLE=wider,other-lanes,other-types") \
+    {                                                                                   \
+        name();                                                                         \
+    }                                                                                   \
+    static void name(void)
+
+enum { COUNT = 960 };
+
+static int *small_numbers(size_t count, unsigned limit)
+{
+    int *numbers = test_allocate(count * sizeof *numbers);
+    uint64_t state = count;
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = (int)(test_random(&state) % limit);
+    return numbers;
+}
+
+IN_EACH_FORM(a_value_leaves_a_divergent_loop_beside_a_private_array)
+{
+    int out[COUNT] = {0};
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *out) {
+                             int i = get_global_id(0), table[40], j = i % 7;
+                             for (int t = 0; t < 40; t++)
+                                 table[t] = t;
+                             while (j < 30)
+                                 j += table[i % 5 + 1];
+                             out[i] = j;
+                         }),
+                         ""),
+             RANGE_1D(COUNT, 24), ARG_ARRAY(out));
+    for (int i = 0; i < COUNT; i++) {
+        int j = i % 7;
+        while (j < 30)
+            j += i % 5 + 1;
+        EXPECT_EQ(out[i], j);
+    }
+}
+
+IN_EACH_FORM(a_product_with_x_as_the_row_is_right)
+{
+    enum { N = 43 };
+    int *a = small_numbers((size_t)N * N, 100), c[N * N] = {0};
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *a, global int *c, int n) {
+                             int row = get_global_id(0), column = get_global_id(1), sum = 0;
+                             if (row >= n || column >= n)
+                                 return;
+                             for (int j = 0; j < n; j++)
+                                 sum += a[row * n + j] * a[j * n + column];
+                             c[row * n + column] = sum;
+                         }),
+                         ""),
+             RANGE_2D(48, 48, 12, 16), ARG_IN(a, sizeof c), ARG_ARRAY(c), ARG_VALUE(cl_int, N));
+    for (int i = 0; i < N * N; i++) {
+        int sum = 0;
+        for (int j = 0; j < N; j++)
+            sum += a[i / N * N + j] * a[j * N + i % N];
+        EXPECT_EQ(c[i], sum);
+    }
+}
+
+IN_EACH_FORM(a_grid_stride_loop_visits_each_element_once)
+{
+    enum { N = 10007 };
+    int *a = test_allocate((N + 64) * sizeof *a), sums[COUNT] = {0};
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *a, global int *sums, int n) {
+                             int sum = 0;
+                             for (int i = get_global_id(0); i < n; i += get_global_size(0))
+                                 sum += a[i] += i;
+                             sums[get_global_id(0)] = sum;
+                         }),
+                         ""),
+             RANGE_1D(COUNT, 40), ARG_INOUT(a, (N + 64) * sizeof *a), ARG_ARRAY(sums),
+             ARG_VALUE(cl_int, N));
+    for (int i = 0; i < N + 64; i++) {
+        EXPECT_EQ(a[i], i < N ? i : 0);
+        sums[i % COUNT] -= a[i];
+    }
+    EXPECT_ARRAY(sums, (int[COUNT]){0}, COUNT);
+}
+
+IN_EACH_FORM(items_that_return_early_skip_later_barriers)
+{
+    enum { GROUP = 64, N = 901 };
+    int *a = small_numbers(COUNT, 1000), sums[COUNT / GROUP] = {0};
+    TEST_RUN(
+        test_kernel(SOURCE(kernel void k(global int *a, global int *sums, local int *t, int n) {
+                        int i = get_global_id(0), own = get_local_id(0);
+                        t[own] = 0;
+                        if (i >= n)
+                            return;
+                        t[own] = a[i];
+                        for (int reach = get_local_size(0) / 2; reach; reach /= 2) {
+                            barrier(CLK_LOCAL_MEM_FENCE);
+                            if (own < reach)
+                                t[own] += t[own + reach];
+                        }
+                        if (own == 0)
+                            sums[get_group_id(0)] = t[0];
+                    }),
+                    ""),
+        RANGE_1D(COUNT, GROUP), ARG_IN(a, COUNT * sizeof *a), ARG_ARRAY(sums),
+        ARG_LOCAL(GROUP * sizeof(int)), ARG_VALUE(cl_int, N));
+    for (int i = 0; i < N; i++)
+        sums[i / GROUP] -= a[i];
+    EXPECT_ARRAY(sums, (int[COUNT / GROUP]){0}, COUNT / GROUP);
+}
+
+IN_EACH_FORM(an_item_may_wait_for_a_later_one)
+{
+    int order[48] = {0};
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *order) {
+                             local int turn;
+                             int own = get_local_id(0), last = get_local_size(0) - 1;
+                             if (own == 0)
+                                 turn = 0;
+                             barrier(CLK_LOCAL_MEM_FENCE);
+                             while (atomic_or(&turn, 0) != last - own)
+                                 ;
+                             order[own] = atomic_inc(&turn);
+                         }),
+                         ""),
+             RANGE_1D(48, 48), ARG_ARRAY(order));
+    for (int i = 0; i < 48; i++)
+        EXPECT_EQ(order[i], 47 - i);
+}
+
+IN_EACH_FORM(rows_of_bytes_are_walked_and_counted)
+{
+    enum { LENGTH = 37, ROWS = 100 };
+    unsigned char *bytes = test_allocate_guarded((size_t)ROWS * LENGTH);
+    int sums[ROWS] = {0};
+    test_fill_random(bytes, (size_t)ROWS * LENGTH, 1);
+    cl_mem buffer =
+        clCreateBuffer(test_context(), CL_MEM_USE_HOST_PTR, (size_t)ROWS * LENGTH, bytes, NULL);
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global uchar * bytes, global int *sums, int length) {
+                             int row = get_global_id(0), counts[8] = {0};
+                             for (int j = 0; j < length; j++)
+                                 counts[bytes[row * length + j] & 7] += j;
+                             sums[row] = counts[row & 7];
+                         }),
+                         ""),
+             RANGE_1D(ROWS, 50), ARG_VALUE(cl_mem, buffer), ARG_ARRAY(sums),
+             ARG_VALUE(cl_int, LENGTH));
+    for (int row = 0; row < ROWS; row++) {
+        int sum = 0;
+        for (int j = 0; j < LENGTH; j++)
+            sum += (bytes[row * LENGTH + j] & 7) == (row & 7) ? j : 0;
+        EXPECT_EQ(sums[row], sum);
+    }
+}
+
+IN_EACH_FORM(division_never_traps)
+{
+    int dividends[] = {7, INT_MIN, -7, 0}, divisors[] = {0, -1, 2, 0};
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *a, global int *b) {
+                             int i = get_global_id(0), x = a[i];
+                             a[i] = x / b[i];
+                             b[i] = x % b[i];
+                         }),
+                         ""),
+             RANGE_1D(4, 4), ARG_ARRAY(dividends), ARG_ARRAY(divisors));
+    EXPECT_ARRAY(dividends, ((int[]){7, INT_MIN, -3, 0}), 4);
+    EXPECT_ARRAY(divisors, ((int[]){0, 0, -1, 0}), 4);
+}
+
+TEST(results_stay_the_same_while_variants_and_rivals_take_over)
+{
+    enum { N = 1 << 16, LAUNCHES = 400 };
+    int *steps = test_allocate(N * sizeof *steps), *expected = test_allocate(N * sizeof *steps);
+    cl_kernel collatz =
+        test_kernel(SOURCE(kernel void k(global int *steps) {
+                        int count = 0;
+                        for (uint x = get_global_id(0) + 1; x != 1 && count < 60; count++)
+                            x = x & 1 ? 3 * x + 1 : x / 2;
+                        steps[get_global_id(0)] = count;
+                    }),
+                    "");
+    for (unsigned i = 0; i < N; i++)
+        for (unsigned x = i + 1; x != 1 && expected[i] < 60; expected[i]++)
+            x = x & 1 ? 3 * x + 1 : x / 2;
+    int *zeros = test_allocate(N * sizeof *zeros);
+    for (int launch = 0; launch < LAUNCHES; launch++) {
+        TEST_RUN(collatz, RANGE_1D(N, 64),
+                 {.size = N * sizeof *steps, .source = zeros, .destination = steps});
+        EXPECT_ARRAY(steps, expected, N);
+    }
+}
