@@ -85,6 +85,61 @@ TEST(each_work_item_has_its_own_initialised_variable)
         EXPECT_EQ(results[i], 140 + i);
 }
 
+TEST(translated_kernels_enqueue_blocks)
+{
+    const cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES,
+                                             CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT |
+                                                 CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+                                             0};
+    EXPECT(clCreateCommandQueueWithProperties(test_context(), test_device(), on_device, NULL));
+    const char *source =
+        "kernel void k(global int *out) {"
+        "    queue_t queue = get_default_queue(); clk_event_t filled; int step = 10;"
+        "    size_t size[2] = {2, 2};"
+        "    enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_2D(size), 0, 0, &filled,"
+        "        ^{ out[get_global_linear_id()] = step * get_global_id(1) + get_global_id(0); });"
+        "    enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(4, 4), 1, &filled, 0,"
+        "        ^(local void *room) { local int *copy = room; int i = get_local_id(0);"
+        "            copy[i] = out[i]; barrier(CLK_LOCAL_MEM_FENCE); out[i] = copy[3 - i]; }, 16u);"
+        "    release_event(filled); }";
+    for (int optimise = 0; optimise < 2; optimise++) {
+        cl_int out[4] = {0};
+        const cl_int expected[4] = {11, 10, 1, 0};
+        TEST_RUN(built_kernel(translated(source, optimise ? "-O2" : "-O0"), "k"), RANGE_1D(1, 1),
+                 ARG_INOUT(out, sizeof out));
+        EXPECT_ARRAY(out, expected, 4);
+    }
+}
+
+TEST(translated_kernels_use_sub_groups_and_atomics)
+{
+    const char *source =
+        "__attribute__((intel_reqd_sub_group_size(8)))"
+        "kernel void k(global int *out, global atomic_int *least, global atomic_float *sum) {"
+        "    int i = get_sub_group_local_id(); out += 8 * i;"
+        "    out[0] = sub_group_scan_inclusive_add(i);"
+        "    out[1] = sub_group_rotate(i, 3);"
+        "    out[2] = sub_group_shuffle_xor(i, 1);"
+        "    out[3] = sub_group_ballot(i > 5).x;"
+        "    out[4] = sub_group_clustered_reduce_max(i - 6, 4);"
+        "    out[5] = i % 2 ? sub_group_non_uniform_reduce_min(i - 4) : 9;"
+        "    out[6] = sub_group_non_uniform_all_equal(i) + 2 * sub_group_elect();"
+        "    out[7] = sub_group_reduce_max((uint)(i - 1));"
+        "    atomic_fetch_min(least, i - 3); atomic_fetch_add(sum, 0.5f); }";
+    cl_int out[8][8] = {0}, least = 5;
+    cl_float sum = 1;
+    TEST_RUN(built_kernel(translated(source, "-O2"), "k"), RANGE_1D(8, 8),
+             ARG_INOUT(out, sizeof out), ARG_INOUT(&least, sizeof least),
+             ARG_INOUT(&sum, sizeof sum));
+    for (int i = 0; i < 8; i++) {
+        const cl_int expected[8] = {i * (i + 1) / 2, (i + 3) % 8,    i ^ 1,          0xc0,
+                                    i < 4 ? -3 : 1,  i % 2 ? -3 : 9, i == 0 ? 2 : 0, -1};
+        EXPECT_ARRAY(out[i], expected, 8);
+    }
+    EXPECT_EQ(least, -3);
+    EXPECT(sum == 5);
+}
+
 TEST(specialisation_constants_take_effect)
 {
     cl_program program = operations();
@@ -191,17 +246,19 @@ static void *device_info(cl_device_info name, size_t *size)
 
 TEST(spirv_queries_list_each_capability_once)
 {
-    size_t size, kernels = 0, groups = 0, assumes = 0;
+    size_t size, kernels = 0, groups = 0, enqueues = 0, assumes = 0;
     const cl_uint *capabilities = device_info(SPIRV_CAPABILITIES, &size);
     for (size_t i = 0; i < size / sizeof *capabilities; i++) {
         kernels += capabilities[i] == 6;
         groups += capabilities[i] == 18;
+        enqueues += capabilities[i] == 19;
     }
     const char *const *extensions = device_info(SPIRV_EXTENSIONS, &size);
     for (size_t i = 0; i < size / sizeof *extensions; i++)
         assumes += strcmp(extensions[i], "SPV_KHR_expect_assume") == 0;
     EXPECT_EQ(kernels, 1);
     EXPECT_EQ(groups, 1);
+    EXPECT_EQ(enqueues, 1);
     EXPECT_EQ(assumes, 1);
 }
 
