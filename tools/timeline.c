@@ -11,8 +11,7 @@
 
 struct reader {
     FILE *file;
-    char *line; /* the event's object, without the comma */
-    size_t capacity;
+    char line[4096]; /* the event's object, without the comma */
     char category[16], name[1024];
     double milliseconds;
 };
@@ -26,14 +25,13 @@ static void close_events(struct reader *reader)
 {
     if (reader->file)
         fclose(reader->file);
-    free(reader->line);
 }
 
 /* Passes over a line that a full disk cut short. */
 static bool next_event(struct reader *reader)
 {
-    for (ssize_t length;
-         reader->file && (length = getline(&reader->line, &reader->capacity, reader->file)) > 0;) {
+    while (reader->file && fgets(reader->line, sizeof reader->line, reader->file)) {
+        size_t length = strlen(reader->line);
         int used = 0;
         sscanf(reader->line, "{\"cat\":\"%15[^\"]\",\"name\":\"%1023[^\"]\",\"dur\":%n",
                reader->category, reader->name, &used);

@@ -214,8 +214,7 @@ TEST(cross_products)
 {
     const char *source = SOURCE(kernel void products(global float4 * in, global float4 * out) {
         PASTE(T, 4)
-        p = PASTE(convert_, PASTE(T, 4))(in[0]),
-        q = PASTE(convert_, PASTE(T, 4))(in[1]);
+        p = PASTE(convert_, PASTE(T, 4))(in[0]), q = PASTE(convert_, PASTE(T, 4))(in[1]);
         out[0] = convert_float4(cross(p, q));
         out[1] = (float4)(convert_float3(cross(q.xyz, p.xyz)), 1);
     });

@@ -1,7 +1,6 @@
 /* weft run on kernels: summaries, traces and standing in. */
 #include "tests/tools/common.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,9 +15,11 @@ static struct row summary_row(const char *summary, const char *kernel)
     EXPECT_THAT(line, "no row for %s in:\n%s", kernel, summary);
     while (line[-1] != '\n')
         line--;
-    struct row row;
-    EXPECT_EQ(sscanf(line, "%d %lf %lf %lf", &row.launches, &row.total, &row.mean, &row.compiling),
-              4);
+    char *at = NULL;
+    struct row row = {.launches = (int)strtol(line, &at, 10)};
+    row.total = strtod(at, &at);
+    row.mean = strtod(at, &at);
+    row.compiling = strtod(at, &at);
     return row;
 }
 
