@@ -22,6 +22,7 @@ static const struct {
     {"__opencl_c_images", NULL, {13, 20, 43, 44, 46, 47}},
     {"__opencl_c_read_write_images", NULL, {14}},               /* ImageReadWrite */
     {"__opencl_c_pipes", NULL, {17}},                           /* Pipes */
+    {"__opencl_c_device_enqueue", NULL, {19}},                  /* DeviceEnqueue */
     {"__opencl_c_work_group_collective_functions", NULL, {18}}, /* Groups */
     {"__opencl_c_subgroups", NULL, {18, 58}},                   /* Groups, SubgroupDispatch */
     {"__opencl_c_generic_address_space", NULL, {38}},           /* GenericPointer */

@@ -24,6 +24,14 @@ bool weft_is_hidden_kernel(LLVMValueRef kernel)
            !weft_global_metadata(kernel, "kernel_arg_type");
 }
 
+void weft_keep_blocks_private(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        if (weft_is_kernel(function) && weft_is_hidden_kernel(function))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+}
+
 /* An address is a generic pointer, so it is always taken by a cast. */
 static void replace_address(LLVMValueRef function, uint64_t number)
 {

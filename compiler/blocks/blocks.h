@@ -8,6 +8,9 @@
 /* Enqueued blocks, and the variables' initialiser: the kernels that an application cannot name. */
 bool weft_is_hidden_kernel(LLVMValueRef kernel);
 
+/* Before linking: two objects may each have a block of one name. */
+void weft_keep_blocks_private(LLVMModuleRef module);
+
 /* At build time, on a whole program. Afterwards hidden kernels may only be added at the end. */
 void weft_number_blocks(LLVMModuleRef module);
 

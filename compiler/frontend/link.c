@@ -1,4 +1,5 @@
 /* Joins compiled objects and libraries into one module. */
+#include "compiler/blocks/blocks.h"
 #include "compiler/frontend/build.h"
 
 #include <llvm-c/BitReader.h>
@@ -19,6 +20,7 @@ static enum weft_reply_status link_input(struct weft_build *build, const struct 
     LLVMModuleRef module = parse_ir(build, input->ir);
     if (!module)
         return WEFT_REPLY_INVALID_BINARY;
+    weft_keep_blocks_private(module);
     bool takes_options =
         input->type == WEFT_BINARY_OBJECT || input->flags & WEFT_BINARY_LINK_OPTIONS;
     if (build->binary.type == WEFT_BINARY_EXECUTABLE && takes_options)

@@ -272,3 +272,39 @@ TEST(without_the_translator_the_device_has_no_il, .settings = "WEFT_SPIRV_TRANSL
     EXPECT_CL_ERROR(clGetDeviceInfo(test_device(), SPIRV_CAPABILITIES, 0, NULL, &size),
                     CL_INVALID_VALUE);
 }
+
+TEST(a_module_enqueues_blocks)
+{
+    static const char source[] =
+        "kernel void k(global int *out, queue_t queue) {"
+        "    int base = out[0];"
+        "    clk_event_t filled;"
+        "    size_t size[2] = {2, 2};"
+        "    void (^fill)(void) = ^{ out[get_global_linear_id()] = base + get_global_id(1); };"
+        "    enqueue_kernel(queue, 0, ndrange_2D(size), 0, NULL, &filled, fill);"
+        "    enqueue_kernel(queue, 0, ndrange_1D(4, 4), 1, &filled, NULL, ^(local void *memory) {"
+        "        local int *copy = memory;"
+        "        copy[get_local_id(0)] = out[get_local_id(0)];"
+        "        barrier(CLK_LOCAL_MEM_FENCE);"
+        "        out[get_local_id(0)] = copy[3 - get_local_id(0)];"
+        "    }, 16u);"
+        "    release_event(filled);"
+        "    out[4] = get_kernel_work_group_size(fill) > 0;"
+        "}";
+    const cl_queue_properties on_device[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    cl_command_queue queue =
+        clCreateCommandQueueWithProperties(test_context(), test_device(), on_device, NULL);
+    static const char *const levels[] = {"-O0", "-O2"};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        test_note("%s", levels[i]);
+        cl_program program = translated(source, levels[i]);
+        cl_int out[5] = {5};
+        TEST_RUN(built_kernel(program, "k"), RANGE_1D(1, 1), ARG_ARRAY(out),
+                 ARG_VALUE(cl_command_queue, queue));
+        EXPECT_ARRAY(out, ((cl_int[]){6, 6, 5, 5, 1}), 5);
+        char names[64];
+        EXPECT_CL(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
+        EXPECT_STRING(names, "k");
+    }
+}

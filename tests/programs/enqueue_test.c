@@ -200,3 +200,32 @@ TEST(a_child_that_cannot_run_fails_the_launch)
     test_read(out, &result, sizeof result);
     EXPECT_EQ(result, 0);
 }
+
+/* Each has a private function of one name, and so a block of one name. */
+static cl_program compile_adder(const char *head, int amount)
+{
+    cl_program object = test_program(test_format(
+        "static void add(global int *out) {"
+        "    enqueue_kernel(get_default_queue(), 0, ndrange_1D(2), ^{ atomic_add(out, %d); });"
+        "}"
+        "%s add(out); }",
+        amount, head));
+    EXPECT_CL(clCompileProgram(object, 0, NULL, "-cl-std=CL2.0 -cl-opt-disable", 0, NULL, NULL,
+                               NULL, NULL));
+    return object;
+}
+
+TEST(linked_objects_keep_their_own_blocks)
+{
+    make_queue(ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT, CL_SUCCESS);
+    cl_program objects[] = {
+        compile_adder("void other(global int *out) {", 10),
+        compile_adder("void other(global int *); kernel void k(global int *out) { other(out);",
+                      100),
+    };
+    cl_int status;
+    cl_program program =
+        clLinkProgram(test_context(), 0, NULL, NULL, 2, objects, NULL, NULL, &status);
+    EXPECT_CL(status);
+    EXPECT_EQ(result_of_program(program), 219);
+}
