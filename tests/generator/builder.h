@@ -72,6 +72,7 @@ struct scope {
     struct object *grid_counter; /* inside a grid-stride loop */
     struct node *last_call;
     bool has_barriers;
+    bool returns_early; /* and the rest of the group goes on to barriers */
 };
 
 struct builder {
@@ -81,6 +82,10 @@ struct builder {
     unsigned label_count;
     enum scalar index_type;
     struct type palette[3]; /* few types to a kernel, so that they meet */
+    bool is_regular;        /* mostly idioms, with no branch between them */
+    bool ignores_groups;    /* so that they may merge */
+    bool is_column_major;   /* the linear ID counts up along y */
+    struct object *zeros;   /* a buffer that hides numbers from the compiler */
     struct scope scope;
     struct traits traits[MAX_OBJECTS];
 };
@@ -132,6 +137,7 @@ struct object *new_object(struct builder *builder, const char *prefix, enum role
                           enum space space, struct type type);
 struct object *new_variable(struct builder *builder, struct type type, enum axes axes);
 struct object *new_buffer(struct builder *builder, enum role role, struct type type);
+struct object *new_zeros(struct builder *builder, struct type type);
 struct object *new_output(struct builder *builder, struct type type);
 struct object *new_shared(struct builder *builder);
 void make_record(struct builder *builder, struct object *object);
@@ -153,7 +159,7 @@ static inline bool in_kernel(const struct builder *builder)
 
 static inline bool has_groups(const struct builder *builder)
 {
-    return !builder->kernel->launch.driver_picks_groups;
+    return !builder->kernel->launch.driver_picks_groups && !builder->ignores_groups;
 }
 
 static inline struct type index_type(const struct builder *builder)
@@ -187,7 +193,7 @@ struct node *expression(struct builder *builder, struct type type, enum axes axe
 struct node *condition(struct builder *builder, enum axes axes, unsigned depth);
 enum axes random_axes(struct builder *builder);
 
-/* statements.c, loops.c, sharing.c and helpers.c */
+/* statements.c, loops.c, idioms.c, sharing.c and helpers.c */
 struct node *statement(struct builder *builder, struct flow flow);
 struct node *nested_block(struct builder *builder, struct flow flow);
 /* The flow once work-items may have parted. */
@@ -196,6 +202,8 @@ struct node *assignment(struct builder *builder, struct flow flow);
 struct node *loop(struct builder *builder, struct flow flow);
 struct node *for_loop(struct builder *builder, struct object *counter, struct node *start,
                       struct node *test, struct node *next);
+/* Null in a helper. */
+struct node *idiom(struct builder *builder);
 struct node *barrier_phase(struct builder *builder, struct flow flow);
 struct node *atomic_statement(struct builder *builder);
 struct node *leader_store(struct builder *builder);

@@ -24,7 +24,12 @@ static struct launch random_launch(struct builder *builder)
         int local = axis ? PICK(builder, 1, 2, 2, 3, 4, 4, 5, 8)
                          : PICK(builder, 1, 2, 3, 4, 5, 7, 8, 8, 12, 15, 16, 16, 17, 24, 31, 32, 32,
                                 33, 48, 64, 64, 65, 100, 128);
+        if (builder->is_regular && chance(builder, 75))
+            local =
+                axis ? PICK(builder, 2, 4, 4, 8, 16) : PICK(builder, 1, 4, 8, 8, 16, 16, 32, 64);
         uint64_t global = (uint64_t)local * (axis ? PICK(builder, 1, 2) : PICK(builder, 1, 2, 3));
+        if (!axis && local < 4 && chance(builder, 50))
+            global *= 11;
         if (launch.driver_picks_groups || (builder->kernel->is_opencl_2 && chance(builder, 60)))
             global += below(builder, (uint64_t)local);
         launch.global[axis] = global;
@@ -44,6 +49,12 @@ static void choose_types(struct builder *builder)
             chance(builder, 45) ? PICK(builder, INT, UINT, FLOAT) : (int)below(builder, OPAQUE);
         type->lanes = has_vectors ? (unsigned)PICK(builder, 1, 1, 2, 3, 4, 4, 8) : 1;
     }
+    /* Vectors that fill a register are left whole. */
+    if (chance(builder, 6))
+        for (unsigned i = 0; i < 3; i++)
+            builder->palette[i] = type_of(PICK(builder, UINT, FLOAT), 8);
+    else if (builder->is_regular && chance(builder, 15))
+        builder->palette[0] = builder->palette[1] = type_of(DOUBLE, 1);
 }
 
 /* Stores what variables and local memory hold at the end, so that their values are checked. */
@@ -59,14 +70,18 @@ static void store_results(struct builder *builder, struct node *body)
             continue;
         struct object *output = new_buffer(builder, HIDDEN, object->type);
         output->record = object->record;
-        append(body, assign(builder, place(builder, output, id(builder, ID_LINEAR)),
-                            own_element(builder, object, 0).place));
+        struct node *target = place(builder, output, id(builder, ID_LINEAR));
+        struct node *value = own_element(builder, object, 0).place;
+        /* This shows up a work-item that runs twice. */
+        if (!stored && !object->record)
+            value = wrapping(builder, ADD, copy_of(builder, target), value);
+        append(body, assign(builder, target, value));
         stored++;
     }
 }
 
 /* if (i >= n) return; */
-static void guard_the_range(struct builder *builder)
+static struct node *range_guard(struct builder *builder)
 {
     const struct launch *launch = &builder->kernel->launch;
     bool is_linear = chance(builder, 50);
@@ -79,7 +94,7 @@ static void guard_the_range(struct builder *builder)
                        operation(builder, GREATER_EQUAL, id(builder, ID_Y),
                                  parameter(builder, builder->index_type,
                                            (int64_t)launch->global[1] - below(builder, 2))));
-    append(builder->scope.prologue, when(builder, test, statement_of(builder, RETURN, NULL, NULL)));
+    return when(builder, test, statement_of(builder, RETURN, NULL, NULL));
 }
 
 static void build_kernel(struct builder *builder, unsigned statements)
@@ -90,10 +105,13 @@ static void build_kernel(struct builder *builder, unsigned statements)
     kernel->shares_global_memory = false;
     kernel->data_seed = test_random(&builder->random);
     kernel->is_opencl_2 = chance(builder, 25);
+    builder->zeros = NULL;
+    builder->ignores_groups = chance(builder, 20);
     do
         kernel->launch = random_launch(builder);
     while (volume(kernel->launch.local) > MAX_GROUP_ITEMS ||
            volume(kernel->launch.global) > MAX_WORK_ITEMS);
+    builder->is_column_major = kernel->launch.global[1] >= 4 && chance(builder, 30);
     choose_types(builder);
 
     struct node *body = new_block(builder);
@@ -103,15 +121,18 @@ static void build_kernel(struct builder *builder, unsigned statements)
                                     .has_barriers = has_groups(builder) && chance(builder, 45)};
     append(body, builder->scope.prologue);
     if (!builder->scope.has_barriers && chance(builder, 35))
-        guard_the_range(builder);
+        append(builder->scope.prologue, range_guard(builder));
+    builder->scope.returns_early = builder->scope.has_barriers && chance(builder, 30);
 
     builder->statements_left = (int)(statements / 2 + 1 + below(builder, statements));
     int tail = builder->statements_left / 4;
     struct flow flow = {.in_step = true, .may_return = true};
     while (builder->statements_left > 0) {
+        if (builder->scope.returns_early && chance(builder, 25))
+            append(body, range_guard(builder));
         append(body, statement(builder, flow));
         /* Past the last barrier, work-items may return as they please. */
-        flow.in_step &= builder->statements_left > tail;
+        flow.in_step &= builder->is_regular || builder->statements_left > tail;
     }
     store_results(builder, body);
 }
@@ -130,6 +151,7 @@ unsigned generate(struct kernel *kernel, uint64_t seed, unsigned statements)
     static struct builder builder;
     static struct memory memory;
     builder = (struct builder){.kernel = kernel, .random = test_random(&seed)};
+    builder.is_regular = chance(&builder, 35);
     /* Code that never runs tests little, so the first few attempts must have little of it. */
     for (unsigned refused = 0, dead_allowed = statements / 8;; dead_allowed++) {
         builder.label_count = 0;

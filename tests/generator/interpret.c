@@ -1,5 +1,5 @@
 /* A statement that holds a barrier runs for a whole group in step. Any other runs for one
- * work-item after another. */
+ * work-item after another. As in Weft, barriers do not wait for those that have left the kernel. */
 #include "tests/generator/interpret.h"
 #include "tests/generator/arithmetic.h"
 
@@ -19,7 +19,7 @@ struct location {
 
 struct item {
     uint64_t local_id[3];
-    bool has_returned;
+    bool has_returned, has_left; /* its current function, and the kernel */
     struct value result;
     struct location pointers[MAX_FUNCTIONS]; /* each helper takes at most one */
 };
@@ -231,11 +231,12 @@ static void enter(struct machine *machine, const struct node *call, unsigned ite
 static void run_call(struct machine *machine, const struct node *call, struct team team)
 {
     for (unsigned item = team.first; item < team.end; item++)
-        enter(machine, call, item);
+        if (!machine->items[item].has_left)
+            enter(machine, call, item);
     if (run(machine, call->function->body, team).kind != RETURN)
         refuse(machine, "a helper does not return");
     for (unsigned item = team.first; item < team.end; item++)
-        machine->items[item].has_returned = false;
+        machine->items[item].has_returned = machine->items[item].has_left;
 }
 
 static struct value evaluate(struct machine *machine, const struct node *node, unsigned item)
@@ -267,11 +268,20 @@ static struct value evaluate(struct machine *machine, const struct node *node, u
     }
 }
 
+static unsigned first_present(const struct machine *machine, struct team team)
+{
+    while (team.first + 1 < team.end && machine->items[team.first].has_left)
+        team.first++;
+    return team.first;
+}
+
 static int64_t agreed(struct machine *machine, const struct node *node, struct team team)
 {
+    team.first = first_present(machine, team);
     int64_t first = integer(machine, node, team.first);
     for (unsigned item = team.first + 1; item < team.end; item++)
-        if (machine->items[item].has_returned || integer(machine, node, item) != first)
+        if (!machine->items[item].has_left &&
+            (machine->items[item].has_returned || integer(machine, node, item) != first))
             refuse(machine, "a barrier diverges");
     return first;
 }
@@ -282,6 +292,8 @@ static void run_assignment(struct machine *machine, const struct node *node, str
     if (source->kind == CALL)
         run_call(machine, source, team);
     for (unsigned item = team.first; item < team.end; item++) {
+        if (machine->items[item].has_left)
+            continue;
         if (target->type.scalar == OPAQUE) {
             uint8_t copy[MAX_ELEMENT_BYTES];
             size_t size = element_size(target->object);
@@ -358,7 +370,8 @@ static struct ending run_in_turn(struct machine *machine, const struct node *nod
 static void run_barrier(struct machine *machine, struct team team)
 {
     for (unsigned item = 0; item < machine->item_count; item++)
-        if (item < team.first || item >= team.end || machine->items[item].has_returned)
+        if (!machine->items[item].has_left &&
+            (item < team.first || item >= team.end || machine->items[item].has_returned))
             refuse(machine, "a barrier diverges");
     machine->memory->epoch++;
 }
@@ -368,6 +381,7 @@ static struct ending run(struct machine *machine, const struct node *node, struc
     if (++machine->statements_run > MAX_STATEMENTS)
         refuse(machine, "it runs for too long");
     machine->memory->reached[node - machine->kernel->nodes] = true;
+    team.first = first_present(machine, team);
     if (team.end - team.first > 1 && !node->has_barrier)
         return run_in_turn(machine, node, team);
     if (machine->items[team.first].has_returned)
@@ -388,6 +402,7 @@ static struct ending run(struct machine *machine, const struct node *node, struc
         if (node->kids[0])
             machine->items[team.first].result = evaluate(machine, node->kids[0], team.first);
         machine->items[team.first].has_returned = true;
+        machine->items[team.first].has_left = !node->kids[0];
         return (struct ending){RETURN, 0};
     case ASSIGN: run_assignment(machine, node, team); break;
     case EVALUATE: evaluate(machine, node->kids[0], team.first); break;

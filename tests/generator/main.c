@@ -21,7 +21,7 @@
 static const char usage[] =
     "usage: try-kernels [OPTION]...\n"
     "       try-kernels --replay FILE [--settings WORDS]\n"
-    "Runs generated kernels unvectorised, by default and under one more choice of settings, and\n"
+    "Runs generated kernels unvectorised, as a first variant and as a specialised one, and\n"
     "checks every result against the host's. A kernel that fails is shrunk and printed.\n"
     "  --first SEED      the first seed (default 1)\n"
     "  --count N         how many seeds (default 300, or no end with --seconds)\n"
@@ -37,20 +37,29 @@ static const char usage[] =
     "  --replay FILE     run a saved kernel in this process, as for a debugger or an IR dump\n"
     "  --icd PATH        the driver (default: TEST_ICD, or the Weft of this build)\n";
 
-static const char *const varied_settings[] = {
-    "WEFT_VECTOR_WIDTH=4",
-    "WEFT_VECTOR_WIDTH=8",
-    "WEFT_VECTOR_WIDTH=16",
-    "WEFT_VECTOR_WIDTH=32",
-    "WEFT_TILE_ROWS=2",
-    "WEFT_TILE_ROWS=4 WEFT_VECTOR_WIDTH=8",
-    "WEFT_SPECIALISE=always",
-    "WEFT_SPECIALISE=always",
-    "WEFT_SPECIALISE=always WEFT_VECTOR_WIDTH=16 WEFT_TILE_ROWS=2",
 #ifdef __x86_64__
-    "WEFT_CPU=sse2",
-    "WEFT_CPU=sse2 WEFT_SPECIALISE=always WEFT_VECTOR_WIDTH=8",
+#define OLD_CPU "WEFT_CPU=sse2"
+#else
+#define OLD_CPU "WEFT_VECTOR_WIDTH=2"
 #endif
+#define HOT "WEFT_SPECIALISE=always "
+
+/* The lengths have no common factor, so that every pair comes up. */
+static const char *const first_settings[] = {
+    "", "", "WEFT_VECTOR_WIDTH=16", "WEFT_VECTOR_WIDTH=4", "WEFT_VECTOR_WIDTH=32", OLD_CPU, "",
+};
+static const char *const hot_settings[] = {
+    HOT,
+    HOT "WEFT_STYLE=wider",
+    HOT "WEFT_VECTOR_WIDTH=4 WEFT_TILE_ROWS=4",
+    HOT,
+    HOT "WEFT_STYLE=other-lanes",
+    HOT OLD_CPU,
+    HOT "WEFT_STYLE=narrower",
+    HOT "WEFT_VECTOR_WIDTH=32",
+    HOT "WEFT_VECTOR_WIDTH=8",
+    HOT "WEFT_STYLE=other-types",
+    HOT "WEFT_TILE_ROWS=2",
 };
 
 static struct {
@@ -127,8 +136,9 @@ static bool agrees(struct trial *trial, uint64_t seed)
         return true;
     }
 
-    size_t varied = seed % (sizeof varied_settings / sizeof *varied_settings);
-    const char *usual[] = {"WEFT_VECTOR_WIDTH=1", "", varied_settings[varied], NULL};
+    const char *usual[] = {"WEFT_VECTOR_WIDTH=1",
+                           first_settings[seed % (sizeof first_settings / sizeof *first_settings)],
+                           hot_settings[seed % (sizeof hot_settings / sizeof *hot_settings)], NULL};
     const char *asked[] = {options.settings, NULL};
     for (const char **settings = options.settings ? asked : usual; *settings; settings++) {
         struct failure failure = {trial, *settings, *workers_try(*settings), 0};

@@ -26,7 +26,7 @@ static union lane initial_lane(enum scalar scalar, unsigned random_bits, uint64_
     static const double special[] = {0.0, -0.0, 1.0, INFINITY, NAN, 1e-40, -3e38, 0x1p31};
     uint64_t bits = test_random(state);
     if (!is_real(scalar))
-        return lane_from(scalar, (int64_t)(bits >> (64 - random_bits)));
+        return lane_from(scalar, random_bits ? (int64_t)(bits >> (64 - random_bits)) : 0);
     if (random_bits == 64 && bits % 16 == 0)
         return (union lane){.real = special[bits >> 61]};
     return (union lane){.real = (double)(int64_t)bits * 0x1p-60};

@@ -1,7 +1,7 @@
 generator = static_library('generator',
-  'arithmetic.c', 'expressions.c', 'generate.c', 'helpers.c', 'interpret.c', 'loops.c', 'memory.c',
-  'nodes.c', 'objects.c', 'places.c', 'print.c', 'sharing.c', 'shrink.c', 'statements.c', 'trial.c',
-  'trial_text.c',
+  'arithmetic.c', 'expressions.c', 'generate.c', 'helpers.c', 'idioms.c', 'interpret.c', 'loops.c',
+  'memory.c', 'nodes.c', 'objects.c', 'places.c', 'print.c', 'sharing.c', 'shrink.c',
+  'statements.c', 'trial.c', 'trial_text.c',
   c_args: '-ffp-contract=off',
   override_options: 'optimization=2',
   include_directories: root)

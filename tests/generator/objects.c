@@ -133,6 +133,13 @@ struct object *new_buffer(struct builder *builder, enum role role, struct type t
     return buffer;
 }
 
+struct object *new_zeros(struct builder *builder, struct type type)
+{
+    struct object *buffer = new_buffer(builder, HIDDEN, type);
+    buffer->random_bits = 0;
+    return buffer;
+}
+
 struct object *new_output(struct builder *builder, struct type type)
 {
     unsigned total = volume(builder->kernel->launch.global);
@@ -174,10 +181,22 @@ struct object *new_shared(struct builder *builder)
     return shared;
 }
 
+/* Specialising makes constants of arguments, but not of what is in memory. */
+static struct node *hidden_number(struct builder *builder, enum scalar scalar, int64_t number)
+{
+    struct type type = type_of(INT, 1);
+    if (!builder->zeros)
+        builder->zeros = new_zeros(builder, type);
+    struct node *zero = place(builder, builder->zeros, literal(builder, type, 0));
+    return with_number(builder, ADD, cast(builder, scalar, zero), number);
+}
+
 struct node *parameter(struct builder *builder, enum scalar scalar, int64_t number)
 {
     if (!in_kernel(builder) || chance(builder, 40))
         return literal(builder, type_of(scalar, 1), number);
+    if (!is_real(scalar) && chance(builder, 30))
+        return hidden_number(builder, scalar, number);
     struct object *argument = new_object(builder, "a", ARGUMENT, PRIVATE, type_of(scalar, 1));
     argument->is_parameter = true;
     argument->argument = lane_from(scalar, number);
@@ -231,6 +250,11 @@ static struct node *id_value(struct builder *builder, enum id which)
     case ID_Y: return asked(builder, GLOBAL_ID, 1);
     case ID_ROW: return flattened(builder, GLOBAL_ID, GLOBAL_SIZE, 1);
     case ID_LINEAR:
+        if (builder->is_column_major)
+            return operation(builder, ADD,
+                             with_number(builder, MULTIPLY, id(builder, ID_X),
+                                         (int64_t)(launch->global[1] * launch->global[2])),
+                             id(builder, ID_ROW));
         return operation(builder, ADD,
                          operation(builder, MULTIPLY, id(builder, ID_ROW), id(builder, ID_WIDTH)),
                          id(builder, ID_X));

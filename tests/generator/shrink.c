@@ -49,14 +49,14 @@ static bool try_descendants(struct shrinker *shrinker, struct node *node, const 
 static bool simplify(struct shrinker *shrinker, struct node *node)
 {
     struct node plain = {.kind = NOTHING, .type = node->type};
-    if (node->kind == NOTHING || node->kind == LITERAL)
+    if (node->kind == NOTHING || (node->kind == LITERAL && node->value.bits != 1))
         return false;
     if (is_statement(node))
         return try_as(shrinker, node, plain) || try_descendants(shrinker, node, node);
     if (node->type.scalar == OPAQUE)
         return node->kind == SELECT && try_descendants(shrinker, node, node);
     plain.kind = LITERAL;
-    for (int number = 1; number >= 0; number--) {
+    for (int number = node->kind != LITERAL; number >= 0; number--) {
         plain.value = lane_from(node->type.scalar, number);
         if (try_as(shrinker, node, plain))
             return true;

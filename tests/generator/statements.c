@@ -7,7 +7,8 @@ struct flow out_of_step(struct builder *builder, struct flow flow)
 {
     if (flow.in_step && builder->scope.has_barriers) {
         /* A jump from here could take some of the group past a barrier. */
-        flow.may_break = flow.may_continue = flow.may_return = false;
+        flow.may_break = flow.may_continue = false;
+        flow.may_return = builder->scope.returns_early;
         flow.end_label = flow.first_label;
     }
     flow.in_step = false;
@@ -181,7 +182,9 @@ static struct node *compound(struct builder *builder, struct flow flow)
     if (flow.in_step && builder->scope.has_barriers && chance(builder, 40))
         return barrier_phase(builder, flow);
     unsigned roll = below(builder, 100);
-    if (roll < 35)
+    if (roll < 6)
+        return idiom(builder);
+    if (roll < 37)
         return branch(builder, flow);
     if (roll < 70)
         return flow.loop_depth < MAX_LOOP_DEPTH ? loop(builder, flow) : NULL;
@@ -190,8 +193,19 @@ static struct node *compound(struct builder *builder, struct flow flow)
     return roll < 87 ? web_of_jumps(builder, flow) : call_statement(builder, flow);
 }
 
+/* One divergent branch anywhere would keep a region from having several rows. */
+static struct node *regular_statement(struct builder *builder, struct flow flow)
+{
+    builder->statements_left -= 5;
+    if (builder->scope.has_barriers && chance(builder, 50))
+        return barrier_phase(builder, flow);
+    return chance(builder, 85) ? idiom(builder) : assignment(builder, flow);
+}
+
 struct node *statement(struct builder *builder, struct flow flow)
 {
+    if (builder->is_regular && flow.depth == 0 && in_kernel(builder))
+        return regular_statement(builder, flow);
     struct node *node = NULL;
     builder->statements_left--;
     if (builder->statements_left > 0 && flow.depth < MAX_DEPTH && chance(builder, 55))

@@ -1,0 +1,208 @@
+/* The statements that real kernels are made of, which a compiler looks out for and chance alone
+ * would seldom put together. They make buffers, so they belong in the kernel itself. */
+#include "tests/generator/builder.h"
+
+/* Elements between rows that are too far apart for a prefetcher. */
+enum { FAR_PITCH = 520 };
+
+static struct node *number(struct builder *builder, int64_t value)
+{
+    return parameter(builder, builder->index_type, value);
+}
+
+static struct node *cell(struct builder *builder, struct node *row, int pitch, struct node *column)
+{
+    return operation(builder, ADD, operation(builder, MULTIPLY, row, number(builder, pitch)),
+                     column);
+}
+
+static struct node *add_to(struct builder *builder, struct node *target, struct node *value)
+{
+    return assign(builder, copy_of(builder, target), wrapping(builder, ADD, target, value));
+}
+
+static struct node *new_sum(struct builder *builder, struct type type)
+{
+    return place(builder, new_object(builder, "v", VARIABLE, PRIVATE, type), NULL);
+}
+
+static struct node *new_counter(struct builder *builder)
+{
+    return place(builder, new_object(builder, "k", HIDDEN, PRIVATE, index_type(builder)), NULL);
+}
+
+/* The ID that neighbouring results differ in, or the other one. */
+static struct node *axis(struct builder *builder, bool is_minor)
+{
+    if (builder->kernel->launch.dimensions == 1)
+        return id(builder, ID_X);
+    return id(builder, is_minor != builder->is_column_major ? ID_X : ID_ROW);
+}
+
+/* for (k = 0; k < n; k++) sum += a[row * pitch + k] * b[k * pitch + column]; */
+static struct node *product(struct builder *builder)
+{
+    struct type type = random_type(builder);
+    struct object *left = new_buffer(builder, INPUT, type),
+                  *right = new_buffer(builder, INPUT, type);
+    struct node *k = new_counter(builder), *body = new_block(builder);
+    int trips = PICK(builder, 2, 4, 7, 9, 12, 21);
+    int pitch = type_size(type) <= 8 && chance(builder, 30) ? FAR_PITCH : 19;
+    struct node *along = chance(builder, 15) ? k : cell(builder, axis(builder, false), trips, k);
+    struct node *down = chance(builder, 20) ? cell(builder, axis(builder, true), trips + 1, k)
+                                            : cell(builder, k, pitch, axis(builder, true));
+    for (int sums = PICK(builder, 1, 1, 2, 3, 4); sums-- > 0;) {
+        struct node *term =
+            wrapping(builder, MULTIPLY, place(builder, left, along),
+                     place(builder, right, with_number(builder, ADD, down, 5 * sums)));
+        append(body, add_to(builder, new_sum(builder, type), term));
+    }
+    struct node *node = for_loop(builder, k->object, literal(builder, k->type, 0),
+                                 operation(builder, LESS, k, number(builder, trips)),
+                                 with_number(builder, ADD, k, 1));
+    node->kids[3] = body;
+    return node;
+}
+
+/* for (k = i; k < n; k += many * total) sum += in[k]; with a store to out[k], or without. */
+static struct node *grid_stride(struct builder *builder)
+{
+    struct type type = random_type(builder);
+    unsigned total = volume(builder->kernel->launch.global);
+    unsigned many = FAR_PITCH * 4 / type_size(type) / total + 1;
+    struct node *k = new_counter(builder), *sum = new_sum(builder, type);
+    struct node *end = number(builder, below(builder, 4) * many * total + below(builder, total));
+    struct node *step = with_number(builder, MULTIPLY, id(builder, ID_TOTAL), many);
+    struct node *node =
+        for_loop(builder, k->object, id(builder, ID_LINEAR), operation(builder, LESS, k, end),
+                 operation(builder, ADD, k, step));
+    struct node *body = node->kids[3] = new_block(builder);
+    append(body, add_to(builder, sum, place(builder, new_buffer(builder, INPUT, type), k)));
+    if (chance(builder, 25))
+        append(body, when(builder, condition(builder, VARYING, 0),
+                          statement_of(builder, PICK(builder, BREAK, CONTINUE), NULL, NULL)));
+    if (chance(builder, 60))
+        append(body, add_to(builder, place(builder, new_buffer(builder, HIDDEN, type), k), sum));
+    *traits_of(builder, k->object) = (struct traits){.role = POSITION, .axes = VARYING};
+    return node;
+}
+
+/* An index that counts up with `at` in most tiles, or is the same all through them. */
+static struct node *folded(struct builder *builder, struct node *at)
+{
+    at = with_number(builder, ADD, with_number(builder, MULTIPLY, at, PICK(builder, 1, 1, 1, 2)),
+                     PICK(builder, 0, 0, 1, 8, 50));
+    switch (below(builder, 6)) {
+    case 0:
+        at = operation(builder, MAX, at, number(builder, PICK(builder, 1, 2, 20)));
+        return operation(builder, MIN, at, number(builder, PICK(builder, 15, 30, 100)));
+    case 1: return operation(builder, SHIFT_RIGHT, at, number(builder, PICK(builder, 3, 5, 6)));
+    case 2:
+    case 3:
+        return operation(builder, PICK(builder, DIVIDE, REMAINDER), at,
+                         number(builder, PICK(builder, 24, 32, 61, 64, 96)));
+    default:
+        return operation(builder, PICK(builder, BIT_AND, BIT_AND, BIT_OR, BIT_XOR), at,
+                         number(builder, PICK(builder, 15, 16, 32, 63, 64, 96)));
+    }
+}
+
+static struct node *stencil(struct builder *builder)
+{
+    struct type type = random_type(builder);
+    struct object *input = new_buffer(builder, INPUT, type);
+    struct node *sum = new_sum(builder, type), *block = new_block(builder);
+    for (int taps = PICK(builder, 1, 2, 3); taps > 0; taps--) {
+        struct node *index =
+            folded(builder, chance(builder, 50) ? id(builder, ID_LINEAR) : axis(builder, true));
+        if (chance(builder, 30))
+            index = cell(builder, axis(builder, false), 19, index);
+        append(block, add_to(builder, sum, place(builder, input, index)));
+    }
+    return block;
+}
+
+/* Reads, writes and updates of the elements of a work-item's own stretch, in any order. */
+static struct node *neighbours(struct builder *builder)
+{
+    struct type type = type_of(random_type(builder).scalar, 1);
+    unsigned length = (unsigned)PICK(builder, 2, 3, 4, 4, 6, 8);
+    struct object *input = new_buffer(builder, INPUT, type),
+                  *output = new_buffer(builder, HIDDEN, type);
+    struct node *own = id(builder, ID_LINEAR), *block = new_block(builder);
+    if (chance(builder, 40))
+        own = with_number(builder, BIT_XOR, own, 5);
+    own = with_number(builder, MULTIPLY, own, length);
+    struct node *source = chance(builder, 60) ? own : index_below(builder, 23, VARYING, 1);
+    for (unsigned i = 0; i < length; i++) {
+        unsigned to = chance(builder, 80) ? i : below(builder, length);
+        struct node *target = place(builder, output, with_number(builder, ADD, own, to));
+        struct node *value =
+            chance(builder, 80)
+                ? place(builder, input, with_number(builder, ADD, source, length - 1 - i))
+                : place(builder, output, with_number(builder, ADD, own, below(builder, length)));
+        if (chance(builder, 40))
+            value =
+                is_real(type.scalar) || chance(builder, 50)
+                    ? wrapping(builder, PICK(builder, ADD, SUBTRACT), target, value)
+                    : operation(builder, PICK(builder, BIT_AND, BIT_OR, BIT_XOR), target, value);
+        append(block, assign(builder, copy_of(builder, target), value));
+    }
+    return block;
+}
+
+static struct node *exchange(struct builder *builder, struct node *target, struct node *value,
+                             bool is_contested)
+{
+    struct node *node = node_of(builder, ATOMIC, target->type, target, value);
+    node->operation = EXCHANGE;
+    node->flag = is_contested;
+    return node;
+}
+
+/* A loop that seems to wait, and in a few work-items goes on for long enough to yield. */
+static struct node *polling_loop(struct builder *builder)
+{
+    struct type type = type_of(INT, 1);
+    struct node *own = id(builder, ID_LINEAR), *k = new_sum(builder, type);
+    struct node *word = place(builder, new_zeros(builder, type), own);
+    struct node *end =
+        selection(builder, with_number(builder, REMAINDER, own, 13), literal(builder, type, 2),
+                  literal(builder, type, PICK(builder, 62, 63, 70, 130)));
+    struct node *node = for_loop(builder, k->object, literal(builder, type, 1),
+                                 operation(builder, LESS, exchange(builder, word, k, false), end),
+                                 with_number(builder, ADD, k, 1));
+    struct node *sum = new_sum(builder, random_type(builder));
+    node->kids[3] = add_to(builder, sum, expression(builder, sum->type, VARYING, 1));
+    return node;
+}
+
+/* While the holder of the lock has yielded, the others can only spin. */
+static struct node *locked(struct builder *builder, struct node *statement)
+{
+    struct type type = type_of(INT, 1);
+    struct node *zero = literal(builder, type, 0), *block = new_block(builder);
+    struct node *lock = place(builder, new_zeros(builder, type), zero);
+    struct node *take =
+        statement_of(builder, DO, NULL, exchange(builder, lock, literal(builder, type, 1), true));
+    take->kids[3] = new_block(builder);
+    append(block, take);
+    append(block, statement);
+    append(block, statement_of(builder, EVALUATE, exchange(builder, lock, zero, true), NULL));
+    return block;
+}
+
+struct node *idiom(struct builder *builder)
+{
+    if (!in_kernel(builder))
+        return NULL;
+    unsigned roll = below(builder, 100);
+    if (roll < 5)
+        return chance(builder, 50) ? polling_loop(builder) : locked(builder, polling_loop(builder));
+    if (roll < 25)
+        return stencil(builder);
+    if (roll < 45)
+        return neighbours(builder);
+    return builder->kernel->launch.dimensions == 1 && roll < 75 ? grid_stride(builder)
+                                                                : product(builder);
+}
