@@ -47,6 +47,7 @@ enum weft_stop { WEFT_AT_LOCKSTEP, WEFT_AT_YIELD, WEFT_AT_BARRIER, WEFT_AT_START
 #define WEFT_BARRIER "weft.stop.barrier"
 #define WEFT_LOCKSTEP "weft.stop.lockstep" /* in a loop that items leave at different times */
 #define WEFT_YIELD "weft.stop.yield"       /* in a loop that waits for another item */
+#define WEFT_MEETING "weft.stop.meeting"   /* where a sub-group waits for lanes that yielded */
 #define WEFT_ANY_STOP "weft.stop."
 /* Keeps memory accesses in order until the sub-group has become one tile. */
 #define WEFT_SUB_GROUP_BARRIER "weft.sub_group_barrier"

@@ -10,6 +10,8 @@ enum {
     GRAIN = 64 * 1024, /* a multiple of every page size */
     /* For what kernels call, printf above all, and for the application's signal handlers. */
     STACK_MARGIN = 256 * 1024,
+    /* A masked store to __local memory may rewrite up to a tile's worth of bytes before it. */
+    STACK_GAP = 1024,
     LEAST_BYTES = 256 * 1024,
     KEPT_BYTES = 64 * 1024 * 1024,
 };
@@ -58,7 +60,7 @@ static bool grow(struct weft_workspace *workspace, uint64_t stack_bytes, uint64_
         return false;
     mprotect(mapping, GRAIN, PROT_NONE);
     *workspace = (struct weft_workspace){
-        .stack_top = mapping + stack_end,
+        .stack_top = mapping + stack_end - STACK_GAP,
         .local_arguments = mapping + stack_end,
         .scratch = mapping + stack_end + WEFT_LOCAL_ARGUMENT_ROOM,
         .stack_bytes = stack_bytes,

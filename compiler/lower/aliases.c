@@ -51,8 +51,21 @@ void weft_tag_access(const struct weft_job *job, const struct weft_builder *b, L
                     LLVMMetadataAsValue(b->context, node(b, type, type)));
 }
 
+/* LLVM would load from a variable that surely exists even for items that do not ask. Such a load
+ * races, so it would look the same for the whole group and yet differ from tile to tile. */
+static void forbid_speculative_loads(LLVMModuleRef module)
+{
+    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v)) {
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(v)) != WEFT_LOCAL)
+            continue;
+        LLVMSetInitializer(v, NULL);
+        LLVMSetLinkage(v, LLVMExternalWeakLinkage);
+    }
+}
+
 bool weft_separate_memory(struct weft_job *job)
 {
+    forbid_speculative_loads(job->module);
     struct weft_builder b;
     weft_builder_open(&b, job->module);
     WEFT_EACH_BLOCK (block, job->body->function) {

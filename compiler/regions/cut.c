@@ -5,6 +5,7 @@
 #include "compiler/lower/split.h"
 #include "compiler/lower/storage.h"
 #include "compiler/regions/crossing.h"
+#include "compiler/regions/loops.h"
 #include "compiler/stages.h"
 #include "compiler/vectorise/guess.h"
 
@@ -40,9 +41,9 @@ static void find_points(struct cutter *c)
     c->points[0] = (struct weft_point){.region = body->regions, .resume = flow->blocks[0]->ref};
     for (size_t i = 1; i < body->region_count; i++) {
         LLVMValueRef stop = stops.items[i - 1];
-        body->regions[i].starts_at = weft_calls(stop, WEFT_BARRIER) ? WEFT_AT_BARRIER
-                                     : weft_calls(stop, WEFT_YIELD) ? WEFT_AT_YIELD
-                                                                    : WEFT_AT_LOCKSTEP;
+        body->regions[i].starts_at = weft_calls(stop, WEFT_BARRIER)    ? WEFT_AT_BARRIER
+                                     : weft_calls(stop, WEFT_LOCKSTEP) ? WEFT_AT_LOCKSTEP
+                                                                       : WEFT_AT_YIELD;
         c->points[i] =
             (struct weft_point){.region = &body->regions[i],
                                 .stop = stop,
@@ -118,11 +119,32 @@ static void restore_values(struct cutter *c)
     }
 }
 
+/* The sub-group passes its turn while a lane is at a yield, or at an earlier meeting. */
+static void wait_for_stragglers(struct cutter *c, LLVMValueRef state)
+{
+    const struct weft_builder *b = &c->b;
+    LLVMValueRef behind = weft_integer(b->i1, 0);
+    for (size_t i = 1; i < c->job->body->region_count; i++)
+        if (weft_calls(c->points[i].stop, WEFT_YIELD) ||
+            (weft_calls(c->points[i].stop, WEFT_MEETING) && &c->points[i] < c->start))
+            behind = weft_binary(b, LLVMOr, weft_compare_constant(b, LLVMIntEQ, state, (int64_t)i),
+                                 behind);
+    LLVMBasicBlockRef met = weft_new_block(b, "met"), later = weft_new_block(b, "later");
+    LLVMBuildCondBr(b->ir, weft_in_any_lane(b, behind), later, met);
+    weft_build_in(b, later);
+    weft_store(b, weft_integer(b->i8, 1),
+               weft_shared_address(b, WEFT_IN_SHARED_AFTER, c->start->region->waiting), 1);
+    LLVMBuildRetVoid(b->ir);
+    weft_build_in(b, met);
+}
+
 static void skip_items_elsewhere(struct cutter *c)
 {
     const struct weft_builder *b = &c->b;
-    LLVMValueRef here = weft_compare_constant(
-        b, LLVMIntEQ, weft_load_item(&c->keeper, &c->state, b->i32), c->start - c->points);
+    LLVMValueRef state = weft_load_item(&c->keeper, &c->state, b->i32);
+    if (weft_calls(c->start->stop, WEFT_MEETING))
+        wait_for_stragglers(c, state);
+    LLVMValueRef here = weft_compare_constant(b, LLVMIntEQ, state, c->start - c->points);
     weft_tag(here, WEFT_COHERENT);
     LLVMBasicBlockRef run = weft_new_block(b, ""), skip = weft_new_block(b, "elsewhere");
     LLVMBuildCondBr(b->ir, here, run, skip);

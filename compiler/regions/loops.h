@@ -3,12 +3,17 @@
 #define WEFT_COMPILER_REGIONS_LOOPS_H
 
 #include "compiler/ir/build.h"
+#include "compiler/job.h"
 #include "compiler/vectorise/shape.h"
 
 /* Whether it may go on until another work-item writes something. */
 bool weft_loop_waits(const struct weft_flow *flow, const struct weft_loop *loop);
 /* Has it yield every so many iterations. Later loops must have been done first. */
 void weft_add_yield(const struct weft_builder *b, const struct weft_loop *loop);
+/* Has each sub-group come together again between a yield and its next operation. */
+void weft_add_meetings(const struct weft_job *job, const struct weft_builder *b);
+/* Builds the test of whether `condition` holds anywhere in the sub-group. */
+LLVMValueRef weft_in_any_lane(const struct weft_builder *b, LLVMValueRef condition);
 
 /* Whether each iteration jumps far ahead in memory that neighbours along x access side by side. */
 bool weft_loop_strides(const struct weft_builder *b, const struct weft_shapes *along,

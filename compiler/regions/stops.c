@@ -91,6 +91,8 @@ bool weft_add_stops(struct weft_job *job)
     struct weft_builder b;
     weft_builder_open(&b, job->module);
     body->waits = add_yields(&b, flow);
+    if (body->waits && body->sub_groups)
+        weft_add_meetings(job, &b);
     if (!body->waits && weft_has_barriers(job))
         limit_copies(job, &b, flow);
     if (!body->waits)

@@ -25,6 +25,19 @@ static bool polls(LLVMValueRef value)
            LLVMIsNull(LLVMGetOperand(value, 1));
 }
 
+/* Retrying with the value just seen succeeds as soon as nobody interferes, unless the loop may
+ * also go round without trying, as a semaphore's does. */
+static bool retries(const struct weft_flow *flow, const struct weft_loop *loop, LLVMValueRef value)
+{
+    if (!LLVMIsAAtomicCmpXchgInst(value) || !changes_in(flow, loop, LLVMGetOperand(value, 1)) ||
+        !changes_in(flow, loop, LLVMGetOperand(value, 2)))
+        return false;
+    const struct weft_block *home = weft_block_of(flow, value), *block = weft_loop_latch(loop);
+    while (block != home && block != loop->header)
+        block = block->dominator;
+    return block == home || home->loop != loop;
+}
+
 static void add_branches(const struct weft_loop *loop, bool exits_only, struct weft_list *work)
 {
     for (size_t i = 0; i < loop->blocks.count; i++) {
@@ -45,9 +58,7 @@ bool weft_loop_waits(const struct weft_flow *flow, const struct weft_loop *loop)
         LLVMValueRef value = work.items[--work.count];
         if (!changes_in(flow, loop, value) || !weft_map_mark(&seen, value))
             continue;
-        /* Retrying with the value just seen succeeds as soon as nobody interferes. */
-        if (LLVMIsAAtomicCmpXchgInst(value) && changes_in(flow, loop, LLVMGetOperand(value, 1)) &&
-            changes_in(flow, loop, LLVMGetOperand(value, 2)))
+        if (retries(flow, loop, value))
             return false;
         waits |= polls(value);
         if (LLVMIsAPHINode(value) && !has_every_branch) {

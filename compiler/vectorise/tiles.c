@@ -101,6 +101,9 @@ static bool choose_rows(const struct choice *c, unsigned vector, struct weft_cos
         count_shared_loads(tile, cost.busiest) < (loops ? 1 : MOST_ROWS))
         return false;
     c->region->fast = tile;
+    /* Safe tiles must cover exactly what a fast one gives up. */
+    if (c->region->safe.width > width)
+        c->region->safe = tile_of(c, width, false);
     c->region->by_columns = loops && !c->job->body->transposed;
     return true;
 }

@@ -3,3 +3,4 @@ test_programs += executable('test-backend', 'passes_test.c', 'running_test.c',
 
 test_programs += executable('test-contest', 'contest_test.c', '../../runtime/contest.c',
   dependencies: unit_harness)
+test_programs += executable('test-faults', 'faults_test.c', dependencies: opencl_harness)
