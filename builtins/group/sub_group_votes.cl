@@ -49,10 +49,10 @@ HELPER ulong lanes_before(uint lane)
     return (1UL << lane) - 1;
 }
 
-/* Only the bits of work-items that the sub-group has. */
+/* A partial sub-group counts as many bits as a full one. */
 HELPER ulong from_ballot(uint4 ballot)
 {
-    return ((ulong)ballot.y << 32 | ballot.x) & lanes_up_to(get_sub_group_size() - 1);
+    return ((ulong)ballot.y << 32 | ballot.x) & lanes_up_to(get_max_sub_group_size() - 1);
 }
 
 BUILTIN uint4 sub_group_ballot(int predicate)

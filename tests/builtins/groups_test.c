@@ -226,11 +226,12 @@ TEST(sub_groups_shuffle)
     X("sub_group_inverse_ballot(" ODD ") != 0", (odd & own) != 0)                                \
     X("sub_group_ballot_bit_extract(" ODD ", 2) != 0", odd >> 2 & 1)                             \
     X("sub_group_ballot_bit_count(" ODD ")", __builtin_popcountl(odd))                           \
-    X("sub_group_ballot_bit_count((uint4)-1)", span.end - span.start)                            \
+    X("sub_group_ballot_bit_count((uint4)-1)", size)                                             \
     X("sub_group_ballot_inclusive_scan(" ODD ")", __builtin_popcountl(odd &(below | own)))       \
     X("sub_group_ballot_exclusive_scan(" ODD ")", __builtin_popcountl(odd &below))               \
     X("sub_group_ballot_find_lsb(sub_group_ballot(1))", __builtin_ctzl(active))                  \
     X("sub_group_ballot_find_msb(sub_group_ballot(1))", 63 - __builtin_clzl(active))             \
+    X("sub_group_ballot_find_msb((uint4)-1)", size - 1)                                          \
     X(BITS("get_sub_group_eq_mask()"), own)                                                      \
     X(BITS("get_sub_group_lt_mask()"), below)                                                    \
     X(BITS("get_sub_group_le_mask()"), below | own)                                              \
