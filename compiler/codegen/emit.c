@@ -6,8 +6,7 @@
 #include "compiler/ir/flow.h"
 #include "compiler/stages.h"
 
-/* Strength reduction takes time with the square of the number of loops in a row. */
-enum { FRAME_BYTES = 256, MOST_REDUCED_LOOPS = 64 };
+enum { FRAME_BYTES = 256, MOST_REDUCED_LOOPS = 256 };
 
 /* An upper bound: as if all functions were active at once and spilled every value. */
 static uint64_t stack_bytes(const struct weft_builder *b)
@@ -59,14 +58,19 @@ static void hide_constants(LLVMModuleRef module)
             LLVMSetLinkage(v, LLVMInternalLinkage);
 }
 
+/* That takes a quarter of the time on a small kernel, and grows with the square of the loops. */
+static bool reduces_strength(const struct weft_job *job)
+{
+    return weft_knows(job, WEFT_FACT_HOT) &&
+           weft_find_flow(job->body->function, false)->loops.count <= MOST_REDUCED_LOOPS;
+}
+
 bool weft_emit_object(struct weft_job *job)
 {
     hide_constants(job->module);
     weft_run_module_passes(job->machine, job->module, "globaldce");
     define_needs(job);
-    size_t loops = weft_find_flow(job->body->function, false)->loops.count;
-    weft_llvm_set_switch("disable-lsr",
-                         loops > MOST_REDUCED_LOOPS * (weft_knows(job, WEFT_FACT_HOT) ? 4 : 1));
+    weft_llvm_set_switch("disable-lsr", !reduces_strength(job));
     char *error;
     LLVMMemoryBufferRef object;
     if (LLVMTargetMachineEmitToMemoryBuffer(job->machine->llvm, job->module, LLVMObjectFile, &error,
