@@ -293,10 +293,17 @@ __attribute__((always_inline)) static inline void note(const struct weft_access 
         struct weft_cell *cell = &history->cells[i];
         uint64_t write = bits_of(&cell->write), other = bits_of(&cell->other);
         enum role other_role = other >> ROLE_SHIFT;
-        bool after_write = is_ordered(write, item, clocks.fence[is_local], is_local);
+        /* Whoever wrote a value may read it, even if others wrote the same. */
+        bool after_write = is_ordered(role == WRITE ? write : write & ~SEVERAL, item,
+                                      clocks.fence[is_local], is_local);
+        if (!after_write && role == WRITE && writes_same(access, i, bytes)) {
+            set_bits(&cell->write, own | SEVERAL);
+            cell->write.site = site;
+            continue;
+        }
         /* What was read before a barrier is in hand, whatever that barrier fences. */
         bool after_other = is_ordered(other, item, clocks.barrier, is_local);
-        if (!after_write && !(role == WRITE && writes_same(access, i, bytes)))
+        if (!after_write)
             report(access, i, &cell->write);
         else if (!after_other && (role == WRITE || role + other_role == READ + UPDATE))
             report(access, i, &cell->other);

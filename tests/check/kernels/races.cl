@@ -80,6 +80,13 @@ KERNEL(one_flag_for_all)
     out[0] = 1;
 }
 
+KERNEL(all_write_one_value_and_read_it)
+{
+    if (!FAULT || LID < 8)
+        shared[0] = n;
+    out[ID] = shared[0]; // error: data race: read
+}
+
 KERNEL(compare_and_swap)
 {
     int seen;
