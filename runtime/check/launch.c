@@ -26,8 +26,8 @@ void weft_group_shape(uint64_t group, uint64_t id[3], uint32_t size[3])
     const struct weft_launch *block = &weft_watch.grid->block;
     for (int axis = 0; axis < 3; axis++) {
         uint64_t count = block->group_count[axis], whole = block->enqueued_local_size[axis];
-        id[axis] = group < count ? group : group % count;
-        group = group < count ? 0 : group / count;
+        id[axis] = group % count;
+        group /= count;
         uint64_t left = block->global_size[axis] - id[axis] * whole;
         size[axis] = left < whole ? left : whole;
     }

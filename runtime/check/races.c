@@ -58,21 +58,30 @@ static struct {
     uint64_t releases[RELEASE_PLACES]; /* by address */
 } clocks;
 
+static void *new_cells(size_t bytes)
+{
+    if (bytes < MAPPED_BYTES)
+        return calloc(bytes, 1);
+    void *cells = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (cells == MAP_FAILED)
+        return NULL;
+    if (bytes >= HUGE_BYTES)
+        madvise(cells, bytes, MADV_HUGEPAGE);
+    return cells;
+}
+
 struct weft_history *weft_new_history(uintptr_t start, size_t size, bool is_local)
 {
     struct weft_history *history = malloc(sizeof *history);
     size_t bytes = (size + (1 << WIDEST_CELL_SHIFT)) * sizeof(struct weft_cell);
     if (!history)
         return NULL;
-    void *cells = bytes < MAPPED_BYTES ? calloc(bytes, 1)
-                                       : mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (!cells || cells == MAP_FAILED) {
+    void *cells = new_cells(bytes);
+    if (!cells) {
         free(history);
         return NULL;
     }
-    if (bytes >= HUGE_BYTES)
-        madvise(cells, bytes, MADV_HUGEPAGE);
     *history = (struct weft_history){start, cells, WIDEST_CELL_SHIFT, is_local,
                                      0,     bytes, clocks.histories};
     return clocks.histories = history;
@@ -114,11 +123,12 @@ static void close_group(void)
     struct stretch group = {
         weft_watch.group - 1, clocks.group_start, clocks.now + clocks.step - clocks.group_start,
         clocks.group_release ? clocks.group_release + 1 - clocks.group_start : 0};
-    const struct stretch *last =
-        clocks.stretch_count ? &clocks.stretches[clocks.stretch_count - 1] : NULL;
-    if (last && last->length == group.length && last->release == group.release)
-        return;
-    if (clocks.stretch_count == clocks.stretch_room) {
+    if (clocks.stretch_count) {
+        const struct stretch *last = &clocks.stretches[clocks.stretch_count - 1];
+        if (last->length == group.length && last->release == group.release)
+            return;
+    }
+    if (!clocks.stretches || clocks.stretch_count == clocks.stretch_room) {
         size_t room = 2 * clocks.stretch_room + 16;
         struct stretch *grown = realloc(clocks.stretches, room * sizeof *grown);
         if (!grown) {

@@ -62,9 +62,11 @@ static struct phrase name_of(const struct weft_watched *object)
     const char *space = spaces[object->space];
     if (object->variable == WEFT_HANDLE_UNKNOWN)
         return say("the allocation at %#" PRIxPTR, object->start);
-    if (object->variable - WEFT_HANDLE_ARGUMENTS < kernel->argument_count)
-        return say("%s argument '%.200s'", space,
-                   kernel->arguments[object->variable - WEFT_HANDLE_ARGUMENTS].name);
+    uint32_t index = object->variable - WEFT_HANDLE_ARGUMENTS;
+    if (index < kernel->argument_count)
+        return *kernel->arguments[index].name
+                   ? say("%s argument '%.200s'", space, kernel->arguments[index].name)
+                   : say("%s argument %u", space, index);
     const char *name =
         weft_table_text(weft_watch.table, weft_watch.variables[object->variable].name);
     return *name ? say("%s variable '%.200s'", space, name) : say("a %s variable", space);
