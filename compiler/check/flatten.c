@@ -74,6 +74,22 @@ void weft_forget_bounds(LLVMValueRef function)
                 LLVMGEPSetNoWrapFlags(instruction, 0);
 }
 
+/* Inlining folds loads from constants, even those that are out of bounds. */
+static void inline_without_folding(const struct weft_job *job)
+{
+    struct weft_list constants = {0};
+    for (LLVMValueRef v = LLVMGetFirstGlobal(job->module); v; v = LLVMGetNextGlobal(v)) {
+        if (LLVMIsGlobalConstant(v) && weft_name_starts(v, WEFT_USER_PREFIX)) {
+            LLVMSetGlobalConstant(v, false);
+            weft_list_add(&constants, v);
+        }
+    }
+    weft_run_module_passes(job->machine, job->module, "always-inline");
+    for (size_t i = 0; i < constants.count; i++)
+        LLVMSetGlobalConstant(constants.items[i], true);
+    weft_run_module_passes(job->machine, job->module, "globaldce");
+}
+
 bool weft_flatten(struct weft_job *job)
 {
     WEFT_EACH_FUNCTION (function, job->module) {
@@ -93,7 +109,7 @@ bool weft_flatten(struct weft_job *job)
                         MOST_INSTRUCTIONS);
         return false;
     }
-    weft_run_module_passes(job->machine, job->module, "always-inline,globaldce");
+    inline_without_folding(job);
     erase_lifetimes(job->kernel);
     weft_run_passes(job->machine, job->kernel, "unreachableblockelim,mem2reg");
     weft_forget_bounds(job->kernel);

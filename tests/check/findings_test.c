@@ -82,6 +82,8 @@ TEST_SCENARIO(sub_buffer, 1, "argument 'data' at offset 256 (size 256) [out-of-b
 TEST_SCENARIO(same_buffer_twice, 1, "argument 'to' at offset 252 (size 256) [data-race]")
 TEST_SCENARIO(transfers, 1, "argument 'data' at offset 252 (size 256) [uninitialised]")
 TEST_SCENARIO(read_only_buffer, 1, "which is read-only [read-only]")
+TEST_SCENARIO(uneven_groups, 1, "by work-item (104, 2) (local ID (0, 0) in group (1, 1))")
+TEST_SCENARIO(enqueued_block, 1, "at offset 256 (size 256) [out-of-bounds]")
 TEST_SCENARIO(mapped_buffer, 1, "while the host has it mapped [mapped]")
 TEST_SCENARIO(mapped_image, 1, "image argument 'picture' is used while the host has it mapped")
 TEST_SCENARIO(shared_mapped, 1, "while the host has it mapped [mapped]")

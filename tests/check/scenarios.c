@@ -80,6 +80,39 @@ static void read_only_buffer(void)
     MUST(clReleaseMemObject(buffer));
 }
 
+static void uneven_groups(void)
+{
+    cl_mem buffer = new_buffer(0, zeros);
+    cl_program program = build("kernel void k(global int *data) {\n"
+                               "    size_t i = get_global_linear_id();\n"
+                               "    barrier(CLK_GLOBAL_MEM_FENCE);\n"
+                               "    data[FAULT && i == 34 ? 18 : i] = i; }",
+                               "-cl-std=CL3.0");
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    MUST(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&buffer));
+    MUST(clEnqueueNDRangeKernel(queue, kernel, 2, (size_t[]){100, 0}, (size_t[]){7, 5},
+                                (size_t[]){4, 2}, 0, NULL, NULL));
+    MUST(clReleaseKernel(kernel) | clReleaseProgram(program) | clReleaseMemObject(buffer));
+}
+
+static void enqueued_block(void)
+{
+    const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES,
+                                              CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT |
+                                                  CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+                                              0};
+    cl_command_queue inner = clCreateCommandQueueWithProperties(context, device, properties, NULL);
+    cl_mem buffer = new_buffer(0, NULL);
+    run_program(build("kernel void k(global int *data) {\n"
+                      "    data[ID] = 1;\n"
+                      "    if (ID == 0)\n"
+                      "        enqueue_kernel(get_default_queue(), 0, ndrange_1D(64),\n"
+                      "                       ^{ data[ID + FAULT] = 2; }); }",
+                      "-cl-std=CL2.0"),
+                buffer, NULL, false);
+    MUST(clFinish(queue) | clReleaseMemObject(buffer) | clReleaseCommandQueue(inner));
+}
+
 static void mapped_buffer(void)
 {
     cl_mem buffer = new_buffer(0, NULL);
@@ -258,11 +291,23 @@ bool run_scenario(const char *name)
         void (*run)(void);
     } scenarios[] = {
 #define ROW(name) {#name, name}
-        ROW(sub_buffer),        ROW(read_only_buffer), ROW(same_buffer_twice),
-        ROW(mapped_buffer),     ROW(transfers),        ROW(shared_overrun),
-        ROW(shared_indirect),   ROW(shared_unset),     ROW(shared_mapped),
-        ROW(image_overrun),     ROW(mapped_image),     ROW(linked_program),
-        ROW(forked_child),      ROW(failed_call),      ROW(leak),
+        ROW(sub_buffer),
+        ROW(uneven_groups),
+        ROW(enqueued_block),
+        ROW(read_only_buffer),
+        ROW(same_buffer_twice),
+        ROW(mapped_buffer),
+        ROW(transfers),
+        ROW(shared_overrun),
+        ROW(shared_indirect),
+        ROW(shared_unset),
+        ROW(shared_mapped),
+        ROW(image_overrun),
+        ROW(mapped_image),
+        ROW(linked_program),
+        ROW(forked_child),
+        ROW(failed_call),
+        ROW(leak),
         ROW(one_kernel_of_two),
     };
     for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {

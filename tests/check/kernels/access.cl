@@ -35,6 +35,17 @@ KERNEL(division)
     out[ID] = n / (in[ID] + !FAULT); // error: integer division by zero
 }
 
+int ratio(int a, int b)
+{
+    return a / b; // error: integer division by zero
+}
+
+KERNEL(constant_division)
+{
+    int zero = !FAULT;
+    out[ID] = ratio(6, zero);
+}
+
 KERNEL(vector_remainder)
 {
     out[ID] = ((uint4)n % (uint4)(1, 2, ID + !FAULT, 4)).z; // error: integer division by zero

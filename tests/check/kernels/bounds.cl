@@ -44,6 +44,23 @@ KERNEL(constant_variable)
     out[ID] = primes[ID % (4 + FAULT)]; // error: constant variable 'primes' at offset 16 (size 16)
 }
 
+int prime(int i)
+{
+    return primes[i]; // error: constant variable 'primes' at offset 28
+}
+
+KERNEL(constant_index_of_a_constant)
+{
+    out[ID] = prime(FAULT ? 7 : 3);
+}
+
+KERNEL(fixed_index_of_a_local)
+{
+    local int last[4];
+    if (LID == 0)
+        last[3 + FAULT] = 1; // error: local variable 'last' at offset 16
+}
+
 KERNEL(private_array)
 {
     int values[4] = {0};

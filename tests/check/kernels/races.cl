@@ -111,6 +111,25 @@ KERNEL(lock)
     }
 }
 
+KERNEL(first_waits_for_last)
+{
+    if (LID == 0)
+        shared[0] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (LID == 15) {
+        shared[1] = ID;
+        mem_fence(CLK_LOCAL_MEM_FENCE);
+        atomic_xchg(shared, 1);
+    }
+    if (LID == 0) {
+        while (!atomic_or(shared, 0))
+            continue;
+        mem_fence(CLK_LOCAL_MEM_FENCE);
+        out[ID] = shared[1];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
 KERNEL(last_group_sums)
 {
     if (LID == 0) {
