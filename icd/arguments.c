@@ -85,7 +85,7 @@ static cl_int set_memory(const struct parameter *parameter, cl_mem memory)
     uint32_t kind = parameter->description->kind;
     if (!memory && kind == WEFT_ARGUMENT_BUFFER)
         return bind(parameter, WEFT_BOUND_BYTES, &(uint64_t){0});
-    if (!weft_object_is(memory, WEFT_MEMORY))
+    if (!memory || !weft_object_is(memory, WEFT_MEMORY))
         return refuse(parameter, CL_INVALID_MEM_OBJECT, "was given %p, which is no memory object",
                       (void *)memory);
     if (memory->context != parameter->context)

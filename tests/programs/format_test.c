@@ -89,7 +89,7 @@ TEST(random_formats_keep_their_plain_text)
         char format[16] = "<";
         for (int i = 1; i < 12; i++)
             format[i] = letters[test_random(&random) % (sizeof letters - 1)];
-        memcpy(format + 12, ">>", 2);
+        memcpy(format + 12, ">>", sizeof ">>");
         struct example example = {format, "", {INTEGERS(16, 2), REALS(2)}, {1, 2, MINUS_TWO, 0}};
         test_note("format %s", format);
         bool valid;
