@@ -27,9 +27,6 @@ ELEMENTWISE float native_rsqrt(float x)
     {                                      \
         return native_##name(x);           \
     }
-AS_NATIVE(sin)
-AS_NATIVE(cos)
-AS_NATIVE(tan)
 AS_NATIVE(exp)
 AS_NATIVE(exp2)
 AS_NATIVE(exp10)
@@ -39,6 +36,16 @@ AS_NATIVE(log10)
 AS_NATIVE(recip)
 AS_NATIVE(sqrt)
 AS_NATIVE(rsqrt)
+
+/* Beyond its range the native form could overflow and give NaN for a finite angle. */
+#define AS_NATIVE_IN_RANGE(name)                                  \
+    ELEMENTWISE float half_##name(float x)                        \
+    {                                                             \
+        return native_##name(magnitude(x) > 0x1p17f ? x * 0 : x); \
+    }
+AS_NATIVE_IN_RANGE(sin)
+AS_NATIVE_IN_RANGE(cos)
+AS_NATIVE_IN_RANGE(tan)
 
 ELEMENTWISE float half_divide(float x, float y)
 {

@@ -35,6 +35,10 @@ static const char *const identities[] = {
     "tgamma(x + 11) == 3628800",
     "isnan(nan((U)x))",
     "log10(x + 1000) == 3",
+    "!isnan(half_tan((float)x + 0x1.f4cp56f))",
+    "fabs(half_sin((float)x + FLT_MAX)) <= 1",
+    "fabs(half_cos((float)x - FLT_MAX)) <= 1",
+    "isnan(half_tan((float)x + INFINITY))",
 };
 
 static void check_identities(const char *options)
