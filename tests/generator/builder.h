@@ -71,6 +71,7 @@ struct scope {
     struct object *ids[ID_COUNT];
     struct object *grid_counter; /* inside a grid-stride loop */
     struct node *last_call;
+    struct object *stand_in; /* for all IDs, in a helper that is to stay a call */
     bool has_barriers;
     bool returns_early; /* and the rest of the group goes on to barriers */
 };
@@ -204,6 +205,8 @@ struct node *for_loop(struct builder *builder, struct object *counter, struct no
                       struct node *test, struct node *next);
 /* Null in a helper. */
 struct node *idiom(struct builder *builder);
+/* A loop that seems to wait, and in a few work-items goes on for long enough to yield. */
+struct node *polling_loop(struct builder *builder);
 struct node *barrier_phase(struct builder *builder, struct flow flow);
 struct node *atomic_statement(struct builder *builder);
 struct node *leader_store(struct builder *builder);

@@ -43,6 +43,8 @@ static struct node *random_literal(struct builder *builder, struct type type)
 
 static struct node *raw_id(struct builder *builder, enum axes axes)
 {
+    if (builder->scope.stand_in)
+        return id(builder, ID_X);
     unsigned dimension = (unsigned)PICK(builder, 0, 0, 0, 1, 1, 2);
     bool local = has_groups(builder) && chance(builder, 50);
     if (axes >> dimension & 1)

@@ -122,6 +122,10 @@ static void build_kernel(struct builder *builder, unsigned statements)
     append(body, builder->scope.prologue);
     if (!builder->scope.has_barriers && chance(builder, 35))
         append(builder->scope.prologue, range_guard(builder));
+    kernel->sub_group_size =
+        builder->scope.has_barriers && kernel->is_opencl_2 && chance(builder, 60)
+            ? (unsigned)PICK(builder, 8, 8, 16, 32)
+            : 0;
     builder->scope.returns_early = builder->scope.has_barriers && chance(builder, 30);
 
     builder->statements_left = (int)(statements / 2 + 1 + below(builder, statements));

@@ -49,6 +49,8 @@ TEST(generator_covers_the_language)
         "constant ",
         "offset",
         "while (atomic_xchg(",
+        "sub_group_non",
+        "__builtin_expect",
     };
     enum { SEEDS = 400 };
     unsigned found[COUNT_OF(wanted)] = {0}, refused = 0;

@@ -74,12 +74,16 @@ static void build_helper(struct builder *builder, struct node *call, struct loan
     builder->scope = (struct scope){
         .function = call->function, .prologue = new_block(builder), .has_barriers = has_barriers};
     append(body, builder->scope.prologue);
+    unsigned first_parameter = builder->kernel->object_count;
     for (unsigned i = 0; i < MAX_KIDS && call->kids[i]; i++) {
         if (call->kids[i] == loan.argument)
             add_pointer_parameter(builder, loan);
         else
             new_object(builder, "a", VARIABLE, PRIVATE, call->kids[i]->type)->is_parameter = true;
     }
+    /* Asking for an ID would have it inlined. */
+    if (!has_barriers && (outer.stand_in || (!loan.object && chance(builder, 80))))
+        builder->scope.stand_in = &builder->kernel->objects[first_parameter];
     struct flow flow = {
         .in_step = has_barriers, .may_return = true, .depth = 1, .loop_depth = caller.loop_depth};
     if (has_barriers)
@@ -113,7 +117,7 @@ struct node *helper_call(struct builder *builder, struct flow flow)
     unsigned count = 1 + below(builder, 2);
     for (unsigned i = 0; i < count; i++)
         call->kids[i] = expression(builder, random_type(builder), random_axes(builder), 1);
-    struct loan loan = chance(builder, 75) ? lend(builder) : (struct loan){0};
+    struct loan loan = chance(builder, 55) ? lend(builder) : (struct loan){0};
     call->kids[count] = loan.argument;
     build_helper(builder, call, loan, flow);
     return call;

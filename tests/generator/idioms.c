@@ -160,8 +160,7 @@ static struct node *exchange(struct builder *builder, struct node *target, struc
     return node;
 }
 
-/* A loop that seems to wait, and in a few work-items goes on for long enough to yield. */
-static struct node *polling_loop(struct builder *builder)
+struct node *polling_loop(struct builder *builder)
 {
     struct type type = type_of(INT, 1);
     struct node *own = id(builder, ID_LINEAR), *k = new_sum(builder, type);

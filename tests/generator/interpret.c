@@ -1,4 +1,4 @@
-/* A statement that holds a barrier runs for a whole group in step. Any other runs for one
+/* A statement that holds a barrier or a sum runs for a whole group in step. Any other runs for one
  * work-item after another. As in Weft, barriers do not wait for those that have left the kernel. */
 #include "tests/generator/interpret.h"
 #include "tests/generator/arithmetic.h"
@@ -286,11 +286,29 @@ static int64_t agreed(struct machine *machine, const struct node *node, struct t
     return first;
 }
 
+static void sum_sub_groups(struct machine *machine, const struct node *node, struct team team)
+{
+    unsigned size = machine->kernel->sub_group_size;
+    uint32_t values[MAX_GROUP_ITEMS] = {0};
+    for (unsigned item = team.first; item < team.end; item++)
+        if (!machine->items[item].has_left)
+            values[item] = (uint32_t)integer(machine, node->kids[0], item);
+    for (unsigned item = team.first; item < team.end; item++) {
+        unsigned first = item / size * size, end = node->flag ? item : first + size;
+        uint32_t sum = 0;
+        for (unsigned other = first; other < end && other < team.end; other++)
+            sum += values[other];
+        machine->items[item].result.lanes[0].bits = sum;
+    }
+}
+
 static void run_assignment(struct machine *machine, const struct node *node, struct team team)
 {
     const struct node *target = node->kids[0], *source = node->kids[1];
     if (source->kind == CALL)
         run_call(machine, source, team);
+    else if (source->kind == SUM)
+        sum_sub_groups(machine, source, team);
     for (unsigned item = team.first; item < team.end; item++) {
         if (machine->items[item].has_left)
             continue;
@@ -301,8 +319,9 @@ static void run_assignment(struct machine *machine, const struct node *node, str
             memcpy(use(machine, locate(machine, target, item), item, USE_WRITE), copy, size);
             continue;
         }
-        struct value value =
-            source->kind == CALL ? machine->items[item].result : evaluate(machine, source, item);
+        struct value value = source->kind == CALL || source->kind == SUM
+                                 ? machine->items[item].result
+                                 : evaluate(machine, source, item);
         transfer(machine, target, item, &value, USE_WRITE);
     }
 }
@@ -414,7 +433,7 @@ static struct ending run(struct machine *machine, const struct node *node, struc
 
 static bool mark_barriers(struct node *node)
 {
-    bool found = node->kind == BARRIER;
+    bool found = node->kind == BARRIER || node->kind == SUM;
     if (node->kind == CALL)
         found |= mark_barriers(node->function->body);
     for (unsigned i = 0; i < MAX_KIDS; i++)

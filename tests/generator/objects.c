@@ -245,6 +245,10 @@ static struct node *global_x(struct builder *builder)
 static struct node *id_value(struct builder *builder, enum id which)
 {
     const struct launch *launch = &builder->kernel->launch;
+    if (builder->scope.stand_in) {
+        struct node *argument = place(builder, builder->scope.stand_in, NULL);
+        return with_number(builder, BIT_AND, coerce(builder, index_type(builder), argument), 31);
+    }
     switch (which) {
     case ID_X: return global_x(builder);
     case ID_Y: return asked(builder, GLOBAL_ID, 1);

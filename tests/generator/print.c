@@ -182,6 +182,10 @@ static void print_expression(struct printer *printer, const struct node *node, b
         print_arguments(printer, node);
         break;
     case ATOMIC: print_atomic(printer, node); break;
+    case SUM:
+        fprintf(out, "sub_group_non_uniform_%s_add", node->flag ? "scan_exclusive" : "reduce");
+        print_arguments(printer, node);
+        break;
     case ASSIGN:
         if (node->kids[0]->flag) {
             fprintf(out, "vstore%u(", node->kids[0]->type.lanes);
@@ -221,7 +225,10 @@ static void print_braced(struct printer *printer, const struct node *node)
 static void print_compound(struct printer *printer, const struct node *node)
 {
     if (node->kind == IF) {
-        print_form(printer, node, "if (@0)");
+        print_form(printer, node,
+                   !node->flag    ? "if (@0)"
+                   : node->number ? "if (__builtin_expect(!!0, true))"
+                                  : "if (__builtin_expect(!!0, false))");
         print_braced(printer, node->kids[1]);
         if (node->kids[2]->kind != NOTHING) {
             fputs(" else", printer->out);
@@ -310,6 +317,9 @@ static void print_function(struct printer *printer, const struct function *funct
         print_type(printer, function->result);
         fprintf(out, " helper%u(", function->index);
     } else {
+        if (kernel->sub_group_size)
+            fprintf(out, "\n__attribute__((intel_reqd_sub_group_size(%u)))",
+                    kernel->sub_group_size);
         fputs("\nkernel void generated(", out);
     }
     const char *separator = "";

@@ -143,8 +143,24 @@ static struct node *phase_body(struct builder *builder, struct object *shared, s
     return block;
 }
 
+static struct node *sub_group_sum(struct builder *builder)
+{
+    struct type type = type_of(UINT, 1);
+    struct node *block = new_block(builder);
+    /* Lanes that have yielded must be waited for. */
+    if (in_kernel(builder) && chance(builder, 40))
+        append(block, polling_loop(builder));
+    struct node *sum = node_of(builder, SUM, type, expression(builder, type, VARYING, 1), NULL);
+    sum->flag = chance(builder, 50);
+    struct object *result = new_object(builder, "v", VARIABLE, PRIVATE, type);
+    append(block, assign(builder, place(builder, result, NULL), sum));
+    return block;
+}
+
 struct node *barrier_phase(struct builder *builder, struct flow flow)
 {
+    if (builder->kernel->sub_group_size && chance(builder, 60))
+        return sub_group_sum(builder);
     struct object *shared = pick_object(builder, SHARED, VARYING);
     if (in_kernel(builder) && (!shared || chance(builder, 20)))
         shared = new_shared(builder);

@@ -118,6 +118,8 @@ static struct node *branch(struct builder *builder, struct flow flow)
         test = node_of(builder, PICK(builder, BOTH, EITHER), test->type, test,
                        with_number(builder, GREATER, coerce(builder, test->type, call), 4));
     struct node *node = when(builder, test, nested_block(builder, flow));
+    node->flag = chance(builder, 20);
+    node->number = below(builder, 2);
     if (chance(builder, 45))
         node->kids[2] = nested_block(builder, flow);
     return node;
@@ -186,11 +188,11 @@ static struct node *compound(struct builder *builder, struct flow flow)
         return idiom(builder);
     if (roll < 37)
         return branch(builder, flow);
-    if (roll < 70)
+    if (roll < 67)
         return flow.loop_depth < MAX_LOOP_DEPTH ? loop(builder, flow) : NULL;
-    if (roll < 78)
+    if (roll < 75)
         return switch_statement(builder, flow);
-    return roll < 87 ? web_of_jumps(builder, flow) : call_statement(builder, flow);
+    return roll < 84 ? web_of_jumps(builder, flow) : call_statement(builder, flow);
 }
 
 /* One divergent branch anywhere would keep a region from having several rows. */

@@ -81,11 +81,12 @@ enum node_kind {
     SWIZZLE,   /* 0.sN, with a hexadecimal digit of `number` for each lane */
     CALL,      /* function(0, 1, 2, 3) */
     ATOMIC,    /* operation on place 0 with 1; with `flag`, the order of callers is no matter */
+    SUM,       /* of 0 over the sub-group; with `flag`, over those before. Only as a whole source */
     NOTHING,   /* the first statement */
     BLOCK,     /* { list } */
     ASSIGN,    /* 0 = 1 */
     EVALUATE,  /* 0; */
-    IF,        /* if (0) 1 else 2 */
+    IF,        /* if (0) 1 else 2; with `flag`, 0 is expected to be `number` */
     FOR,       /* for (0; 1; 2) 3 */
     DO,        /* do 3 while (1) */
     SWITCH,    /* switch (0) { list } */
@@ -133,6 +134,7 @@ struct kernel {
     struct launch launch;
     bool is_opencl_2; /* so groups may be non-uniform, and pointers generic */
     bool shares_global_memory;
+    unsigned sub_group_size; /* 0 if it does not matter */
     unsigned node_count, object_count, function_count, record_count;
     struct function functions[MAX_FUNCTIONS];
     struct record records[MAX_RECORDS];
