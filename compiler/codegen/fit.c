@@ -6,6 +6,21 @@
 #include "compiler/ir/origin.h"
 #include "compiler/stages.h"
 
+enum { TRUSTED_ALIGNMENT = 8 };
+
+static void loosen_block_operation(LLVMValueRef call)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1);
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(call, i + 1, kind);
+        if (align && LLVMGetEnumAttributeValue(align) > TRUSTED_ALIGNMENT &&
+            !LLVMIsAAllocaInst(LLVMGetOperand(call, i))) {
+            weft_remove_attribute(call, i + 1, "align");
+            weft_add_attribute(call, i + 1, "align", TRUSTED_ALIGNMENT);
+        }
+    }
+}
+
 static void fit_function(const struct weft_job *job, const struct weft_builder *b,
                          LLVMValueRef function)
 {
@@ -19,9 +34,11 @@ static void fit_function(const struct weft_job *job, const struct weft_builder *
             weft_replace(instruction,
                          weft_estimate_rsqrt(job->machine, b, LLVMGetOperand(instruction, 0)));
         } else if (weft_address_of(instruction) && !LLVMIsAtomic(instruction) &&
-                   LLVMGetAlignment(instruction) > 8 &&
+                   LLVMGetAlignment(instruction) > TRUSTED_ALIGNMENT &&
                    !LLVMIsAAllocaInst(weft_address_of(instruction))) {
-            LLVMSetAlignment(instruction, 8);
+            LLVMSetAlignment(instruction, TRUSTED_ALIGNMENT);
+        } else if (LLVMIsAMemIntrinsic(instruction)) {
+            loosen_block_operation(instruction);
         }
     }
     if (has_vectors && !job->machine->mask_registers && job->optimise) {

@@ -75,7 +75,8 @@ static void hoist_invariants(const struct weft_job *job, LLVMValueRef function, 
 
 static void simplify_function(const struct weft_job *job, LLVMValueRef function)
 {
-    weft_run_passes(job->machine, function, "early-cse," WEFT_INSTCOMBINE ",simplifycfg,sroa");
+    weft_run_passes(job->machine, function,
+                    "lower-expect,early-cse," WEFT_INSTCOMBINE ",simplifycfg,sroa");
     bool loops = has_loops(function);
     if (loops)
         hoist_invariants(job, function, "loop-mssa(loop-rotate,licm),simplifycfg");

@@ -3,7 +3,7 @@
 #include "compiler/bridge/utilities.h"
 #include "compiler/lower/storage.h"
 
-enum { DEAREST_RECOMPUTED = 24, LOAD_COST = 4 };
+enum { DEAREST_RECOMPUTED = 24, LOAD_COST = 4, DEEPEST_INDEX = 4 };
 
 struct search {
     struct weft_job *job;
@@ -182,6 +182,50 @@ static void give_room(struct search *s, struct weft_crossing *crossing)
         struct weft_shared_slot *slot = weft_new_shared_slot(body, s->b, crossing->stored);
         weft_map_put(&point->shared, crossing, slot);
         weft_list_add(&point->region->reads, slot);
+    }
+}
+
+static bool may_have_wrapped(LLVMValueRef index, unsigned depth)
+{
+    if (LLVMIsAZExtInst(index))
+        return LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(index, 0))) == 32 &&
+               !LLVMGetNNeg(index);
+    int64_t mask;
+    if (weft_opcode(index) == LLVMAnd && weft_constant_integer(LLVMGetOperand(index, 1), &mask))
+        return mask == UINT32_MAX;
+    return depth && LLVMIsABinaryOperator(index) &&
+           (may_have_wrapped(LLVMGetOperand(index, 0), depth - 1) ||
+            may_have_wrapped(LLVMGetOperand(index, 1), depth - 1));
+}
+
+static bool leads_to_phi(LLVMValueRef pointer)
+{
+    WEFT_EACH_USE (use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAPHINode(user) ||
+            ((LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user)) &&
+             leads_to_phi(user)))
+            return true;
+    }
+    return false;
+}
+
+void weft_unwrap_indices(const struct weft_builder *b, LLVMValueRef function)
+{
+    struct weft_list all = weft_instructions(function);
+    for (size_t i = 0; i < all.count; i++) {
+        LLVMValueRef gep = all.items[i];
+        for (unsigned k = 1; LLVMIsAGetElementPtrInst(gep) && k < weft_operand_count(gep); k++) {
+            LLVMValueRef index = LLVMGetOperand(gep, k);
+            /* A truncation would hide neighbouring accesses from each other. */
+            if (LLVMTypeOf(index) != b->i64 || !may_have_wrapped(index, DEEPEST_INDEX) ||
+                !weft_gep_is_small(gep) || !(LLVMIsAZExtInst(index) || leads_to_phi(gep)))
+                continue;
+            weft_build_before(b, gep);
+            index = LLVMIsAZExtInst(index) ? LLVMGetOperand(index, 0)
+                                           : weft_resize(b, index, b->i32, true);
+            LLVMSetOperand(gep, k, weft_resize(b, index, b->i64, true));
+        }
     }
 }
 

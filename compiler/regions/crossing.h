@@ -35,6 +35,9 @@ struct weft_point {
     struct weft_map shared;   /* crossing -> struct weft_shared_slot */
 };
 
+/* A strided pointer is kept as one item's, even if that item is idle and its unsigned index has
+ * wrapped round. This has indices in small objects go below zero instead, as lanes' do. */
+void weft_unwrap_indices(const struct weft_builder *b, LLVMValueRef function);
 /* Fills in `live` and `shared` for every point, and the regions' `reads`. */
 void weft_find_crossings(struct weft_job *job, const struct weft_builder *b,
                          const struct weft_shapes *group, struct weft_point *points, size_t count);

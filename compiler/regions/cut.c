@@ -263,6 +263,7 @@ bool weft_cut_regions(struct weft_job *job)
     if (body->region_count == 1) {
         body->regions[0].function = body->function;
     } else {
+        weft_unwrap_indices(&c.b, body->function);
         c.flow = weft_find_flow(body->function, false);
         const struct weft_shapes *group = weft_shapes_in_group(job, c.flow, WEFT_EVERY_AXIS);
         plan_states(&c, group);

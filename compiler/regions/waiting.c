@@ -13,8 +13,18 @@ static bool changes_in(const struct weft_flow *flow, const struct weft_loop *loo
     return LLVMIsAInstruction(value) && weft_loop_holds(loop, weft_block_of(flow, value));
 }
 
-/* Taking tickets from a counter is no waiting. */
-static bool polls(LLVMValueRef value)
+static bool is_updated_twice(const struct weft_loop *loop, LLVMValueRef update)
+{
+    for (size_t i = 0; i < loop->blocks.count; i++)
+        WEFT_EACH_INSTRUCTION (other, ((struct weft_block *)loop->blocks.items[i])->ref)
+            if (other != update && LLVMIsAAtomicRMWInst(other) &&
+                weft_address_of(other) == weft_address_of(update))
+                return true;
+    return false;
+}
+
+/* Taking tickets from a counter is no waiting, unless they are handed back. */
+static bool polls(const struct weft_loop *loop, LLVMValueRef value)
 {
     if (!weft_address_of(value) || weft_is_plain_access(value))
         return false;
@@ -22,7 +32,7 @@ static bool polls(LLVMValueRef value)
         return true;
     LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(value);
     return (operation != LLVMAtomicRMWBinOpAdd && operation != LLVMAtomicRMWBinOpSub) ||
-           LLVMIsNull(LLVMGetOperand(value, 1));
+           LLVMIsNull(LLVMGetOperand(value, 1)) || is_updated_twice(loop, value);
 }
 
 /* Retrying with the value just seen succeeds as soon as nobody interferes, unless the loop may
@@ -60,7 +70,7 @@ bool weft_loop_waits(const struct weft_flow *flow, const struct weft_loop *loop)
             continue;
         if (retries(flow, loop, value))
             return false;
-        waits |= polls(value);
+        waits |= polls(loop, value);
         if (LLVMIsAPHINode(value) && !has_every_branch) {
             const struct weft_block *block = weft_block_of(flow, value);
             has_every_branch = block != block->loop->header && LLVMCountIncoming(value) > 1;

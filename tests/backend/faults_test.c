@@ -90,3 +90,59 @@ TEST(a_semaphore_lets_every_item_through, .seconds = 10)
     EXPECT_EQ(words[0], 2);
     EXPECT_EQ(words[1], 64);
 }
+
+TEST(a_lock_made_of_a_counter_lets_every_item_through, .seconds = 10)
+{
+    cl_int words[2] = {0, 0};
+    cl_kernel kernel = test_kernel(SOURCE(kernel void pass(volatile global int *words) {
+                                       while (atomic_inc(words) != 0)
+                                           atomic_dec(words);
+                                       words[1]++;
+                                       atomic_dec(words);
+                                   }),
+                                   "");
+    TEST_RUN(kernel, RANGE_1D(64, 64), ARG_ARRAY(words));
+    EXPECT_EQ(words[0], 0);
+    EXPECT_EQ(words[1], 64);
+}
+
+TEST(a_pointer_survives_a_barrier_though_idle_items_wrap_theirs, .settings = "WEFT_VECTOR_WIDTH=1")
+{
+    enum { USED = 10, ROWS = 3 };
+    cl_int in[ROWS * USED], out[16] = {0};
+    for (int i = 0; i < ROWS * USED; i++)
+        in[i] = i;
+    cl_kernel kernel = test_kernel(
+        SOURCE(kernel void reverse(global int *out, global const int *in, uint used, int rows) {
+            uint id = get_local_id(0);
+            global const int *p = in + (used - 1 - id);
+            for (int row = 0; row < rows; row++, p += used) {
+                barrier(CLK_LOCAL_MEM_FENCE);
+                if (id < used)
+                    out[id] += *p;
+            }
+        }),
+        "");
+    TEST_RUN(kernel, RANGE_1D(16, 16), ARG_ARRAY(out), ARG_ARRAY(in), ARG_VALUE(cl_uint, USED),
+             ARG_VALUE(cl_int, ROWS));
+    for (int i = 0; i < 16; i++)
+        EXPECT_EQ(out[i], i < USED ? ROWS * (USED - 1 - i) + 3 * USED : 0);
+}
+
+TEST(structures_are_copied_from_unaligned_host_memory,
+     .settings = "WEFT_VECTOR_WIDTH=1 WEFT_CPU=sse2")
+{
+    enum { BYTES = 4 * 48 };
+    char *from = (char *)test_allocate(BYTES + 4) + 4, to[BYTES] = {0};
+    test_fill_random(from, BYTES, 1);
+    cl_mem source = clCreateBuffer(test_context(), CL_MEM_USE_HOST_PTR, BYTES, from, NULL);
+    cl_kernel kernel =
+        test_kernel(SOURCE(
+                        struct body { uint4 a, b, c; };
+                        kernel void copy(global struct body * to, global const struct body *from) {
+                            to[get_global_id(0)] = from[get_global_id(0)];
+                        }),
+                    "");
+    TEST_RUN(kernel, RANGE_1D(4, 0), ARG_ARRAY(to), ARG_VALUE(cl_mem, source));
+    EXPECT_BYTES(to, from, BYTES);
+}
