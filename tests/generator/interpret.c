@@ -443,7 +443,8 @@ static bool mark_barriers(struct node *node)
     return node->has_barrier = found;
 }
 
-static void run_group(struct machine *machine)
+/* Inlined beside setjmp, its variables draw a warning from GCC for AArch64. */
+__attribute__((noinline)) static void run_group(struct machine *machine)
 {
     const struct launch *launch = &machine->kernel->launch;
     uint64_t *size = machine->local_size;

@@ -4,4 +4,4 @@ test_programs += executable('test-maths', 'accuracy.c', 'formats.c', 'functions.
 test_programs += executable('test-library', 'linking.c', '../../compiler/text.c',
   build_rpath: llvm_libdir,
   link_language: 'cpp',
-  dependencies: [unit_harness, library_dep, shared_llvm])
+  dependencies: [unit_harness, library_dep, meson.is_cross_build() ? llvm : shared_llvm])
