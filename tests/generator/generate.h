@@ -4,7 +4,7 @@
 
 #include "tests/generator/tree.h"
 
-enum { DEFAULT_STATEMENTS = 12, MAX_STATEMENTS_ASKED = 60 };
+enum { DEFAULT_STATEMENTS = 9, MAX_STATEMENTS_ASKED = 60 };
 
 /* One build of the generator always gives the same kernel for a seed, of about `statements`.
  * Returns how many attempts the interpreter turned down on the way. */

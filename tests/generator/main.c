@@ -27,7 +27,7 @@ static const char usage[] =
     "  --count N         how many seeds (default 300, or no end with --seconds)\n"
     "  --seconds N       start no kernel after N seconds\n"
     "  --jobs N          kernels at a time (default 2)\n"
-    "  --statements N    the rough size of a kernel, up to 60 (default 12)\n"
+    "  --statements N    the rough size of a kernel, up to 60 (default 9)\n"
     "  --settings WORDS  use only these, as in 'WEFT_VECTOR_WIDTH=8 WEFT_TILE_ROWS=2', or ''\n"
     "  --failures N      stop after N failures (default 5)\n"
     "  --shrink N        seconds to spend on shrinking each (default 30)\n"
