@@ -213,6 +213,26 @@ class BuiltInOverloads
     llvm::DenseSet<const IdentifierInfo *> declared;
 };
 
+/* Clang 22 crashes merging a swizzle into a vector literal whose parts before it are constant.
+ * It does not try if the swizzle is in parentheses. */
+void bracket_swizzles_in_literals(const FunctionDecl *function)
+{
+    SmallVector<Stmt *> waiting = {function->getBody()};
+    while (!waiting.empty()) {
+        Stmt *statement = waiting.pop_back_val();
+        if (!statement)
+            continue;
+        llvm::append_range(waiting, statement->children());
+        if (auto *block = dyn_cast<BlockExpr>(statement))
+            waiting.push_back(block->getBody());
+        auto *list = dyn_cast<InitListExpr>(statement);
+        for (unsigned i = 0; list && i < list->getNumInits(); i++)
+            if (auto *part = dyn_cast_or_null<ExtVectorElementExpr>(list->getInit(i)))
+                list->setInit(i, new (function->getASTContext())
+                                     ParenExpr(part->getBeginLoc(), part->getEndLoc(), part));
+    }
+}
+
 /* Stands before the IR generator, to hold back the functions that no kernel reaches. */
 class Consumer : public MultiplexConsumer
 {
@@ -234,6 +254,8 @@ class Consumer : public MultiplexConsumer
             auto *function = dyn_cast<FunctionDecl>(declaration);
             if (function)
                 overloads.declare_beside(clang.getSema(), function);
+            if (function && function->doesThisDeclarationHaveABody())
+                bracket_swizzles_in_literals(function);
             if (prune && function && function->doesThisDeclarationHaveABody())
                 held.push_back(function);
             else
