@@ -105,7 +105,7 @@ TEST(an_overload_may_call_the_built_in_of_its_name)
 TEST(a_vector_literal_may_swizzle_a_result_after_constants)
 {
     const char *source = "kernel void k(global int *out) {"
-                         "    int4 v = (int4)(1, 2, 3, 4) + *out;"
+                         "    int4 v = (int4)(1, 2, 3, 4) + (int)get_global_id(0);"
                          "    int4 w = (int4)((int2)(7), (v + v).wx);"
                          "    *out = w.x * 1000 + w.y * 100 + w.z * 10 + w.w; }";
     EXPECT_EQ(result_of(test_build(source, ""), "k"), 7782);
