@@ -14,6 +14,7 @@ enum {
     LARGEST_COPIED = 6000,
     LARGEST_DOUBLED = 1500,
     LARGEST_QUADRUPLED = 250,
+    MOST_WIDENED_BLOCKS = 4000,     /* in the body; the masks of more take quadratic time */
     MOST_PRIVATE_BYTES = 64 * 1024, /* for each lane */
     MOST_ROWS = 4,
     UNSURE = 3, /* the factor by which the costs may be out */
@@ -26,6 +27,7 @@ struct choice {
     struct weft_region *region;
     struct weft_flow *flow;
     unsigned widest; /* that a row can fill */
+    bool is_huge;
 };
 
 static unsigned smaller(unsigned a, unsigned b)
@@ -227,7 +229,7 @@ static void choose(struct choice *c)
     bool hot = weft_knows(job, WEFT_FACT_HOT);
     c->region->safe = single;
     if (body->scalar ||
-        (!body->sub_groups && (body->waits || body->tile_bytes > MOST_PRIVATE_BYTES)))
+        (!body->sub_groups && (body->waits || c->is_huge || body->tile_bytes > MOST_PRIVATE_BYTES)))
         return;
     c->flow = weft_find_flow(c->region->function, hot);
     if (hot && !body->whole_vectors && c->widest > 1)
@@ -263,10 +265,12 @@ static void report(struct weft_job *job, size_t index)
 bool weft_choose_tiles(struct weft_job *job)
 {
     struct weft_body *body = job->body;
+    bool is_huge = LLVMCountBasicBlocks(body->function) > MOST_WIDENED_BLOCKS;
     body->item_lanes = 1;
     for (size_t i = 0; i < body->region_count; i++) {
         struct weft_region *region = &body->regions[i];
-        choose(&(struct choice){.job = job, .region = region, .widest = widest_tile(job)});
+        choose(&(struct choice){
+            .job = job, .region = region, .widest = widest_tile(job), .is_huge = is_huge});
         if (region->fast.along)
             weft_hoist_guesses(region->fast.along);
         if (region->fast.across)

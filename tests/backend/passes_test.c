@@ -1,6 +1,7 @@
 /* What the compiler's stages make of small kernels, for a fixed target. */
 #include "tests/harness/opencl.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define AVX2 "+sse2,+sse4.2,+avx,+avx2,+fma"
@@ -253,4 +254,16 @@ TEST(an_index_summed_in_a_loop_is_still_affine)
                          }),
                          HOT, "256,1,1", "tidy"),
                  "gather");
+}
+
+TEST(a_huge_switch_is_not_widened)
+{
+    enum { CASES = 2500, CASE_BYTES = 64 };
+    char *cases = test_allocate((size_t)CASES * CASE_BYTES);
+    for (int i = 0, length = 0; i < CASES; i++)
+        length += snprintf(cases + length, CASE_BYTES, "case %d: a[i + %d] *= %d; break;", 3 * i, i,
+                           i + 2);
+    char *source = test_format(
+        "kernel void k(global int *a) { int i = get_global_id(0); switch (a[i]) { %s } }", cases);
+    EXPECT_CONTAINS(COMPILE(source, GENERAL), "tile of 1 x 1");
 }
