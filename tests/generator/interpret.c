@@ -130,8 +130,8 @@ static uint64_t answer(const struct machine *machine, const struct node *node, u
 
 static struct value operate(struct machine *machine, const struct node *node, unsigned item)
 {
-    struct value kids[3], result;
-    unsigned count = 0;
+    struct value kids[3] = {evaluate(machine, node->kids[0], item)}, result;
+    unsigned count = 1;
     for (; count < 3 && node->kids[count]; count++)
         kids[count] = evaluate(machine, node->kids[count], item);
     for (unsigned lane = 0; lane < node->type.lanes; lane++) {

@@ -15,3 +15,5 @@ executable('try-kernels', 'attempt.c', 'main.c', 'workers.c',
 test_programs += executable('test-generator', 'generator_test.c',
   link_with: generator,
   dependencies: unit_harness)
+
+test_programs += executable('test-kernels', 'kernels_test.c', dependencies: unit_harness)
