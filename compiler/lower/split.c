@@ -27,8 +27,9 @@ static LLVMValueRef pack(const struct weft_builder *b, LLVMValueRef vector)
     LLVMTypeRef piece = bits_of(b, LLVMGetElementType(type));
     LLVMValueRef packed = weft_integer(whole, 0);
     for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
-        LLVMValueRef bits =
-            weft_resize(b, reinterpret(b, weft_part(b, vector, i), piece), whole, false);
+        /* An undefined element must not spoil the others. */
+        LLVMValueRef element = LLVMBuildFreeze(b->ir, weft_part(b, vector, i), "");
+        LLVMValueRef bits = weft_resize(b, reinterpret(b, element, piece), whole, false);
         packed =
             weft_binary(b, LLVMOr, packed,
                         weft_binary_constant(b, LLVMShl, bits, i * LLVMGetIntTypeWidth(piece)));

@@ -50,8 +50,9 @@ static void take_apart(struct weft_transfer *t, LLVMValueRef value)
     }
     unsigned each = LLVMGetVectorSize(type) / t->count, bits = 8 * t->size / each;
     for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
+        /* An undefined element must not spoil those that it is packed with. */
         LLVMValueRef piece =
-            LLVMBuildBitCast(b->ir, weft_part(b, value, i),
+            LLVMBuildBitCast(b->ir, LLVMBuildFreeze(b->ir, weft_part(b, value, i), ""),
                              LLVMVectorType(weft_integer_type(b, bits), t->w->width), "");
         piece = weft_binary_constant(b, LLVMShl, weft_resize(b, piece, lanes_type(t), false),
                                      i % each * bits);

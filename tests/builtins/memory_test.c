@@ -38,6 +38,33 @@ TEST(vector_access_touches_only_its_elements)
     }
 }
 
+/* Those of the missing fourth element of a vector of three. */
+TEST(undefined_elements_leave_their_neighbours_alone)
+{
+    cl_kernel copy = test_kernel(
+        SOURCE(kernel void copy(global char3 * in, global char2 * high, global char2 * odd,
+                                global int *whole, global short *first) {
+            size_t i = get_global_id(0);
+            high[i] = in[i].hi;
+            odd[i] = in[i].odd;
+            whole[i] = as_int(in[i]);
+            first[i] = as_short2(in[i] + (char)1).x;
+        }),
+        "");
+    enum { ITEMS = 37 };
+    unsigned char in[ITEMS][4], high[ITEMS][2] = {0}, odd[ITEMS][2] = {0}, whole[ITEMS][4] = {0},
+                                first[ITEMS][2] = {0};
+    test_fill_random(in, sizeof in, 1);
+    TEST_RUN(copy, RANGE_1D(ITEMS, ITEMS), ARG_ARRAY(in), ARG_ARRAY(high), ARG_ARRAY(odd),
+             ARG_ARRAY(whole), ARG_ARRAY(first));
+    for (size_t i = 0; i < ITEMS; i++) {
+        EXPECT_EQ(high[i][0], in[i][2]);
+        EXPECT_EQ(odd[i][0], in[i][1]);
+        EXPECT_BYTES(whole[i], in[i], 3);
+        EXPECT_EQ(first[i][1], (in[i][1] + 1) % 256);
+    }
+}
+
 TEST(shuffles_use_the_low_bits_of_each_index)
 {
     const char *source =
