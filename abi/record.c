@@ -120,9 +120,10 @@ static enum weft_io read_item(const struct weft_field *field, struct weft_bytes 
     size_t item_size = field->item->struct_size;
     bool full = (*count & (*count - 1)) == 0;
     if (full) {
-        items = realloc(items, (*count ? 2 * *count : 1) * item_size);
-        if (!items)
+        char *grown = realloc(items, (*count ? 2 * *count : 1) * item_size);
+        if (!grown)
             return WEFT_IO_NO_MEMORY;
+        items = grown;
         store_pointer(value + field->offset, items);
     }
     enum weft_io result =

@@ -79,7 +79,7 @@ static cl_int enqueue_native_kernel(cl_command_queue queue, void(CL_CALLBACK *fu
     native->buffer_count = buffer_count;
     for (cl_uint i = 0; i < buffer_count; i++) {
         native->buffers[i] = weft_ref(buffers[i]);
-        char *place = (char *)native + header + ((const char *)places[i] - (const char *)arguments);
+        char *place = (char *)native + header + ((uintptr_t)places[i] - (uintptr_t)arguments);
         memcpy(place, (const void *)&buffers[i]->data, sizeof(void *));
     }
     return weft_command_submit(&native->command, &enqueue);

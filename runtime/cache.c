@@ -211,7 +211,7 @@ static void sweep(int folder)
     uint64_t goal = size_limit() - 3 * size_limit() / SWEEPS_PER_LIMIT;
     if (listing.entries && listing.bytes > goal)
         qsort(listing.entries, listing.count, sizeof *listing.entries, compare_use);
-    for (size_t i = 0; i < listing.count && listing.bytes > goal; i++) {
+    for (size_t i = 0; listing.entries && i < listing.count && listing.bytes > goal; i++) {
         unlinkat(folder, listing.entries[i].name, 0);
         listing.bytes -= listing.entries[i].bytes;
     }

@@ -32,9 +32,9 @@ static const struct channel_type types[] = {
 #define REALS                                                                                  \
     (TYPE(CL_SNORM_INT8) | TYPE(CL_UNORM_INT8) | TYPE(CL_SNORM_INT16) | TYPE(CL_UNORM_INT16) | \
      TYPE(CL_HALF_FLOAT) | TYPE(CL_FLOAT))
-#define PLAIN                                                                                  \
-    (BYTES | REALS | TYPE(CL_SIGNED_INT16) | TYPE(CL_UNSIGNED_INT16) | TYPE(CL_SIGNED_INT32) | \
-     TYPE(CL_UNSIGNED_INT32))
+#define PLAIN                                                                        \
+    (REALS | TYPE(CL_SIGNED_INT8) | TYPE(CL_UNSIGNED_INT8) | TYPE(CL_SIGNED_INT16) | \
+     TYPE(CL_UNSIGNED_INT16) | TYPE(CL_SIGNED_INT32) | TYPE(CL_UNSIGNED_INT32))
 #define PACKED_RGB (TYPE(CL_UNORM_SHORT_565) | TYPE(CL_UNORM_SHORT_555) | TYPE(CL_UNORM_INT_101010))
 #define DEPTHS (TYPE(CL_UNORM_INT16) | TYPE(CL_FLOAT))
 

@@ -11,7 +11,7 @@
 
 /* Fills in what the job takes from the program; the caller sets the target, facts and dump stages.
  * The job must not move, and must be given to weft_job_free whatever the result. */
-enum weft_reply_status weft_load_kernel(struct weft_job *job, struct weft_bytes binary,
+enum weft_reply_status weft_load_kernel(struct weft_job *job, struct weft_bytes bytes,
                                         const char *kernel);
 
 /* Builds for a device that has everything, and loads. The target is x86-64 with AVX2 and FMA, and

@@ -29,7 +29,7 @@ static const char *const fixed_arguments[] = {
     "-nostdsysteminc",
     "-nobuiltininc",
     "-include",
-    WEFT_OWN_HEADERS "prelude.cl",
+    (WEFT_OWN_HEADERS "prelude.cl"),
 };
 
 /* Clang now makes errors of these, but kernels written for other drivers have them. */

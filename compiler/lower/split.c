@@ -138,7 +138,8 @@ static void expand_block_operation(const struct weft_builder *b, LLVMValueRef ca
     if (LLVMIsAMemMoveInst(call) || !weft_constant_integer(LLVMGetOperand(call, 2), &bytes))
         return;
     int64_t size = 4;
-    while (bytes % size || alignment_of(call, 0) < size || (!fills && alignment_of(call, 1) < size))
+    while (size > 1 && (bytes % size || alignment_of(call, 0) < size ||
+                        (!fills && alignment_of(call, 1) < size)))
         size /= 2;
     LLVMTypeRef piece = weft_integer_type(b, 8 * size);
     LLVMValueRef to = LLVMGetOperand(call, 0), from = LLVMGetOperand(call, 1);

@@ -51,7 +51,7 @@ void weft_widen_instruction(struct weft_widener *w, LLVMValueRef instruction);
 LLVMValueRef weft_widen_varying(struct weft_widener *w, LLVMValueRef value);
 
 /* checks.c: tests a guess, and returns the scalar form that it allows. */
-LLVMValueRef weft_check_guess(struct weft_widener *w, LLVMValueRef instruction);
+LLVMValueRef weft_check_guess(struct weft_widener *w, LLVMValueRef value);
 void weft_give_up_unless(struct weft_widener *w, LLVMValueRef condition);
 
 /* access.c: plain loads and stores. */

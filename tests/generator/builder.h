@@ -115,10 +115,10 @@ struct node *copy_of(struct builder *builder, const struct node *node);
 struct node *literal(struct builder *builder, struct type type, int64_t number);
 struct node *operation(struct builder *builder, enum operation operation, struct node *left,
                        struct node *right);
-struct node *with_number(struct builder *builder, enum operation operation, struct node *left,
+struct node *with_number(struct builder *builder, enum operation what, struct node *left,
                          int64_t number);
 /* Goes through an unsigned type where the operation could overflow. */
-struct node *wrapping(struct builder *builder, enum operation operation, struct node *left,
+struct node *wrapping(struct builder *builder, enum operation what, struct node *left,
                       struct node *right);
 struct node *cast(struct builder *builder, enum scalar scalar, struct node *value);
 struct node *selection(struct builder *builder, struct node *condition, struct node *if_true,
@@ -144,7 +144,7 @@ struct object *new_shared(struct builder *builder);
 void make_record(struct builder *builder, struct object *object);
 /* Any of this function's objects that has the role and varies along no other axes, or null. */
 struct object *pick_object(struct builder *builder, enum role role, enum axes axes);
-struct node *id(struct builder *builder, enum id id);
+struct node *id(struct builder *builder, enum id which);
 /* A uniform number that the compiler may or may not know. */
 struct node *parameter(struct builder *builder, enum scalar scalar, int64_t number);
 

@@ -71,6 +71,7 @@ static bool read_argument(FILE *in, struct trial *trial, const char *kind)
     while (strcmp(kind, kind_names[argument.kind]) != 0)
         if (argument.kind++ == BUFFER_BEFORE_GUARD)
             return false;
+    /* NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): limits are checked next */
     if (fscanf(in, " %15[^:]: %zu bytes, elements of %zu, %zu skipped", argument.name,
                &argument.size, &argument.element_size, &argument.skipped_elements) != 4 ||
         trial->argument_count == MAX_ARGUMENTS || argument.size > MAX_DATA - argument.start ||
@@ -105,6 +106,7 @@ bool read_trial(FILE *in, struct trial *trial, char settings[MAX_SETTINGS])
     trial->argument_count = 0;
     trial->data_size = 0;
     if (!read_source(in, trial->source) ||
+        /* NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): we wrote the file */
         fscanf(in, "settings%127[^\n] options %63[^\n] " RANGE(SCNu64), settings, trial->options,
                &launch->dimensions, &launch->global[0], &launch->global[1], &launch->global[2],
                &launch->local[0], &launch->local[1], &launch->local[2], &launch->offset[0],

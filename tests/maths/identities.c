@@ -77,7 +77,7 @@ TEST(sine_never_passes_one)
     enum { COUNT = 8192 };
     static cl_float values[COUNT];
     for (int i = 0; i < COUNT; i++)
-        values[i] = (float)M_PI_2 + (float)(i - COUNT / 2) * 0x1p-23f;
+        values[i] = (float)M_PI_2 + ((float)i - COUNT / 2.0f) * 0x1p-23f;
     cl_kernel kernel = test_kernel(
         "kernel void k(global float *x) { x[get_global_id(0)] = sin(x[get_global_id(0)]); }", "");
     TEST_RUN(kernel, RANGE_1D(COUNT, 0), ARG_ARRAY(values));
