@@ -196,7 +196,7 @@ static const struct function accurate[] = {
     {"ldexp(x, n)", WITH_INTEGER, .general = exact_ldexp},
     /* The specification sets no bound. This one is loose only near the zeros at negative x. */
     {"lgamma(x)", UNARY, 16, 2, .general = exact_lgamma, .absolute = 16},
-    {"(lgamma_r(x, &k), isfinite(x) ? k : 0)", .general = gamma_sign, .is_integer = true},
+    {"(lgamma_r(isfinite(x) ? x : 0, &k), k)", .general = gamma_sign, .is_integer = true},
     {"logb(x)", .general = exact_logb},
     {"mad(x, y, (T)-0.0f)", BINARY, .binary = mpfr_mul},
     {"maxmag(x, y)", BINARY, .general = exact_maxmag, .any_zero = true},
