@@ -137,9 +137,10 @@ static void *runner_main(void *unused)
         if (survey.claimed) {
             if (is_watcher)
                 is_watcher = runners.has_watcher = false;
-            if (!runners.has_watcher && stop_ticking())
-                appoint_watcher();
+            /* The last command may have made others ready, unknown to a watcher that sleeps. */
+            bool leaves_work = (!runners.has_watcher || !ticking.is_set) && stop_ticking();
             weft_unlock(&runners.lock);
+            weft_runners_attend(leaves_work ? WEFT_SOON : WEFT_NOT_NEEDED);
             weft_command_execute(survey.claimed, UINT64_MAX, WEFT_BY_RUNNER);
             weft_lock(&runners.lock);
             has_worked = true;

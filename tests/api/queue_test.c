@@ -57,6 +57,32 @@ TEST(one_queue_does_not_hold_up_another)
     EXPECT_EQ(status_of(event), CL_COMPLETE);
 }
 
+static void meet_another(void *arrivals)
+{
+    increment(arrivals);
+    await_count(arrivals, 2);
+}
+
+TEST(one_event_starts_commands_in_several_queues_at_once, .settings = "WEFT_THREADS=2",
+     .seconds = 10)
+{
+    atomic_int release = 0, count = 0, arrivals = 0;
+    cl_event source = enqueue_call(test_queue(), block_until_set, &release, 0, NULL);
+    while (status_of(source) != CL_RUNNING)
+        usleep(100);
+    cl_command_queue queues[] = {new_queue(0), new_queue(0)};
+    enqueue_call(queues[0], increment, &count, 0, NULL); /* starts a second runner */
+    await_count(&count, 1);
+    for (int i = 0; i < 2; i++)
+        enqueue_call(queues[i], meet_another, &arrivals, 1, &source);
+    usleep(50000); /* long enough for that runner to go to sleep */
+    release = 1;
+    await_count(&arrivals, 2);
+    for (int i = 0; i < 2; i++)
+        EXPECT_CL(clFinish(queues[i]));
+    EXPECT_EQ(arrivals, 2);
+}
+
 TEST(a_released_queue_still_runs_its_commands)
 {
     atomic_int count = 0;
