@@ -19,6 +19,13 @@ static inline void weft_claim(struct weft_claim *claim)
         weft_sleep_on(&claim->holder, self, WEFT_FOREVER);
 }
 
+/* Fails rather than wait. */
+static inline bool weft_try_claim(struct weft_claim *claim)
+{
+    uint32_t self = (uint32_t)getpid();
+    return claim->holder != self && atomic_exchange(&claim->holder, self) != self;
+}
+
 static inline void weft_unclaim(struct weft_claim *claim)
 {
     atomic_store(&claim->holder, 0);

@@ -29,7 +29,7 @@ const struct weft_variant *weft_rival_of(const struct weft_routine *routine,
 
 static void end_challenge(struct challenge *challenge)
 {
-    challenge->routine->compiling = false;
+    weft_unclaim(&challenge->routine->compiling);
     weft_module_unref(challenge->routine->module);
     free(challenge);
 }
@@ -57,13 +57,13 @@ static void *compile_rival(void *argument)
 
 static void challenge_champion(struct weft_routine *routine, struct weft_variant *champion)
 {
-    if (atomic_exchange(&routine->compiling, true))
+    if (!weft_try_claim(&routine->compiling))
         return;
     uint32_t style = champion->untried & -champion->untried;
     struct challenge *challenge =
         style && !routine->contest.rival ? malloc(sizeof *challenge) : NULL;
     if (!challenge) {
-        routine->compiling = false;
+        weft_unclaim(&routine->compiling);
         return;
     }
     champion->untried &= ~style;

@@ -64,7 +64,7 @@ struct weft_routine {
     _Atomic float ns_per_item;   /* in the last launch; 0 before the first */
 
     /* The rest is specialise.c's. */
-    atomic_bool compiling; /* a thread is doing so in the background */
+    struct weft_claim compiling; /* held by the thread that is doing so in the background */
     atomic_bool has_history;
     _Atomic uint32_t hot_count;
     _Atomic uint64_t varied; /* the facts that have ever changed */

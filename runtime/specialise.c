@@ -103,7 +103,7 @@ struct errand {
 
 static void end_errand(struct errand *errand)
 {
-    errand->routine->compiling = false;
+    weft_unclaim(&errand->routine->compiling);
     weft_module_unref(errand->routine->module);
     free(errand);
 }
@@ -131,7 +131,7 @@ static void *run_errand(void *argument)
 static void start_errand(struct weft_routine *routine, const struct weft_launch_facts *facts,
                          uint64_t assumed, bool hot)
 {
-    if (LOAD(routine->compiling) || atomic_exchange(&routine->compiling, true))
+    if (!weft_try_claim(&routine->compiling))
         return;
     /* Another launch's wish may have come true since this one's was made. */
     const struct weft_variant *best = weft_routine_best(routine, facts, UINT64_MAX);
@@ -139,7 +139,7 @@ static void start_errand(struct weft_routine *routine, const struct weft_launch_
                             (best && best->hot && !(assumed & ~best->assumed)));
     struct errand *errand = needless ? NULL : malloc(sizeof *errand);
     if (!errand) {
-        routine->compiling = false;
+        weft_unclaim(&routine->compiling);
         return;
     }
     *errand = (struct errand){routine, *facts, assumed, hot};

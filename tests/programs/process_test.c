@@ -3,9 +3,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -129,6 +132,56 @@ TEST(forked_child_has_a_compiler_that_ends_with_it)
     await_exit((pid_t)strtol(test_read_file("compiler", NULL), NULL, 10));
     build_another();
     EXPECT_EQ(only_compiler(), parents_compiler);
+}
+
+static bool compiles_in_the_background(void)
+{
+    glob_t threads;
+    bool found = false;
+    EXPECT_EQ(glob("/proc/self/task/*/comm", 0, NULL, &threads), 0);
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        char name[16] = "";
+        FILE *file = fopen(threads.gl_pathv[i], "r");
+        if (!file)
+            continue;
+        found |= fgets(name, sizeof name, file) && strcmp(name, "weft-compile\n") == 0;
+        fclose(file);
+    }
+    globfree(&threads);
+    return found;
+}
+
+static cl_kernel stirrer;
+
+static void stir(cl_int rounds)
+{
+    cl_uint results[256], expected = 1;
+    TEST_RUN(stirrer, RANGE_1D(256, 64), ARG_ARRAY(results), ARG_VALUE(cl_int, rounds));
+    for (int i = 0; i < rounds; i++)
+        expected = (expected ^ expected >> 7) * 69069U;
+    EXPECT_EQ(results[255], expected);
+}
+
+static void stir_until_specialised(void)
+{
+    while (!strstr(captured(STDERR_FILENO), "argument-1=3000"))
+        stir(3000);
+}
+
+TEST(child_forked_during_a_compilation_still_specialises, .settings = "WEFT_LOG=variants")
+{
+    static const char source[] = SOURCE(kernel void k(global uint * out, int rounds) {
+        uint x = get_global_id(0) / 255;
+        for (int i = 0; i < rounds; i++)
+            x = (x ^ x >> 7) * 69069u;
+        out[get_global_id(0)] = x;
+    });
+    capture(STDERR_FILENO);
+    stirrer = test_kernel(source, "");
+    while (!compiles_in_the_background() && !strstr(captured(STDERR_FILENO), "specialised"))
+        stir(2000);
+    run_in_child(stir_until_specialised);
+    EXPECT_CONTAINS(captured(STDERR_FILENO), "argument-1=3000");
 }
 
 static void install_compiler(const char *script, mode_t mode)
