@@ -4,6 +4,7 @@
 #include "compiler/codegen/estimate.h"
 #include "compiler/codegen/masks.h"
 #include "compiler/ir/origin.h"
+#include "compiler/lower/bits.h"
 #include "compiler/stages.h"
 
 enum { TRUSTED_ALIGNMENT = 8 };
@@ -24,6 +25,8 @@ static void loosen_block_operation(LLVMValueRef call)
 static void fit_function(const struct weft_job *job, const struct weft_builder *b,
                          LLVMValueRef function)
 {
+    if (weft_retype_bit_vectors(function))
+        weft_run_passes(job->machine, function, "adce");
     struct weft_list all = weft_instructions(function);
     bool has_vectors = false;
     for (size_t i = 0; i < all.count; i++) {

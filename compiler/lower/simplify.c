@@ -5,6 +5,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
 #include "compiler/ir/origin.h"
+#include "compiler/lower/bits.h"
 #include "compiler/lower/split.h"
 #include "compiler/stages.h"
 
@@ -114,5 +115,7 @@ bool weft_simplify(struct weft_job *job)
     if (!job->body->whole_vectors)
         weft_split_function(job->machine, job->body->function);
     simplify_function(job, job->body->function);
+    if (weft_retype_bit_vectors(job->body->function))
+        weft_run_passes(job->machine, job->body->function, "adce");
     return true;
 }
