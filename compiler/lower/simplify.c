@@ -11,6 +11,21 @@
 
 /* Instructions in a loop unrolled to keep a private array in registers. */
 enum { MOST_UNROLLED = 3000, MOST_UNROLLED_IN_ALL = 12000 };
+enum { MOST_SEARCHED = 64 };
+
+/* An address worked out from a buffer's contents stays unknown however far a loop is unrolled.
+ * The search gives up after `steps` instructions. */
+static bool depends_on_buffer(LLVMValueRef value, int *steps)
+{
+    if (!LLVMIsAInstruction(value) || LLVMIsAPHINode(value) || --*steps < 0)
+        return false;
+    if (LLVMIsALoadInst(value))
+        return weft_origin_of(weft_address_of(value)).space == WEFT_GLOBAL;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (depends_on_buffer(LLVMGetOperand(value, (unsigned)i), steps))
+            return true;
+    return false;
+}
 
 static bool indexes_private_array(const struct weft_loop *loop, size_t *size)
 {
@@ -20,7 +35,9 @@ static bool indexes_private_array(const struct weft_loop *loop, size_t *size)
         WEFT_EACH_INSTRUCTION (instruction, block->ref) {
             ++*size;
             LLVMValueRef address = weft_address_of(instruction);
-            found |= address && weft_origin_of(address).space == WEFT_PRIVATE;
+            int steps = MOST_SEARCHED;
+            found = found || (address && weft_origin_of(address).space == WEFT_PRIVATE &&
+                              !depends_on_buffer(address, &steps));
         }
     }
     return found;

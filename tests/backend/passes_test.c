@@ -267,3 +267,17 @@ TEST(a_huge_switch_is_not_widened)
         "kernel void k(global int *a) { int i = get_global_id(0); switch (a[i]) { %s } }", cases);
     EXPECT_CONTAINS(COMPILE(source, GENERAL), "tile of 1 x 1");
 }
+
+TEST(a_loop_that_indexes_a_private_array_by_data_is_not_unrolled)
+{
+    const char *source = SOURCE(kernel void k(global uchar * in, global uint * out) {
+        int y = get_global_id(0);
+        uint bins[4] = {0};
+        for (int x = 0; x < 70; x++)
+            bins[in[y * 70 + x] & 3]++;
+        for (int i = 0; i < 4; i++)
+            out[y * 4 + i] = bins[i];
+    });
+    size_t loads = count_of(COMPILE(source, HOT, .stage = "simplify"), "load i8");
+    EXPECT_THAT(loads == 1, "the loop's load appears %zu times", loads);
+}
