@@ -3,18 +3,18 @@
 #ifndef WEFT_RUNTIME_CLAIM_H
 #define WEFT_RUNTIME_CLAIM_H
 
+#include "runtime/fork.h"
 #include "runtime/sync.h"
 
 #include <limits.h>
-#include <unistd.h>
 
 struct weft_claim {
-    _Atomic uint32_t holder; /* a process ID, or 0 */
+    _Atomic uint32_t holder; /* a fork generation, or 0 */
 };
 
 static inline void weft_claim(struct weft_claim *claim)
 {
-    uint32_t self = (uint32_t)getpid();
+    uint32_t self = weft_fork_generation;
     while (atomic_exchange(&claim->holder, self) == self)
         weft_sleep_on(&claim->holder, self, WEFT_FOREVER);
 }
@@ -22,7 +22,7 @@ static inline void weft_claim(struct weft_claim *claim)
 /* Fails rather than wait. */
 static inline bool weft_try_claim(struct weft_claim *claim)
 {
-    uint32_t self = (uint32_t)getpid();
+    uint32_t self = weft_fork_generation;
     return claim->holder != self && atomic_exchange(&claim->holder, self) != self;
 }
 

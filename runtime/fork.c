@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+uint32_t weft_fork_generation = 1;
+
 static void tell_all(enum weft_fork_stage stage)
 {
     weft_runners_at_fork(stage);
@@ -22,6 +24,7 @@ static void in_parent(void)
 
 static void in_child(void)
 {
+    weft_fork_generation++;
     tell_all(WEFT_IN_CHILD);
 }
 

@@ -6,6 +6,9 @@
 
 enum weft_fork_stage { WEFT_BEFORE_FORK, WEFT_IN_PARENT, WEFT_IN_CHILD };
 
+/* Never 0, and greater in a child than in its parent. Unlike getpid, it costs no system call. */
+extern uint32_t weft_fork_generation;
+
 /* Has the functions below called around every fork. */
 void weft_watch_forks(void);
 
