@@ -150,11 +150,11 @@ static const char *next_line(const char *line)
     return line + (*line == '\n');
 }
 
-static const char *after(const char *line, const char *prefix, const char *label)
+static const char *after(const char *line, const char *label)
 {
-    if (!label || strncmp(line, prefix, strlen(prefix)) != 0)
+    /* Every line is held against every row, and the first letter settles nearly all of those. */
+    if (!label || (*line | ' ') != (*label | ' '))
         return NULL;
-    line += strlen(prefix);
     size_t length = strlen(label);
     if (strncasecmp(line, label, length) != 0 || line[length] > ' ')
         return NULL;
@@ -164,8 +164,11 @@ static const char *after(const char *line, const char *prefix, const char *label
 /* Null if the line is about something else. */
 static const char *value_in(const char *line, const struct row *row)
 {
-    const char *value = after(line, "", row->label);
-    return value ? value : after(line, "CL_DEVICE_", row->key);
+    static const char prefix[] = "CL_DEVICE_";
+    const char *value = after(line, row->label);
+    if (value || *line != *prefix || strncmp(line, prefix, sizeof prefix - 1) != 0)
+        return value;
+    return after(line + sizeof prefix - 1, row->key);
 }
 
 static bool mentions(const char *value, const char *word)
@@ -226,7 +229,7 @@ static bool read_value(struct weft_listing *listing, const struct row *row, cons
                                                                      : ACCELERATOR);
         break;
     case VERSION:
-        value = after(value, "", "OpenCL");
+        value = after(value, "OpenCL");
         if (!value || value[0] < '1' || value[0] > '9' || value[1] != '.' ||
             !isdigit((unsigned char)value[2]))
             return false;
@@ -242,8 +245,8 @@ static bool read_value(struct weft_listing *listing, const struct row *row, cons
 
 static bool ends_device(const char *line)
 {
-    return !*line || value_in(line, &name_row) || after(line, "", "Platform Name") ||
-           after(line, "", "CL_PLATFORM_NAME");
+    return !*line || value_in(line, &name_row) || after(line, "Platform Name") ||
+           after(line, "CL_PLATFORM_NAME");
 }
 
 /* `line` names the device. */
@@ -254,6 +257,8 @@ static bool read_device(struct weft_listing *listing, const char *line)
     snprintf(listing->name, sizeof listing->name, "%.*s", (int)strcspn(name, "\n"), name);
     bool is_readable = true;
     for (line = next_line(line); !ends_device(line); line = next_line(line)) {
+        if (*line == '\n')
+            continue;
         /* A list goes on over further lines, as clinfo prints it or as a terminal has wrapped it.
          */
         if (!strncmp(line, "cl_", 3) || !strncmp(line, "__opencl_c_", 11))
@@ -296,7 +301,7 @@ static bool choose_device(struct weft_listing *listing, const char *text, const 
     char seen[320] = "";
     unsigned count = 0;
     /* The devices are named once more at the end, with no limits. */
-    for (const char *line = text; *line && !after(line, "", "NULL platform behavior");
+    for (const char *line = text; *line && !after(line, "NULL platform behavior");
          line = next_line(line)) {
         if (!value_in(line, &name_row))
             continue;
