@@ -51,11 +51,11 @@ enum weft_site_kind {
     WEFT_SITE_PART_READ, /* of a vector, only to write some of its components */
     WEFT_SITE_ATOMIC_READ,
     WEFT_SITE_ATOMIC_WRITE, /* a store or an exchange */
-    WEFT_SITE_ATOMIC_COMPARE,
     WEFT_SITE_ATOMIC_UPDATE,
     WEFT_SITE_BARRIER,
     WEFT_SITE_SUB_GROUP_BARRIER,
     WEFT_SITE_GROUP_FUNCTION,
+    WEFT_SITE_SUB_GROUP_FUNCTION,
     /* Other uses of a value. */
     WEFT_SITE_BRANCH,
     WEFT_SITE_ADDRESS,
@@ -63,12 +63,26 @@ enum weft_site_kind {
     WEFT_SITE_OUTPUT,
 };
 
+enum weft_site_flags {
+    WEFT_SITE_ACQUIRES = 1 << 0,
+    WEFT_SITE_RELEASES = 1 << 1,
+    WEFT_SITE_GUESSES = 1 << 2, /* a plain read that stands for an atomic one */
+    WEFT_SITE_IS_GLOBAL = 1 << 3,
+};
+
+/* The part of a vector that an access to all of it is for. */
+struct weft_components {
+    uint16_t mask;  /* 0 for all */
+    uint16_t bytes; /* of each */
+};
+
 struct weft_check_site {
     struct weft_check_place place;
     uint32_t size;
     uint16_t alignment;
     uint8_t kind;
-    uint8_t synchronises; /* an atomic operation that may order other accesses */
+    uint8_t flags;
+    struct weft_components components;
 };
 
 enum weft_check_space {
@@ -121,7 +135,8 @@ struct weft_check_table {
     struct weft_check_place origins[WEFT_FIRST_READ_ORIGIN];
 };
 
-/* What a checked kernel calls. `item` is the local linear ID. */
+/* What a checked kernel calls. `item` is the local linear ID; an asynchronous copy belongs to no
+ * work-item, and gives the group's size. */
 
 /* The private memory that a kernel sets aside for the record of a private variable. */
 #define WEFT_CHECK_RECORD_BYTES 64

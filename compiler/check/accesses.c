@@ -4,6 +4,8 @@
 #include "compiler/bridge/utilities.h"
 #include "compiler/check/checker.h"
 
+#include <string.h>
+
 /* A part of a private variable or a constant. */
 struct fixed_part {
     LLVMValueRef labels; /* their array; null for a constant */
@@ -50,26 +52,42 @@ static bool is_fixed_access(struct weft_checker *c, LLVMValueRef access, struct 
     return true;
 }
 
-static bool synchronises(const struct weft_checker *c, LLVMValueRef access)
+static uint8_t space_flag(LLVMValueRef address)
 {
-    if (!LLVMIsAtomic(access))
-        return false;
-    /* OpenCL C 1.x has no orders, so its locks are made of exchanges, with or without fences. */
-    return c->has_fence || LLVMIsAAtomicCmpXchgInst(access) ||
-           LLVMGetOrdering(access) != LLVMAtomicOrderingMonotonic ||
-           (LLVMIsAAtomicRMWInst(access) &&
-            LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpXchg);
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == WEFT_GLOBAL ? WEFT_SITE_IS_GLOBAL : 0;
+}
+
+static LLVMValueRef owner_of(struct weft_checker *c, LLVMValueRef access)
+{
+    const struct weft_builder *b = &c->b;
+    if (!weft_is_tagged(access, WEFT_GROUP_COPY_TAG))
+        return c->item;
+    if (!c->group_size) {
+        weft_build_after(b, c->item);
+        c->group_size = weft_integer(b->i64, 1);
+        for (int axis = 0; axis < 3; axis++)
+            c->group_size = weft_binary(b, LLVMMul, c->group_size,
+                                        weft_call_item_function(b, "_Z14get_local_sizej", axis));
+        weft_build_before(b, access);
+    }
+    return c->group_size;
+}
+
+static uint16_t site_alignment(uint64_t bytes)
+{
+    return bytes <= UINT16_MAX ? bytes : 1;
 }
 
 static LLVMValueRef access_site(struct weft_checker *c, LLVMValueRef access,
                                 enum weft_site_kind kind)
 {
-    unsigned alignment = LLVMGetAlignment(access);
+    const struct weft_components *components = weft_map_get(&c->components, access);
     struct weft_check_site site = {
         .size = accessed_bytes(c, access),
-        .alignment = alignment <= UINT16_MAX ? alignment : 1,
+        .alignment = site_alignment(LLVMGetAlignment(access)),
         .kind = kind,
-        .synchronises = synchronises(c, access),
+        .flags = weft_ordering_flags(c, access) | space_flag(weft_address_of(access)),
+        .components = components ? *components : (struct weft_components){0},
     };
     return weft_site(c, access, site);
 }
@@ -77,19 +95,6 @@ static LLVMValueRef access_site(struct weft_checker *c, LLVMValueRef access,
 static LLVMValueRef as_pointer(const struct weft_builder *b, LLVMValueRef address)
 {
     return LLVMBuildIntToPtr(b->ir, address, b->pointer, "");
-}
-
-/* Clang sets `p->x` by loading all of `*p`, changing a part, and storing it. */
-static bool only_goes_back(LLVMValueRef value, LLVMValueRef address)
-{
-    LLVMUseRef use = LLVMGetFirstUse(value);
-    if (!use || LLVMGetNextUse(use))
-        return false;
-    LLVMValueRef user = LLVMGetUser(use);
-    if (LLVMIsAStoreInst(user))
-        return !LLVMIsALoadInst(value) && weft_address_of(user) == address;
-    return (LLVMIsAInsertElementInst(user) || LLVMIsAShuffleVectorInst(user)) &&
-           weft_is_vector(LLVMTypeOf(value)) && only_goes_back(user, address);
 }
 
 static void check_load(struct weft_checker *c, LLVMValueRef load)
@@ -103,14 +108,15 @@ static void check_load(struct weft_checker *c, LLVMValueRef load)
         weft_build_before(b, load);
         labels = label_address(c, part);
     } else {
-        enum weft_site_kind kind = LLVMIsAtomic(load)              ? WEFT_SITE_ATOMIC_READ
-                                   : only_goes_back(load, address) ? WEFT_SITE_PART_READ
-                                                                   : WEFT_SITE_READ;
+        enum weft_site_kind kind = LLVMIsAtomic(load)                   ? WEFT_SITE_ATOMIC_READ
+                                   : weft_only_goes_back(load, address) ? WEFT_SITE_PART_READ
+                                                                        : WEFT_SITE_READ;
         LLVMValueRef handle = weft_handle_of(c, address), site = access_site(c, load, kind);
         LLVMTypeRef pair =
             LLVMStructTypeInContext(b->context, (LLVMTypeRef[]){b->i64, b->i64}, 2, false);
         weft_build_before(b, load);
-        LLVMValueRef source = WEFT_CALL_RUNTIME(b, pair, load, site, c->item, handle, address);
+        LLVMValueRef source =
+            WEFT_CALL_RUNTIME(b, pair, load, site, owner_of(c, load), handle, address);
         LLVMSetOperand(load, 0, as_pointer(b, weft_part(b, source, 0)));
         if (!LLVMIsAtomic(load))
             LLVMSetAlignment(load, 1);
@@ -163,14 +169,14 @@ static void check_store(struct weft_checker *c, LLVMValueRef store)
     LLVMValueRef handle = written_handle(c, address), site = access_site(c, store, WEFT_SITE_WRITE);
     weft_build_before(b, store);
     LLVMValueRef staged = stage(c, value, accessed_bytes(c, store));
-    WEFT_CALL_RUNTIME(b, NULL, store, site, c->item, handle, address, staged);
+    WEFT_CALL_RUNTIME(b, NULL, store, site, owner_of(c, store), handle, address, staged);
     LLVMInstructionEraseFromParent(store);
 }
 
 static enum weft_site_kind atomic_kind(LLVMValueRef access)
 {
     if (LLVMIsAAtomicCmpXchgInst(access))
-        return WEFT_SITE_ATOMIC_COMPARE;
+        return WEFT_SITE_ATOMIC_UPDATE;
     return LLVMIsAStoreInst(access) || LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpXchg
                ? WEFT_SITE_ATOMIC_WRITE
                : WEFT_SITE_ATOMIC_UPDATE;
@@ -191,9 +197,16 @@ static void check_atomic(struct weft_checker *c, LLVMValueRef access)
     LLVMSetOperand(access, address_index, as_pointer(b, allowed));
 }
 
-static LLVMValueRef block_site(struct weft_checker *c, LLVMValueRef call, enum weft_site_kind kind)
+static LLVMValueRef block_site(struct weft_checker *c, LLVMValueRef call, unsigned operand)
 {
-    return weft_site(c, call, (struct weft_check_site){.alignment = 1, .kind = kind});
+    LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(
+        call, operand + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
+    struct weft_check_site site = {
+        .alignment = site_alignment(aligned ? LLVMGetEnumAttributeValue(aligned) : 1),
+        .kind = operand ? WEFT_SITE_READ : WEFT_SITE_WRITE,
+        .flags = space_flag(LLVMGetOperand(call, operand)),
+    };
+    return weft_site(c, call, site);
 }
 
 static bool is_fixed_block(struct weft_checker *c, LLVMValueRef call, unsigned operand,
@@ -227,11 +240,12 @@ static void check_block(struct weft_checker *c, LLVMValueRef call)
     }
     LLVMValueRef handle = written_handle(c, to);
     LLVMValueRef from_handle = copies ? weft_handle_of(c, from) : NULL;
-    LLVMValueRef site = block_site(c, call, WEFT_SITE_WRITE);
+    LLVMValueRef site = block_site(c, call, 0);
     weft_build_before(b, call);
     if (copies) {
-        block_site(c, call, WEFT_SITE_READ);
-        WEFT_CALL_RUNTIME(b, NULL, copy, site, c->item, handle, to, from_handle, from, size);
+        block_site(c, call, 1);
+        WEFT_CALL_RUNTIME(b, NULL, copy, site, owner_of(c, call), handle, to, from_handle, from,
+                          size);
     } else {
         WEFT_CALL_RUNTIME(b, NULL, fill, site, c->item, handle, to, from, size);
     }

@@ -2,6 +2,8 @@
 #include "compiler/bridge/utilities.h"
 #include "compiler/check/checker.h"
 
+#include <string.h>
+
 struct guard {
     LLVMValueRef condition, call;
 };
@@ -23,6 +25,21 @@ LLVMValueRef weft_call_runtime(const struct weft_builder *b, LLVMTypeRef result,
         weft_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
     }
     return weft_call(b, function, arguments, count);
+}
+
+LLVMValueRef weft_call_item_function(const struct weft_builder *b, const char *name, int axis)
+{
+    unsigned count = axis >= 0;
+    LLVMValueRef function = LLVMGetNamedFunction(b->module, name);
+    if (!function)
+        function = LLVMAddFunction(b->module, name,
+                                   LLVMFunctionType(b->i64, (LLVMTypeRef[]){b->i32}, count, false));
+    return weft_call(b, function, (LLVMValueRef[]){weft_integer(b->i32, axis)}, count);
+}
+
+bool weft_calls_named(LLVMValueRef instruction, const char *part)
+{
+    return weft_callee(instruction) && strstr(weft_name(weft_callee(instruction)), part);
 }
 
 LLVMValueRef weft_site(struct weft_checker *c, LLVMValueRef instruction,

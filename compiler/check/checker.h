@@ -3,6 +3,7 @@
 #define WEFT_COMPILER_CHECK_CHECKER_H
 
 #include "compiler/check/table.h"
+#include "compiler/ir/flow.h"
 #include "compiler/job.h"
 
 /* What mark.c leaves in the program's own code. */
@@ -10,12 +11,16 @@
 #define WEFT_MARK_DECLARED "weft.mark.declared" /* (array or struct) */
 #define WEFT_MARK_DIVISOR "weft.mark.divisor"
 #define WEFT_MARK_OUTPUT "weft.mark.output"
+/* What flatten.c leaves in the built-ins that it inlines. */
+#define WEFT_GROUP_COPY_TAG "weft.group_copy"
+#define WEFT_ARITHMETIC_TAG "weft.arithmetic" /* its branches and tables are no use of a value */
 
 struct weft_checker {
     struct weft_builder b;
     struct weft_table *table;
     LLVMValueRef kernel;
-    LLVMValueRef item; /* its local linear ID, behind which the prologue goes */
+    LLVMValueRef item;       /* its local linear ID, behind which the prologue goes */
+    LLVMValueRef group_size; /* null until it is needed */
     bool has_fence;
 
     struct weft_map handles;      /* a pointer's root -> its object's handle */
@@ -26,6 +31,8 @@ struct weft_checker {
     struct weft_map suspects;     /* the set of values that may be unset */
     struct weft_map labels;       /* one of those -> its labels */
     struct weft_map staging;      /* a type -> memory for a value of it and its labels */
+    struct weft_map guesses;      /* the set of loads with WEFT_SITE_GUESSES */
+    struct weft_map components;   /* an access -> struct weft_components */
     struct weft_list guards;
 };
 
@@ -37,12 +44,34 @@ struct weft_checker {
                       sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef))
 LLVMValueRef weft_call_runtime(const struct weft_builder *b, LLVMTypeRef result, const char *name,
                                LLVMValueRef *arguments, unsigned count);
+/* Calls a function such as get_local_size, with an axis unless that is negative. */
+LLVMValueRef weft_call_item_function(const struct weft_builder *b, const char *name, int axis);
+bool weft_calls_named(LLVMValueRef instruction, const char *part);
 /* A new site at `instruction`, as an argument. */
 LLVMValueRef weft_site(struct weft_checker *c, LLVMValueRef instruction,
                        struct weft_check_site site);
 /* Has `call` made only if `condition` holds, from when the guards are placed. */
 void weft_guard(struct weft_checker *c, LLVMValueRef condition, LLVMValueRef call);
 void weft_place_guards(struct weft_checker *c);
+
+/* atomics.c. Surveys come before anything has changed. */
+void weft_survey_atomics(struct weft_checker *c, const struct weft_flow *flow,
+                         const struct weft_list *all);
+uint8_t weft_ordering_flags(const struct weft_checker *c, LLVMValueRef access);
+
+/* components.c */
+void weft_survey_components(struct weft_checker *c, const struct weft_list *all);
+/* Whether a loaded vector is only changed in part and stored again. */
+bool weft_only_goes_back(LLVMValueRef value, LLVMValueRef address);
+
+/* groups.c */
+/* Does nothing unless the call is one at which work-items meet. */
+void weft_check_meeting(struct weft_checker *c, LLVMValueRef call);
+/* Whether it gives a work-item another's value, whatever its own was. */
+bool weft_takes_from_others(LLVMValueRef call);
+bool weft_can_exchange_labels(LLVMValueRef call);
+/* For such a call: whether its result depends on a work-item for which `is_unset` holds. */
+LLVMValueRef weft_unset_reaches(struct weft_checker *c, LLVMValueRef call, LLVMValueRef is_unset);
 
 /* coverage.c */
 void weft_count_lines(struct weft_table *table, const struct weft_builder *b);

@@ -36,8 +36,22 @@ static void ask_to_inline(LLVMValueRef call)
     weft_add_attribute(weft_callee(call), LLVMAttributeFunctionIndex, "alwaysinline", 0);
 }
 
+/* What the checks must still know of a built-in once it is inlined; or null. */
+static const char *tag_for(LLVMValueRef function)
+{
+    static const char *const with_second_result[] = {"_Z6sincos", "_Z5frexp",  "_Z4modf",
+                                                     "_Z5fract",  "_Z6remquo", "_Z8lgamma_r"};
+    for (size_t i = 0; i < sizeof with_second_result / sizeof *with_second_result; i++)
+        if (weft_name_starts(function, with_second_result[i]))
+            return WEFT_ARITHMETIC_TAG;
+    return weft_name_starts(function, "_Z21async_work_group_copy") ||
+                   weft_name_starts(function, "_Z29async_work_group_strided_copy")
+               ? WEFT_GROUP_COPY_TAG
+               : NULL;
+}
+
 /* Returns the function's size with all that goes into it, or some size past the limit. */
-static size_t prepare(struct weft_map *sizes, LLVMValueRef function)
+static size_t prepare(struct weft_map *sizes, LLVMValueRef function, const char *tag)
 {
     size_t *size = weft_map_get(sizes, function);
     if (size)
@@ -45,13 +59,16 @@ static size_t prepare(struct weft_map *sizes, LLVMValueRef function)
     size = WEFT_NEW(size_t, 1);
     weft_map_put(sizes, function, size);
     weft_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+    tag = tag ? tag : tag_for(function);
     struct weft_list all = weft_instructions(function);
     for (size_t i = 0; i < all.count && *size <= MOST_INSTRUCTIONS; i++) {
         LLVMValueRef callee = weft_callee(all.items[i]);
         ++*size;
+        if (tag)
+            weft_tag(all.items[i], tag);
         if (callee && is_inlined(callee)) {
             ask_to_inline(all.items[i]);
-            *size += prepare(sizes, callee);
+            *size += prepare(sizes, callee, tag);
         }
     }
     return *size;
@@ -102,7 +119,7 @@ bool weft_flatten(struct weft_job *job)
     }
     weft_run_module_passes(job->machine, job->module, "globaldce,function(mem2reg)");
     struct weft_map sizes = {0};
-    if (prepare(&sizes, job->kernel) > MOST_INSTRUCTIONS) {
+    if (prepare(&sizes, job->kernel, NULL) > MOST_INSTRUCTIONS) {
         weft_text_print(&job->log,
                         "error: with its calls inlined, the kernel has over the %d instructions "
                         "that can be checked\n",

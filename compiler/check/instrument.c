@@ -2,18 +2,12 @@
  * Guarantees: no marks are left, and the module has its table. */
 #include "compiler/check/check.h"
 #include "compiler/check/checker.h"
-#include "compiler/ir/flow.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 static void start_prologue(struct weft_checker *c)
 {
-    static const char name[] = "_Z19get_local_linear_idv";
     const struct weft_builder *b = &c->b;
-    LLVMValueRef function = LLVMGetNamedFunction(b->module, name);
-    if (!function)
-        function = LLVMAddFunction(b->module, name, LLVMFunctionType(b->i64, NULL, 0, false));
     LLVMValueRef start = NULL;
     WEFT_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(c->kernel)) {
         if (!start && !LLVMIsAAllocaInst(instruction))
@@ -21,23 +15,14 @@ static void start_prologue(struct weft_checker *c)
     }
     weft_build_before(b, start);
     LLVMSetCurrentDebugLocation2(b->ir, NULL);
-    c->item = weft_call(b, function, NULL, 0);
+    c->item = weft_call_item_function(b, "_Z19get_local_linear_idv", -1);
 }
 
-static bool calls_named(LLVMValueRef instruction, const char *part)
+static void survey_declarations(struct weft_checker *c, const struct weft_list *all)
 {
-    return weft_callee(instruction) && strstr(weft_name(weft_callee(instruction)), part);
-}
-
-static void survey(struct weft_checker *c, const struct weft_list *all)
-{
-    for (size_t i = 0; i < all->count; i++) {
-        LLVMValueRef instruction = all->items[i];
-        c->has_fence |= LLVMIsAFenceInst(instruction) || calls_named(instruction, "mem_fence") ||
-                        calls_named(instruction, "work_item_fence");
-        if (weft_calls(instruction, WEFT_MARK_DECLARED))
-            weft_map_put(&c->declarations, LLVMGetOperand(instruction, 0), instruction);
-    }
+    for (size_t i = 0; i < all->count; i++)
+        if (weft_calls(all->items[i], WEFT_MARK_DECLARED))
+            weft_map_put(&c->declarations, LLVMGetOperand(all->items[i], 0), all->items[i]);
 }
 
 static void label_all(struct weft_checker *c, LLVMValueRef position, LLVMValueRef variable,
@@ -107,18 +92,6 @@ static void check_image_write(struct weft_checker *c, LLVMValueRef call)
     }
 }
 
-static void check_barrier(struct weft_checker *c, LLVMValueRef call, enum weft_site_kind kind)
-{
-    const struct weft_builder *b = &c->b;
-    LLVMValueRef site = weft_site(c, call, (struct weft_check_site){.kind = kind});
-    LLVMValueRef fences =
-        kind == WEFT_SITE_GROUP_FUNCTION ? weft_integer(b->i32, 0) : LLVMGetOperand(call, 0);
-    weft_build_before(b, call);
-    WEFT_CALL_RUNTIME(b, NULL, arrive, site, c->item, fences);
-    weft_build_after(b, call);
-    WEFT_CALL_RUNTIME(b, NULL, depart, site, c->item);
-}
-
 /* The runtime's other functions may fill a variable, or keep pointers from it. */
 static void hand_over_variables(struct weft_checker *c, LLVMValueRef call)
 {
@@ -135,16 +108,12 @@ static void check_call(struct weft_checker *c, LLVMValueRef call)
         check_divisor(c, call);
     else if (weft_calls(call, WEFT_MARK_OUTPUT))
         weft_check_use(c, call, LLVMGetOperand(call, 0), WEFT_SITE_OUTPUT);
-    else if (weft_calls(call, "_Z7barrier") || weft_calls(call, "_Z18work_group_barrier"))
-        check_barrier(c, call, WEFT_SITE_BARRIER);
-    else if (weft_calls(call, "_Z17sub_group_barrier"))
-        check_barrier(c, call, WEFT_SITE_SUB_GROUP_BARRIER);
-    else if (calls_named(call, "work_group_") && weft_calls(call, "_Z"))
-        check_barrier(c, call, WEFT_SITE_GROUP_FUNCTION);
-    else if (calls_named(call, "write_image") && weft_operand_count(call) == 3)
+    else if (weft_calls_named(call, "write_image") && weft_operand_count(call) == 3)
         check_image_write(c, call);
     else if (weft_calls(call, "weft_rt_"))
         hand_over_variables(c, call);
+    else
+        weft_check_meeting(c, call);
 }
 
 static void check_instruction(struct weft_checker *c, LLVMValueRef instruction)
@@ -178,7 +147,9 @@ static void check_kernel(struct weft_checker *c)
     for (size_t i = 0; i < flow->block_count; i++)
         WEFT_EACH_INSTRUCTION (instruction, flow->blocks[i]->ref)
             weft_list_add(&all, instruction);
-    survey(c, &all);
+    survey_declarations(c, &all);
+    weft_survey_atomics(c, flow, &all);
+    weft_survey_components(c, &all);
     weft_find_suspects(c);
     weft_list_arguments(c);
     start_prologue(c);

@@ -7,19 +7,11 @@
 
 enum { MOST_WORDS = 16 };
 
-/* These give a work-item another's value, whatever its own was. */
-static bool takes_from_others(LLVMValueRef instruction)
-{
-    const char *name = weft_callee(instruction) ? weft_name(weft_callee(instruction)) : "";
-    return strstr(name, "group_broadcast") || strstr(name, "uniform_broadcast") ||
-           strstr(name, "_shuffle") || strstr(name, "sub_group_rotate") ||
-           strstr(name, "clustered_rotate");
-}
-
 static bool passes_labels_on(LLVMValueRef user)
 {
-    return LLVMTypeIsSized(LLVMTypeOf(user)) && !takes_from_others(user) &&
-           !LLVMIsAAllocaInst(user) && !weft_address_of(user);
+    return LLVMTypeIsSized(LLVMTypeOf(user)) && !LLVMIsAAllocaInst(user) &&
+           !weft_address_of(user) &&
+           (!weft_takes_from_others(user) || weft_can_exchange_labels(user));
 }
 
 void weft_find_suspects(struct weft_checker *c)
@@ -205,6 +197,33 @@ static LLVMValueRef bitwise(const struct weft_checker *c, LLVMValueRef instructi
     return labels;
 }
 
+/* A set integer 0 settles a product, as when a condition is used as a factor. */
+static LLVMValueRef multiplied(const struct weft_checker *c, LLVMValueRef instruction)
+{
+    const struct weft_builder *b = &c->b;
+    LLVMValueRef labels = computed(c, instruction), none = LLVMConstNull(LLVMTypeOf(labels));
+    for (int i = 0; i < 2 && LLVMTypeOf(labels) == LLVMTypeOf(instruction); i++) {
+        LLVMValueRef factor = LLVMGetOperand(instruction, i);
+        if (weft_map_get(&c->labels, LLVMGetOperand(instruction, 1 - i)))
+            labels = weft_select(
+                b, is_unset(b, weft_binary(b, LLVMOr, factor, weft_labels_of(c, factor))), labels,
+                none);
+    }
+    return labels;
+}
+
+static LLVMValueRef exchanged(struct weft_checker *c, LLVMValueRef call, LLVMValueRef own)
+{
+    const struct weft_builder *b = &c->b;
+    LLVMTypeRef type = LLVMTypeOf(own);
+    if (LLVMIsNull(own))
+        return own;
+    uint8_t label = WEFT_LABEL_UNSET | (weft_takes_from_others(call) ? 0 : WEFT_LABEL_COMPUTED);
+    LLVMValueRef is_reached = weft_unset_reaches(c, call, is_unset(b, own));
+    return weft_select(b, is_reached, weft_binary(b, LLVMOr, own, every_byte(b, type, label)),
+                       LLVMConstNull(type));
+}
+
 static LLVMValueRef shifted(const struct weft_checker *c, LLVMValueRef instruction)
 {
     const struct weft_builder *b = &c->b;
@@ -297,6 +316,7 @@ static LLVMValueRef labels_for(struct weft_checker *c, LLVMValueRef instruction)
     case LLVMAnd:
     case LLVMOr:
     case LLVMXor: return bitwise(c, instruction);
+    case LLVMMul: return multiplied(c, instruction);
     case LLVMShl:
     case LLVMLShr:
     case LLVMAShr: return shifted(c, instruction);
@@ -315,7 +335,9 @@ static LLVMValueRef labels_for(struct weft_checker *c, LLVMValueRef instruction)
     case LLVMInsertValue:
         return inserted(b, labels[0], labels[1], LLVMGetIndices(instruction),
                         LLVMGetNumIndices(instruction));
-    default: return computed(c, instruction);
+    default:
+        return weft_can_exchange_labels(instruction) ? exchanged(c, instruction, labels[0])
+                                                     : computed(c, instruction);
     }
 }
 
@@ -341,7 +363,7 @@ void weft_check_use(struct weft_checker *c, LLVMValueRef user, LLVMValueRef valu
 {
     const struct weft_builder *b = &c->b;
     LLVMValueRef labels = weft_map_get(&c->labels, value);
-    if (!labels)
+    if (!labels || (weft_is_tagged(user, WEFT_ARITHMETIC_TAG) && !LLVMIsAStoreInst(user)))
         return;
     weft_build_before(b, user);
     if (!weft_is_integer(LLVMTypeOf(labels)) || LLVMGetIntTypeWidth(LLVMTypeOf(labels)) > 64)

@@ -1,8 +1,11 @@
 compiler_sources += files(
   'accesses.c',
+  'atomics.c',
   'calls.c',
+  'components.c',
   'coverage.c',
   'flatten.c',
+  'groups.c',
   'instrument.c',
   'labels.c',
   'mark.c',

@@ -24,7 +24,8 @@ __attribute__((noinline)) static bool examine(struct weft_access *access, bool w
 {
     const struct weft_check_site *site = &weft_watch.sites[access->site];
     if (access->object->variable == WEFT_HANDLE_UNKNOWN && !access->object->block)
-        access->object = weft_object_at(access->item, access->address);
+        access->object =
+            weft_object_at(access->item, access->address, site->flags & WEFT_SITE_IS_GLOBAL);
     const struct weft_watched *object = access->object;
     if (!is_inside(access)) {
         bool is_null = !object->start && object->variable != WEFT_HANDLE_UNKNOWN;

@@ -8,21 +8,16 @@ void weft_rt_check_arrive(uint64_t site, uint64_t item, uint64_t fences)
     weft_watch.items[item].fences = (uint8_t)fences;
 }
 
-static bool is_of_sub_group(uint32_t site)
-{
-    return weft_watch.sites[site].kind == WEFT_SITE_SUB_GROUP_BARRIER;
-}
-
 static bool waits_like(uint32_t item, uint32_t site)
 {
     uint32_t waiting_at = weft_watch.items[item].waiting_at;
-    return waiting_at && is_of_sub_group(waiting_at - 1) == is_of_sub_group(site);
+    return waiting_at && weft_is_sub_group_site(waiting_at - 1) == weft_is_sub_group_site(site);
 }
 
 static void open_barrier(uint32_t site, uint32_t item)
 {
     uint32_t first = 0, count = weft_watch.item_count;
-    if (is_of_sub_group(site)) {
+    if (weft_is_sub_group_site(site)) {
         uint32_t lanes = weft_watch.grid->routine->kernel->sub_group_size;
         first = item & -lanes;
         count = count - first < lanes ? count - first : lanes;
@@ -49,10 +44,10 @@ static void open_barrier(uint32_t site, uint32_t item)
     }
     if (divergence.arrived != count && weft_is_news(site, WEFT_FINDING_DIVERGENCE, WEFT_NO_SITE))
         weft_report_divergence(site, item, &divergence);
-    if (is_of_sub_group(site))
-        weft_time_sub_group_barrier(first, count);
-    else
+    if (!weft_is_sub_group_site(site))
         weft_time_barrier(fences);
+    else if (weft_watch.sites[site].kind == WEFT_SITE_SUB_GROUP_BARRIER)
+        weft_time_sub_group_barrier(first, count);
 }
 
 void weft_rt_check_depart(uint64_t site, uint64_t item)

@@ -49,7 +49,7 @@ static bool begin(const struct weft_grid *grid, const struct weft_check_table *t
     for (uint32_t i = 0; i < table->sites.count; i++)
         largest = watch->sites[i].size > largest ? watch->sites[i].size : largest;
     watch->zeros = calloc(largest, 1);
-    watch->items = calloc(most_items, sizeof *watch->items);
+    watch->items = calloc(most_items + 1, sizeof *watch->items);
     watch->tallies = (struct weft_tally **)calloc(table->sites.count + 1, sizeof *watch->tallies);
     watch->counts = calloc(table->counter_count + 1, sizeof *watch->counts);
     weft_start_clock(most_items);
@@ -63,7 +63,7 @@ static void begin_group(uint64_t group)
     weft_group_shape(group, id, size);
     weft_watch.group = group;
     weft_watch.item_count = size[0] * size[1] * size[2];
-    memset(weft_watch.items, 0, weft_watch.item_count * sizeof *weft_watch.items);
+    memset(weft_watch.items, 0, (weft_watch.item_count + 1) * sizeof *weft_watch.items);
     weft_reset_objects();
     weft_time_group();
 }

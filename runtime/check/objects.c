@@ -147,6 +147,18 @@ static bool add_shadows(struct weft_watched *object)
     return (object->history = weft_new_history(0, object->size, is_local));
 }
 
+/* Pipes, blocks and program variables lie in memory that no object here covers. */
+static bool bars_host_memory(const struct weft_grid *grid)
+{
+    const struct weft_kernel_description *kernel = grid->routine->kernel;
+    for (size_t i = 0; i < kernel->argument_count; i++)
+        if (kernel->arguments[i].kind == WEFT_ARGUMENT_PIPE)
+            return false;
+    return weft_limits()->has_own_memory &&
+           !(weft_limits()->svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) && grid->bindings &&
+           !(kernel->flags & WEFT_KERNEL_ENQUEUES) && !grid->routine->module->binary.variable_bytes;
+}
+
 bool weft_watch_objects(void)
 {
     struct weft_watch *watch = &weft_watch;
@@ -157,7 +169,12 @@ bool weft_watch_objects(void)
     watch->object_count = watch->table->variables.count;
     for (uint32_t i = 0; i < watch->object_count; i++)
         watch->objects[i] = (struct weft_watched){
-            .size = watch->variables[i].size, .variable = i, .space = watch->variables[i].space};
+            .size = watch->variables[i].size,
+            .variable = i,
+            .space = watch->variables[i].space,
+            .cautions = watch->variables[i].space == WEFT_CHECK_CONSTANT ? WEFT_NO_WRITES : 0,
+        };
+    watch->bars_host_memory = bars_host_memory(watch->grid);
     for (uint32_t i = 0; i < watch->grid->routine->kernel->argument_count; i++)
         watch_argument(i);
     for (uint32_t i = 0; i < watch->object_count; i++)
@@ -269,12 +286,14 @@ static struct weft_watched *known_object_at(uint64_t item, uintptr_t address)
     return watch_block(address);
 }
 
-struct weft_watched *weft_object_at(uint64_t item, uintptr_t address)
+struct weft_watched *weft_object_at(uint64_t item, uintptr_t address, bool is_global)
 {
     struct weft_watched *object = known_object_at(item, address);
     if (object)
         return object;
-    return page_exists(address) ? &weft_watch.untracked : &weft_watch.objects[WEFT_HANDLE_UNKNOWN];
+    bool is_barred = is_global && weft_watch.bars_host_memory;
+    return !is_barred && page_exists(address) ? &weft_watch.untracked
+                                              : &weft_watch.objects[WEFT_HANDLE_UNKNOWN];
 }
 
 static struct remembered *place_for(uint64_t pointer)

@@ -22,9 +22,9 @@ enum {
     GLOBAL_FENCE = 2,
 };
 
-/* Reads and updates race with each other. Exchanges and atomic reads race only with plain writes,
- * since OpenCL C 1.x has no atomic read, and its compare-and-swap loops start with a plain one. */
-enum role { READ, UPDATE, NEUTRAL, WRITE };
+/* Plain reads and atomic changes race with each other, and atomic reads only with plain writes.
+ * A record has both roles if one work-item did both at one time. */
+enum role { NEUTRAL, READ, UPDATE, READ_AND_UPDATE, WRITE };
 
 #define STAMP_MASK ((UINT64_C(1) << STAMP_BITS) - 1)
 #define SEVERAL (UINT64_C(1) << STAMP_BITS) /* other work-items did the same */
@@ -82,14 +82,18 @@ struct weft_history *weft_new_history(uintptr_t start, size_t size, bool is_loca
         free(history);
         return NULL;
     }
-    *history = (struct weft_history){start, cells, WIDEST_CELL_SHIFT, is_local,
-                                     0,     bytes, clocks.histories};
+    *history = (struct weft_history){.start = start,
+                                     .cells = cells,
+                                     .shift = WIDEST_CELL_SHIFT,
+                                     .is_local = is_local,
+                                     .bytes = bytes,
+                                     .next = clocks.histories};
     return clocks.histories = history;
 }
 
 void weft_start_clock(uint32_t most_items)
 {
-    clocks.step = most_items > 1 ? UINT64_C(1) << (32 - __builtin_clz(most_items - 1)) : 1;
+    clocks.step = UINT64_C(1) << (32 - __builtin_clz(most_items));
     clocks.time_mask = STAMP_MASK & -clocks.step;
     clocks.now = clocks.stretch_count = 0;
     clocks.histories = NULL;
@@ -176,7 +180,7 @@ void weft_time_barrier(unsigned fences)
         clocks.fence[false] = clocks.now;
     if (fences & LOCAL_FENCE)
         clocks.fence[true] = clocks.now;
-    share_acquired(weft_watch.items, weft_watch.item_count);
+    share_acquired(weft_watch.items, weft_watch.item_count + 1);
 }
 
 void weft_time_sub_group_barrier(uint32_t first_item, uint32_t count)
@@ -242,17 +246,17 @@ static inline bool is_ordered(uint64_t bits, uint32_t item, uint64_t barrier, bo
 }
 
 __attribute__((cold)) static void report(const struct weft_access *access, uint64_t cell,
-                                         const struct record *record)
+                                         const struct record *record, uint16_t site)
 {
     const struct weft_history *history = access->object->history;
     uint64_t bits = bits_of(record), time = time_of(bits);
     struct weft_race race = {
-        .site = record->site,
+        .site = site,
         .item = item_of(bits),
         .group = weft_watch.group,
         .lacks_fence = time >= clocks.group_start && time < clocks.barrier,
     };
-    if (!weft_watch.finds_races || !weft_is_news(access->site, WEFT_FINDING_RACE, record->site))
+    if (!weft_watch.finds_races || !weft_is_news(access->site, WEFT_FINDING_RACE, site))
         return;
     if (time < clocks.group_start) {
         const struct stretch *stretch = stretch_at(time);
@@ -296,8 +300,10 @@ __attribute__((always_inline)) static inline void note(const struct weft_access 
         history->used = end;
     uint32_t item = access->item;
     bool is_local = history->is_local;
-    uint64_t own = (uint64_t)role << ROLE_SHIFT | clocks.now | item;
+    uint64_t own = (uint64_t)(role & READ_AND_UPDATE) << ROLE_SHIFT | clocks.now | item;
     uint16_t site = access->site < UINT16_MAX ? access->site : UINT16_MAX;
+    if (role == UPDATE)
+        history->update_site = site;
 
     for (uint64_t i = offset >> history->shift; i < end; i++) {
         struct weft_cell *cell = &history->cells[i];
@@ -314,13 +320,19 @@ __attribute__((always_inline)) static inline void note(const struct weft_access 
         /* What was read before a barrier is in hand, whatever that barrier fences. */
         bool after_other = is_ordered(other, item, clocks.barrier, is_local);
         if (!after_write)
-            report(access, i, &cell->write);
-        else if (!after_other && (role == WRITE || role + other_role == READ + UPDATE))
-            report(access, i, &cell->other);
+            report(access, i, &cell->write, cell->write.site);
+        else if (!after_other && (role == WRITE || (role && other_role & ~role)))
+            report(access, i, &cell->other,
+                   role == READ && other_role == READ_AND_UPDATE ? history->update_site
+                                                                 : cell->other.site);
 
         struct record *record = role == WRITE ? &cell->write : &cell->other;
-        if (role == WRITE ? after_write
-                          : after_other || (other_role == NEUTRAL && role != NEUTRAL)) {
+        if (role != WRITE && (other & (STAMP_MASK | SEVERAL)) == (own & STAMP_MASK)) {
+            set_bits(record, other | own);
+            if (role == READ || other_role == NEUTRAL)
+                record->site = site;
+        } else if (role == WRITE ? after_write
+                                 : after_other || (other_role == NEUTRAL && role != NEUTRAL)) {
             set_bits(record, own);
             record->site = site;
         } else {
@@ -329,9 +341,28 @@ __attribute__((always_inline)) static inline void note(const struct weft_access 
     }
 }
 
+__attribute__((noinline)) static void note_unusual(const struct weft_access *access, enum role role,
+                                                   const char *bytes)
+{
+    struct weft_components components = weft_watch.sites[access->site].components;
+    struct weft_access part = *access;
+    if (!components.mask)
+        note(access, role, bytes);
+    part.size = components.bytes;
+    for (unsigned left = components.mask; left; left &= left - 1) {
+        uint64_t offset = __builtin_ctz(left) * part.size;
+        part.address = access->address + offset;
+        note(&part, role, bytes ? bytes + offset : NULL);
+    }
+}
+
 __attribute__((noinline)) static void note_any_read(const struct weft_access *access)
 {
-    note(access, READ, NULL);
+    const struct weft_check_site *site = &weft_watch.sites[access->site];
+    if (site->components.mask || site->flags & WEFT_SITE_GUESSES)
+        note_unusual(access, site->flags & WEFT_SITE_GUESSES ? NEUTRAL : READ, NULL);
+    else
+        note(access, READ, NULL);
 }
 
 /* Most reads are of one cell that was written before a barrier and that others have read since. */
@@ -342,7 +373,7 @@ void weft_note_read(const struct weft_access *access)
     if (size == UINT64_C(1) << history->shift && !(offset & (size - 1))) {
         const struct weft_cell *cell = &history->cells[offset >> history->shift];
         uint64_t written = bits_of(&cell->write) & STAMP_MASK, other = bits_of(&cell->other);
-        if (other >> STAMP_BITS == SEVERAL >> STAMP_BITS &&
+        if ((other & ~STAMP_MASK) == (SEVERAL | (uint64_t)READ << ROLE_SHIFT) &&
             (other & STAMP_MASK) >= clocks.barrier && written >= clocks.group_start &&
             written < clocks.fence[history->is_local] && !clocks.has_finer_order)
             return;
@@ -352,7 +383,10 @@ void weft_note_read(const struct weft_access *access)
 
 void weft_note_write(const struct weft_access *access, const void *bytes)
 {
-    note(access, WRITE, bytes);
+    if (weft_watch.sites[access->site].components.mask)
+        note_unusual(access, WRITE, bytes);
+    else
+        note(access, WRITE, bytes);
 }
 
 void weft_note_atomic(const struct weft_access *access)
@@ -360,11 +394,11 @@ void weft_note_atomic(const struct weft_access *access)
     const struct weft_check_site *site = &weft_watch.sites[access->site];
     struct weft_item *item = &weft_watch.items[access->item];
     uint64_t *release = &clocks.releases[access->address / sizeof(uint32_t) % RELEASE_PLACES];
-    if (site->synchronises && *release > item->acquired)
+    if (site->flags & WEFT_SITE_ACQUIRES && *release > item->acquired)
         item->acquired = *release;
     if (access->object->history)
-        note(access, site->kind == WEFT_SITE_ATOMIC_UPDATE ? UPDATE : NEUTRAL, NULL);
-    if (site->synchronises && site->kind != WEFT_SITE_ATOMIC_READ) {
+        note(access, site->kind == WEFT_SITE_ATOMIC_READ ? NEUTRAL : UPDATE, NULL);
+    if (site->flags & WEFT_SITE_RELEASES) {
         *release = item->released = clocks.group_release = clocks.now;
         clocks.has_releases = clocks.has_finer_order = true;
         tick();

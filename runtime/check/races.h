@@ -11,7 +11,8 @@ struct weft_history {
     struct weft_cell *cells;
     unsigned shift; /* a cell covers 1 << shift bytes: as many as every access so far allows */
     bool is_local;
-    uint64_t used; /* later cells are untouched */
+    uint16_t update_site; /* the latest; a cell with a read and an update has only the first */
+    uint64_t used;        /* later cells are untouched */
     size_t bytes;
     struct weft_history *next;
 };

@@ -56,10 +56,11 @@ struct weft_watch {
     struct weft_watched untracked; /* all memory that the library knows nothing of */
     uint8_t *zeros;                /* enough for any load */
     bool finds_races;
+    bool bars_host_memory; /* the device could not reach it */
 
     uint64_t group;
     uint32_t item_count;
-    struct weft_item *items;
+    struct weft_item *items; /* and one more for asynchronous copies */
 
     struct weft_unset_read unset_reads[WEFT_LABEL_ORIGIN + 1 - WEFT_FIRST_READ_ORIGIN];
     unsigned unset_read_count;
@@ -78,7 +79,13 @@ bool weft_watch_objects(void);
 void weft_reset_objects(void); /* for the next group */
 void weft_free_objects(void);
 /* Never null: it is the null or the unknown object if nothing is there. */
-struct weft_watched *weft_object_at(uint64_t item, uintptr_t address);
+struct weft_watched *weft_object_at(uint64_t item, uintptr_t address, bool is_global);
+
+static inline bool weft_is_sub_group_site(uint32_t site)
+{
+    unsigned kind = weft_watch.sites[site].kind;
+    return kind == WEFT_SITE_SUB_GROUP_BARRIER || kind == WEFT_SITE_SUB_GROUP_FUNCTION;
+}
 
 static inline struct weft_watched *weft_object_for(uint64_t handle)
 {

@@ -39,14 +39,16 @@ static struct phrase work_item(uint64_t group, uint32_t item)
     uint32_t size[3];
     int64_t global[3], local[3];
     weft_group_shape(group, group_id, size);
+    struct phrase group_name = tuple((const int64_t *)group_id, block->dimensions);
+    if (item == size[0] * size[1] * size[2])
+        return say("an asynchronous copy of group %s", group_name.text);
     for (int axis = 0; axis < 3; item /= size[axis++]) {
         local[axis] = item % size[axis];
         global[axis] = local[axis] + (int64_t)(block->global_offset[axis] +
                                                group_id[axis] * block->enqueued_local_size[axis]);
     }
     return say("work-item %s (local ID %s in group %s)", tuple(global, block->dimensions).text,
-               tuple(local, block->dimensions).text,
-               tuple((const int64_t *)group_id, block->dimensions).text);
+               tuple(local, block->dimensions).text, group_name.text);
 }
 
 static void send(uint32_t item, struct phrase message, struct weft_check_place note_place,
@@ -117,7 +119,9 @@ static struct phrase fault_of(const struct weft_access *access, enum weft_findin
                    weft_watch.sites[access->site].alignment);
     default:
         return say("out-of-bounds %s%s", what.text,
-                   access->object->start ? "" : ", where there is no memory");
+                   access->object->start         ? ""
+                   : weft_watch.bars_host_memory ? ", which is in no buffer or live SVM allocation"
+                                                 : ", where there is no memory");
     }
 }
 
@@ -134,8 +138,13 @@ void weft_report_race(const struct weft_access *access, uintptr_t address,
     bool is_known = race->site < UINT16_MAX;
     bool is_same = race->group == weft_watch.group && race->item == access->item;
     const char *reason = "with no barrier between them";
-    if (race->group != weft_watch.group)
+    if (weft_watch.sites[access->site].kind == WEFT_SITE_PART_READ ||
+        (is_known && weft_watch.sites[race->site].kind == WEFT_SITE_PART_READ))
+        reason = "since setting a component rewrites the whole vector";
+    else if (race->group != weft_watch.group)
         reason = "and no barrier orders two work-groups";
+    else if (race->item == weft_watch.item_count && !race->lacks_fence)
+        reason = "which nothing has waited for";
     else if (race->lacks_fence)
         reason = access->object->space == WEFT_CHECK_LOCAL
                      ? "and no barrier between them has CLK_LOCAL_MEM_FENCE"
@@ -191,9 +200,11 @@ void weft_report_divergence(uint32_t site, uint32_t item, const struct weft_dive
                              other ? "waits here instead" : "does not reach it");
     send(item,
          say("barrier divergence: only %u of the %s's %u work-items reach this %s",
-             divergence->arrived, kind == WEFT_SITE_SUB_GROUP_BARRIER ? "sub-group" : "group",
+             divergence->arrived, weft_is_sub_group_site(site) ? "sub-group" : "group",
              divergence->expected,
-             kind == WEFT_SITE_GROUP_FUNCTION ? "work-group function" : "barrier"),
+             kind == WEFT_SITE_GROUP_FUNCTION       ? "work-group function"
+             : kind == WEFT_SITE_SUB_GROUP_FUNCTION ? "sub-group function"
+                                                    : "barrier"),
          other ? weft_watch.sites[other - 1].place : nowhere, note.text);
 }
 

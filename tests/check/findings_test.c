@@ -78,6 +78,11 @@ static void expect_scenario(const char *name, int status, const char *words)
         expect_scenario(#name, status, words); \
     }
 
+TEST(finds_host_pointers_that_a_gpu_could_not_follow, .settings = "WEFT_AS=gpu")
+{
+    expect_scenario("host_pointer", 1, "which is in no buffer or live SVM allocation");
+}
+
 TEST_SCENARIO(sub_buffer, 1, "argument 'data' at offset 256 (size 256) [out-of-bounds]")
 TEST_SCENARIO(same_buffer_twice, 1, "argument 'to' at offset 252 (size 256) [data-race]")
 TEST_SCENARIO(transfers, 1, "argument 'data' at offset 252 (size 256) [uninitialised]")

@@ -166,6 +166,20 @@ static void shared_indirect(void)
     clSVMFree(context, (void *)table);
 }
 
+static void host_pointer(void)
+{
+    cl_int own[ITEMS] = {0};
+    void *data = is_faulty ? own : clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);
+    void *pointers[ITEMS / 2] = {data};
+    cl_mem table = new_buffer(0, (void *)pointers);
+    run("struct table { global int *data; };\n"
+        "kernel void k(global struct table *t) { t->data[ID] = 1; }",
+        table, NULL);
+    MUST(clFinish(queue) | clReleaseMemObject(table));
+    if (!is_faulty)
+        clSVMFree(context, data);
+}
+
 static void shared_unset(void)
 {
     void *data = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, BYTES, 0);
@@ -291,24 +305,11 @@ bool run_scenario(const char *name)
         void (*run)(void);
     } scenarios[] = {
 #define ROW(name) {#name, name}
-        ROW(sub_buffer),
-        ROW(uneven_groups),
-        ROW(enqueued_block),
-        ROW(read_only_buffer),
-        ROW(same_buffer_twice),
-        ROW(mapped_buffer),
-        ROW(transfers),
-        ROW(shared_overrun),
-        ROW(shared_indirect),
-        ROW(shared_unset),
-        ROW(shared_mapped),
-        ROW(image_overrun),
-        ROW(mapped_image),
-        ROW(linked_program),
-        ROW(forked_child),
-        ROW(failed_call),
-        ROW(leak),
-        ROW(one_kernel_of_two),
+        ROW(sub_buffer),        ROW(uneven_groups), ROW(enqueued_block),    ROW(read_only_buffer),
+        ROW(same_buffer_twice), ROW(mapped_buffer), ROW(transfers),         ROW(shared_overrun),
+        ROW(shared_indirect),   ROW(host_pointer),  ROW(shared_unset),      ROW(shared_mapped),
+        ROW(image_overrun),     ROW(mapped_image),  ROW(linked_program),    ROW(forked_child),
+        ROW(failed_call),       ROW(leak),          ROW(one_kernel_of_two),
     };
     for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
         if (!strcmp(name, scenarios[i].name)) {

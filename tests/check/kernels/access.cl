@@ -55,3 +55,18 @@ KERNEL(guarded_division)
 {
     out[ID] = in[ID] ? n / in[ID] : (int)(1.0f / in[ID] > 0);
 }
+
+KERNEL(misaligned_struct)
+{
+    struct triple { int a, b, c; };
+    struct triple copy = *(global const struct triple *)((global const char *)in + 4 - FAULT); // error: misaligned read of 12 bytes
+    out[ID] = copy.b;
+}
+
+constant int limits[2] = {1, 2};
+
+KERNEL(write_to_a_constant)
+{
+    if (FAULT)
+        *(global int *)(size_t)limits = 3; // error: constant variable 'limits' at offset 0 (size 8), which is read-only
+}

@@ -94,3 +94,39 @@ KERNEL(printing)
     if (ID == 0)
         printf("%d\n", value); // error: output depends on an uninitialised value
 }
+
+KERNEL(divergent_sub_group_reduction)
+{
+    if (!FAULT || LID < 3)
+        out[ID] = sub_group_reduce_add(1); // error: only 3 of the sub-group's 16 work-items reach this sub-group function
+}
+
+KERNEL(unset_value_of_another_item)
+{
+    float value;
+    if (!FAULT || LID != 5)
+        value = ID;
+    float least = work_group_reduce_min(value);
+    if (LID == 0)
+        out[ID] = least; // error: uninitialised
+}
+
+KERNEL(broadcast_of_an_unset_value)
+{
+    int value;
+    if (LID == FAULT)
+        value = n;
+    out[ID] = sub_group_broadcast(value, 0) + 1; // error: uninitialised
+}
+
+KERNEL(scans_stop_short_of_unset_values)
+{
+    int value;
+    if (LID < 8)
+        value = ID;
+    int most = work_group_scan_exclusive_max(value), least = sub_group_scan_exclusive_min(value);
+    if (LID <= 8 + FAULT) {
+        out[ID] = most / 2; // error: uninitialised
+        sink[ID] = least / 2; // error: uninitialised
+    }
+}

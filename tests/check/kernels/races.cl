@@ -175,3 +175,70 @@ KERNEL(uneven_loop)
     for (int i = 0; i < (FAULT ? 1 + LID % 2 : in[2]); i++)
         barrier(CLK_LOCAL_MEM_FENCE); // error: only 8 of
 }
+
+KERNEL(read_by_one_before_all_count)
+{
+    if (FAULT && ID == 0)
+        fresh[0] = out[0]; // note: this read by work-item 0
+    atomic_inc(out); // error: data race: atomic update
+}
+
+KERNEL(ignored_atomics_order_nothing)
+{
+    shared[LID] = ID;
+    mem_fence(CLK_LOCAL_MEM_FENCE);
+    atomic_xchg(out, ID);
+    if (!FAULT)
+        barrier(CLK_LOCAL_MEM_FENCE);
+    if (LID)
+        fresh[ID] = shared[LID - 1]; // error: data race: read
+}
+
+KERNEL(swapped_total_read_early)
+{
+    shared[0] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int seen;
+    do
+        seen = shared[0];
+    while (atomic_cmpxchg(shared, seen, seen + 2) != seen); // error: data race: atomic update
+    if (!FAULT)
+        barrier(CLK_LOCAL_MEM_FENCE);
+    if (LID == 0)
+        out[ID] = shared[0]; // note: this read by work-item 0
+}
+
+KERNEL(copy_not_waited_for)
+{
+    event_t copied = async_work_group_copy(shared, in, 16, 0); // note: by an asynchronous copy of group 0
+    if (!FAULT)
+        wait_group_events(1, &copied);
+    out[ID] = shared[LID]; // error: data race: read
+}
+
+KERNEL(copied_before_it_is_ready)
+{
+    shared[LID] = ID;
+    if (!FAULT)
+        barrier(CLK_LOCAL_MEM_FENCE);
+    event_t copied = async_work_group_strided_copy(out + ID - LID, shared, 1, 1, 0); // error: data race
+    wait_group_events(1, &copied);
+}
+
+KERNEL(other_component)
+{
+    local int4 points[16];
+    points[LID] = ID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int4 other = points[15 - LID]; // error: data race: read
+    points[LID].zw = (FAULT ? other.yz : other.xy) + 1;
+}
+
+KERNEL(two_components_of_one_vector)
+{
+    global int2 *pair = (global int2 *)out + (FAULT ? ID / 2 : ID);
+    if (ID == 0)
+        pair->x = 1; // note: setting a component rewrites the whole vector
+    if (ID == 1)
+        pair->y = 2; // error: data race
+}

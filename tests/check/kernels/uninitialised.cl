@@ -126,3 +126,16 @@ KERNEL(set_by_built_in)
     int exponent;
     out[ID] = sincos((float)ID, &cosine) + cosine + frexp((float)n, &exponent) + exponent;
 }
+
+KERNEL(unused_lane_of_a_built_in)
+{
+    float2 angles, cosines;
+    angles.x = ID;
+    float2 sines = sincos(angles, &cosines);
+    out[ID] = sines.x + (FAULT ? cosines.y : cosines.x); // error: uninitialised
+}
+
+KERNEL(condition_as_a_factor)
+{
+    out[ID] = (ID < FAULT) * shared[LID]; // error: uninitialised
+}
