@@ -114,6 +114,7 @@ TEST(a_forked_child_has_threads_of_its_own, .settings = "WEFT_THREADS=3")
     while (status_of(running) != CL_RUNNING)
         usleep(100);
 
+    test_beyond_emulator("qemu 7.2 aborts when a thread starts in the fork of a threaded process");
     pid_t child = fork();
     if (child == 0) {
         EXPECT_CL_ERROR(clFinish(busy), CL_OUT_OF_RESOURCES);
@@ -146,7 +147,12 @@ static void limit_address_space(size_t headroom)
 {
     size_t used = strtoull(test_read_file("/proc/self/statm", NULL), NULL, 10) * getpagesize();
     struct rlimit limit = {used + headroom, used + headroom};
-    EXPECT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
+    /* qemu ignores the call, but cannot keep another process from making it. */
+    if (test_is_emulated())
+        TEST_COMMAND("prlimit", test_format("--pid=%d", getpid()),
+                     test_format("--as=%zu", used + headroom));
+    else
+        EXPECT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
 }
 
 TEST(running_out_of_memory_is_an_error_that_passes)

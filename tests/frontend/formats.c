@@ -195,7 +195,7 @@ TEST(binary_with_a_right_checksum_and_random_damage_is_sound_or_refused)
 
 TEST(compiler_identity_follows_contents_and_not_the_file)
 {
-    const char *compiler = test_build_path("compiler/weft-compiler");
+    const char *compiler = test_compiler_path();
     EXPECT_EQ(TEST_COMMAND("dd", test_format("if=%s", compiler), "of=copy", "count=16").status, 0);
     struct weft_hash original, copy, other;
     EXPECT(weft_compiler_identity(compiler, &original));

@@ -39,7 +39,8 @@ static struct compiler start(void)
     struct weft_hash identity;
     receive(compiler, &weft_hello_schema, &hello);
     EXPECT_EQ(hello.protocol, WEFT_PROTOCOL_VERSION);
-    EXPECT(weft_compiler_identity(path, &identity));
+    EXPECT(weft_compiler_identity(test_format("%s/weft-compiler", test_build_path("compiler")),
+                                  &identity));
     EXPECT(weft_hash_equal(&hello.identity, &identity));
     return compiler;
 }

@@ -1,4 +1,4 @@
-/* Cache entries: the file, which must be missed, and the compiler's reply that an entry holds. */
+/* Cache entries: the file, which is found only if whole, and the compiler's reply in it. */
 #include "runtime/cache.h"
 
 #include "abi/message.h"
@@ -15,7 +15,20 @@ static void read_file(const uint8_t *bytes, size_t size)
     int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     PROMISED(write(file, bytes, size) == (ssize_t)size && ftruncate(file, (off_t)size) == 0);
     close(file);
-    PROMISED(!weft_cache_find(&(struct weft_hash){0}, &size));
+    /* The fuzzer learns checksums from the comparison, so some of its entries are whole. */
+    const struct weft_hash key = {0};
+    size_t found_size = 0;
+    void *found = weft_cache_find(&key, &found_size);
+    if (!found)
+        return;
+    PROMISED(found_size + sizeof key == size && !memcmp(found, bytes, found_size));
+    struct weft_hasher hasher;
+    weft_hash_start(&hasher);
+    weft_hash_add(&hasher, &key, sizeof key);
+    weft_hash_add(&hasher, bytes, found_size);
+    struct weft_hash checksum = weft_hash_finish(&hasher);
+    PROMISED(!memcmp(&checksum, bytes + found_size, sizeof checksum));
+    free(found);
 }
 
 static void read_reply(const uint8_t *bytes, size_t size)

@@ -41,6 +41,8 @@ struct job {
     char folder[256];
 };
 
+enum result { PASSED, FAILED, BEYOND_EMULATOR, RESULT_COUNT };
+
 static struct test *tests, **last_test = &tests;
 
 void test_register(struct test *test)
@@ -88,6 +90,9 @@ static void apply_settings(const char *settings)
 
 __attribute__((noreturn)) static void run_test(const struct job *job)
 {
+    test_set_folder(job->folder);
+    if (getenv("TEST_COMPILER"))
+        setenv("WEFT_COMPILER", test_compiler_path(), 1);
     const char *driver = getenv("TEST_ICD");
     setenv("OCL_ICD_VENDORS", driver ? driver : test_build_path("vendors/weft.icd"), 1);
     unsetenv("OCL_ICD_FILENAMES");
@@ -141,9 +146,13 @@ static const char *fault_of(const struct job *job, int status)
     return access(path_in(job, "finished"), F_OK) == 0 ? NULL : "exited before its end";
 }
 
-static bool finish(struct job *job, int status, bool verbose)
+static enum result report(const struct job *job, int status, bool verbose)
 {
-    kill(-job->process, SIGKILL);
+    if (status == 0 && access(path_in(job, TEST_REASON_FILE), F_OK) == 0) {
+        printf("BEYOND THE EMULATOR %s: %s\n", job->test->name,
+               test_read_file(path_in(job, TEST_REASON_FILE), NULL));
+        return BEYOND_EMULATOR;
+    }
     const char *fault = fault_of(job, status);
     if (fault)
         printf("FAIL %s (%s): %s\n", job->test->name, job->test->file, fault);
@@ -151,9 +160,16 @@ static bool finish(struct job *job, int status, bool verbose)
         printf("ok   %s (%.2f s)\n", job->test->name, now() - job->started);
     if (fault || verbose)
         fputs(test_read_file(path_in(job, "output"), NULL), stdout);
+    return fault ? FAILED : PASSED;
+}
+
+static enum result finish(struct job *job, int status, bool verbose)
+{
+    kill(-job->process, SIGKILL);
+    enum result result = report(job, status, verbose);
     nftw(job->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     job->test = NULL;
-    return !fault;
+    return result;
 }
 
 static bool has_ended(struct job *job, int *status)
@@ -182,24 +198,29 @@ static int run_all(const struct options *options)
     sigprocmask(SIG_BLOCK, &child_signal, &old_mask);
 
     static struct job jobs[MAX_JOBS];
-    unsigned started = 0, passed = 0, failed = 0;
+    unsigned running = 0, counts[RESULT_COUNT] = {0};
     const struct test *next = next_match(tests, options->patterns);
-    while (next || passed + failed < started) {
+    while (next || running) {
         for (struct job *job = jobs; job < jobs + options->jobs; job++) {
             int status = 0;
-            if (job->test && has_ended(job, &status))
-                *(finish(job, status, options->verbose) ? &passed : &failed) += 1;
+            if (job->test && has_ended(job, &status)) {
+                counts[finish(job, status, options->verbose)]++;
+                running--;
+            }
             if (!job->test && next) {
                 start(job, next, &old_mask);
-                started++;
+                running++;
                 next = next_match(next->next, options->patterns);
             }
         }
-        if (passed + failed < started)
+        if (running)
             sigtimedwait(&child_signal, NULL, &(struct timespec){.tv_nsec = 250000000});
     }
-    printf("%u passed, %u failed\n", passed, failed);
-    return failed != 0;
+    printf("%u passed, %u failed", counts[PASSED], counts[FAILED]);
+    if (counts[BEYOND_EMULATOR])
+        printf(", %u beyond the emulator", counts[BEYOND_EMULATOR]);
+    putchar('\n');
+    return counts[FAILED] != 0;
 }
 
 static struct options parse_options(int argc, char **argv)

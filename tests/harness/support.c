@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -51,7 +52,11 @@ char *test_format(const char *format, ...)
 
 char *test_build_path(const char *relative)
 {
-    return test_format("%s/%s", TEST_BUILD_ROOT, relative);
+    char *path = test_format("%s/%s", TEST_BUILD_ROOT, relative);
+    struct stat status;
+    bool is_program = !strchr(basename(path), '.') && stat(path, &status) == 0 &&
+                      S_ISREG(status.st_mode) && status.st_mode & S_IXUSR;
+    return is_program ? test_emulated_program(path) : path;
 }
 
 char *test_source_path(const char *relative)

@@ -3,6 +3,8 @@
 #ifndef WEFT_TESTS_HARNESS_SUPPORT_H
 #define WEFT_TESTS_HARNESS_SUPPORT_H
 
+#include "tests/harness/emulation.h"
+
 #include <stddef.h>
 #include <stdint.h>
 

@@ -200,13 +200,13 @@ TEST(unusable_compiler_is_explained, .settings = "WEFT_COMPILER=compiler")
     install_compiler("#!/bin/sh\necho something else entirely >&0\nexec cat\n", 0700);
     EXPECT_CONTAINS(test_build_failure(STORES("1"), ""), "is not the compiler of Weft");
     unlink("compiler");
-    EXPECT_EQ(symlink(test_build_path("compiler/weft-compiler"), "compiler"), 0);
+    EXPECT_EQ(symlink(test_compiler_path(), "compiler"), 0);
     test_build(STORES("1"), "");
 }
 
 TEST(launch_without_a_compiler_fails_its_event, .settings = "WEFT_COMPILER=compiler")
 {
-    char *real = test_build_path("compiler/weft-compiler");
+    char *real = test_compiler_path();
     EXPECT_EQ(symlink(real, "compiler"), 0);
     cl_kernel kernel = test_kernel(STORES("7"), "");
     SET_ARGUMENT(kernel, 0, cl_mem, test_buffer(4, NULL));

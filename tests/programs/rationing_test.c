@@ -101,7 +101,7 @@ static void fail_each_allocation(void (*steps)(void))
 {
     const char *driver = test_build_path("tests/programs/libweft-rationed.so");
     setenv("OCL_ICD_VENDORS", driver, 1);
-    setenv("WEFT_COMPILER", test_build_path("compiler/weft-compiler"), 1);
+    setenv("WEFT_COMPILER", test_compiler_path(), 1);
     test_device();
     ration = dlsym(dlopen(driver, RTLD_NOW | RTLD_NOLOAD), RATION_SYMBOL);
     EXPECT(ration != NULL);

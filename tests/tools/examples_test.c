@@ -1,6 +1,9 @@
 /* The examples. */
 #include "tests/tools/common.h"
 
+#include <limits.h>
+#include <stdlib.h>
+
 TEST(the_first_example_squares_its_numbers)
 {
     EXPECT_STRING(EXITS(0, TEST_COMMAND(test_build_path("examples/first"))).out, "1 4 9 16\n");
@@ -8,11 +11,14 @@ TEST(the_first_example_squares_its_numbers)
 
 TEST(mpi_ranks_keep_to_their_cores_and_share_one_cache, .settings = "WEFT_SPECIALISE=never")
 {
+    if (test_is_foreign())
+        test_beyond_emulator("the MPI library is this machine's own");
     EXITS(0, TEST_COMMAND("mpicc.mpich", "-Wall", "-Wextra", "-Werror",
                           test_source_path("examples/mpi.c"), "-lOpenCL", "-o", "pi"));
     for (int round = 0; round < 2; round++) {
         char *out = EXITS(0, WEFT("run", "mpirun.mpich", "-launcher", "fork", "-n", "3",
-                                  "--bind-to", "hwthread", "./pi"))
+                                  "--bind-to", "hwthread",
+                                  test_emulated_program(realpath("pi", test_allocate(PATH_MAX)))))
                         .out;
         for (int rank = 0; rank < 3; rank++)
             EXPECT_CONTAINS(out, test_format("rank %d of 3, compute units: 1\n", rank));
