@@ -41,6 +41,7 @@ static const struct weft_field kernel_fields[] = {
     WEFT_PLAIN(8, struct weft_kernel_description, local_bytes),
     WEFT_PLAIN(9, struct weft_kernel_description, private_bytes),
     WEFT_LIST(10, struct weft_kernel_description, arguments, argument_count, argument_schema),
+    WEFT_PLAIN(11, struct weft_kernel_description, constant_bytes),
 };
 static const struct weft_schema kernel_schema =
     WEFT_SCHEMA(struct weft_kernel_description, kernel_fields);

@@ -64,6 +64,7 @@ struct weft_kernel_description {
     uint32_t argument_bytes;          /* of weft_launch.arguments */
     uint64_t local_bytes;             /* without __local arguments */
     uint64_t private_bytes;
+    uint64_t constant_bytes; /* of its largest __constant variable */
     const struct weft_argument_description *arguments;
     size_t argument_count;
 };

@@ -1,4 +1,5 @@
-/* All three of clinfo's forms are first made into lines of "LABEL VALUE" with single spaces. */
+/* All three of clinfo's forms, and that of AMD's program of the same name, are first made into
+ * lines of "LABEL VALUE" with single spaces. */
 #include "abi/listing.h"
 
 #include <ctype.h>
@@ -60,6 +61,26 @@ static const struct row {
     ROW("Max number of samplers per kernel", "MAX_SAMPLERS", SAMPLERS, NUMBERS),
     ROW("Device Extensions", "EXTENSIONS", COUNT, NAMES),
     ROW("Device OpenCL C features", "OPENCL_C_FEATURES", COUNT, NAMES),
+    /* Where AMD's labels differ by more than a colon. */
+    ROW("Version:", NULL, VERSION, VERSION),
+    ROW("Max work items[0]", NULL, ITEMS_X, NUMBERS),
+    ROW("Max work items[1]", NULL, ITEMS_Y, NUMBERS),
+    ROW("Max work items[2]", NULL, ITEMS_Z, NUMBERS),
+    ROW("Kernel Preferred work group size multiple", NULL, GROUP_MULTIPLE, NUMBERS),
+    ROW("Constant buffer size", NULL, CONSTANT_BYTES, NUMBERS),
+    ROW("Alignment (bits) of base address", NULL, ALIGNMENT_BITS, NUMBERS),
+    ROW("Coarse grain buffer", NULL, SVM_COARSE, TRUTH),
+    ROW("Fine grain buffer", NULL, SVM_FINE, TRUTH),
+    ROW("Fine grain system", NULL, SVM_SYSTEM, TRUTH),
+    ROW("Max image 2D width", NULL, 2D_WIDTH, NUMBERS),
+    ROW("Max image 2D height", NULL, 2D_HEIGHT, NUMBERS),
+    ROW("Max image 3D width", NULL, 3D_WIDTH, NUMBERS),
+    ROW("Max image 3D height", NULL, 3D_HEIGHT, NUMBERS),
+    ROW("Max image 3D depth", NULL, 3D_DEPTH, NUMBERS),
+    ROW("Max number of images read arguments", NULL, READ_IMAGES, NUMBERS),
+    ROW("Max number of images write arguments", NULL, WRITE_IMAGES, NUMBERS),
+    ROW("Max samplers within kernel", NULL, SAMPLERS, NUMBERS),
+    ROW("Extensions:", NULL, COUNT, NAMES),
 #undef ROW
 };
 
@@ -156,9 +177,10 @@ static const char *after(const char *line, const char *label)
     if (!label || (*line | ' ') != (*label | ' '))
         return NULL;
     size_t length = strlen(label);
-    if (strncasecmp(line, label, length) != 0 || line[length] > ' ')
+    if (strncasecmp(line, label, length) != 0)
         return NULL;
-    return line + length + (line[length] == ' ');
+    line += length + (line[length] == ':');
+    return *line > ' ' ? NULL : line + (*line == ' ');
 }
 
 /* Null if the line is about something else. */
@@ -219,7 +241,8 @@ static bool read_value(struct weft_listing *listing, const struct row *row, cons
     case NAMES: read_names(listing, value); break;
     case TRUTH:
         note(listing, row->first,
-             mentions(value, "Yes") || mentions(value, "CL_TRUE") || mentions(value, "true"));
+             *value == '1' || mentions(value, "Yes") || mentions(value, "CL_TRUE") ||
+                 mentions(value, "true"));
         break;
     case TYPE:
         note(listing, row->first,
@@ -243,24 +266,37 @@ static bool read_value(struct weft_listing *listing, const struct row *row, cons
     return true;
 }
 
+/* AMD's program starts with the type, and gives the name near the end. */
+static bool starts_device(const char *line)
+{
+    static const char amd_start[] = "Device Type: CL_DEVICE_TYPE_";
+    return value_in(line, &name_row) || !strncmp(line, amd_start, strlen(amd_start));
+}
+
+static void read_name(struct weft_listing *listing, const char *line)
+{
+    const char *name = value_in(line, &name_row);
+    name = name ? name : after(line, "Board name:");
+    name = name ? name : after(line, "Name:");
+    if (name && !listing->name[0])
+        snprintf(listing->name, sizeof listing->name, "%.*s", (int)strcspn(name, "\n"), name);
+}
+
 static bool ends_device(const char *line)
 {
-    return !*line || value_in(line, &name_row) || after(line, "Platform Name") ||
+    return !*line || starts_device(line) || after(line, "Platform Name") ||
            after(line, "CL_PLATFORM_NAME");
 }
 
-/* `line` names the device. */
-static bool read_device(struct weft_listing *listing, const char *line)
+static bool read_device(struct weft_listing *listing, const char *start)
 {
     memset(listing, 0, sizeof *listing);
-    const char *name = value_in(line, &name_row);
-    snprintf(listing->name, sizeof listing->name, "%.*s", (int)strcspn(name, "\n"), name);
     bool is_readable = true;
-    for (line = next_line(line); !ends_device(line); line = next_line(line)) {
+    for (const char *line = start; line == start || !ends_device(line); line = next_line(line)) {
         if (*line == '\n')
             continue;
-        /* A list goes on over further lines, as clinfo prints it or as a terminal has wrapped it.
-         */
+        read_name(listing, line);
+        /* A list may go on over further lines, or have been wrapped by a terminal. */
         if (!strncmp(line, "cl_", 3) || !strncmp(line, "__opencl_c_", 11))
             read_names(listing, line);
         for (const struct row *row = rows; row < rows + sizeof rows / sizeof *rows; row++) {
@@ -303,7 +339,7 @@ static bool choose_device(struct weft_listing *listing, const char *text, const 
     /* The devices are named once more at the end, with no limits. */
     for (const char *line = text; *line && !after(line, "NULL platform behavior");
          line = next_line(line)) {
-        if (!value_in(line, &name_row))
+        if (!starts_device(line))
             continue;
         bool is_readable = read_device(listing, line);
         if (is_chosen(listing, count, choice))

@@ -10,12 +10,39 @@ struct demand {
     uint64_t wanted, allowed;
 };
 
+static cl_mem storage_of(const struct weft_argument *argument)
+{
+    cl_mem memory = argument->binding == WEFT_BOUND_MEMORY ? argument->memory : NULL;
+    while (memory && memory->parent)
+        memory = memory->parent;
+    return memory;
+}
+
+/* Drivers move memory objects in and out, so only those of one launch must fit together. */
+static cl_int check_global_memory(cl_context context, cl_kernel kernel)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < kernel->description->argument_count; i++) {
+        cl_mem memory = storage_of(&kernel->arguments[i]);
+        for (size_t k = 0; memory && k < i; k++)
+            memory = storage_of(&kernel->arguments[k]) == memory ? NULL : memory;
+        bytes += memory ? memory->size : 0;
+    }
+    if (bytes <= context->limits->global_bytes)
+        return CL_SUCCESS;
+    return weft_error(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                      "kernel '%.200s' needs %" PRIu64
+                      " bytes of global memory, but the device has %" PRIu64,
+                      kernel->description->name, bytes, context->limits->global_bytes);
+}
+
 cl_int weft_check_stand_in_arguments(cl_context context, cl_kernel kernel)
 {
     const struct weft_limits *limits = context->limits;
     enum { CONSTANT_BYTES, CONSTANTS, READ_IMAGES, WRITE_IMAGES, SAMPLERS, PARAMETER_BYTES };
     struct demand demands[] = {
-        {"bytes in one constant buffer", 0, limits->constant_bytes},
+        {"bytes in one constant buffer or variable", kernel->description->constant_bytes,
+         limits->constant_bytes},
         {"constant arguments", 0, limits->constant_arguments},
         {"read-only images", 0, limits->read_images},
         {"write-only images", 0, limits->write_images},
@@ -43,5 +70,5 @@ cl_int weft_check_stand_in_arguments(cl_context context, cl_kernel kernel)
                               "kernel '%.200s' has %" PRIu64 " %s, but the device allows %" PRIu64,
                               kernel->description->name, demand->wanted, demand->what,
                               demand->allowed);
-    return CL_SUCCESS;
+    return check_global_memory(context, kernel);
 }

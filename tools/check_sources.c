@@ -76,11 +76,23 @@ static char *short_name(const char *path)
     return format_text("%s", is_inside ? path + length + 1 : path);
 }
 
+/* Without a byte order mark or the CR of CRLF, which many programs drop as they read a file. */
+static char *read_source(const char *path)
+{
+    char *text = read_file(path, MOST_SOURCE_BYTES, NULL), *out = text;
+    if (!text)
+        return NULL;
+    for (const char *at = after_byte_order_mark(text); *at; at++)
+        if (at[0] != '\r' || at[1] != '\n')
+            *out++ = *at;
+    *out = '\0';
+    return text;
+}
+
 static char *read_copy(const char *copy)
 {
-    size_t size;
     char *path = format_text("%s/%s", sources.copies, copy);
-    char *text = read_file(path, MOST_SOURCE_BYTES, &size);
+    char *text = read_source(path);
     free(path);
     return text;
 }
@@ -89,7 +101,6 @@ static char *read_copy(const char *copy)
 static const struct source_file *named_file(const char *path, const char *copy)
 {
     bool is_new;
-    size_t size;
     struct stat status;
     struct source_file *file = &look_up(path, &is_new)->file;
     if (!is_new)
@@ -99,7 +110,7 @@ static const struct source_file *named_file(const char *path, const char *copy)
     if (*copy)
         file->text = read_copy(copy);
     else if (file->is_on_disk)
-        file->text = read_file(path, MOST_SOURCE_BYTES, &size);
+        file->text = read_source(path);
     return file;
 }
 

@@ -65,14 +65,11 @@ static void read_line(char *line, const char *path, size_t number)
 
 void suppressions_load(const char *path)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    size_t size, number = 0;
-    char *rest = text = read_file(path, MOST_BYTES, &size);
+    size_t number = 0;
+    text = read_file(path, MOST_BYTES, NULL);
     if (!text)
         die("cannot read the suppressions in %s: %m", path);
-    if (!strncmp(rest, byte_order_mark, strlen(byte_order_mark)))
-        rest += strlen(byte_order_mark);
-    for (char *line; (line = strsep(&rest, "\n"));)
+    for (char *rest = after_byte_order_mark(text), *line; (line = strsep(&rest, "\n"));)
         read_line(line, path, ++number);
 }
 

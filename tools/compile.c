@@ -116,8 +116,7 @@ static cl_program create_program(const struct compilation *job, const char *path
         die("%s is neither SPIR-V nor text; if it is UTF-16, save it as UTF-8", path);
     } else {
         char *directive = line_directive(is_input ? "<stdin>" : path);
-        const char *parts[] = {directive,
-                               bytes + (starts_with(bytes, size, "\xef\xbb\xbf") ? 3 : 0)};
+        const char *parts[] = {directive, after_byte_order_mark(bytes)};
         program = job->api->clCreateProgramWithSource(job->context, 2, parts, NULL, NULL);
         free(directive);
     }

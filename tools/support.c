@@ -78,6 +78,12 @@ char *read_file(const char *path, size_t limit, size_t *size)
     return bytes;
 }
 
+char *after_byte_order_mark(char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return text + (strncmp(text, mark, strlen(mark)) ? 0 : strlen(mark));
+}
+
 void write_file(const char *path, const void *bytes, size_t size)
 {
     FILE *file = fopen(path, "wbe");

@@ -16,6 +16,7 @@ __attribute__((returns_nonnull, format(printf, 1, 2))) char *format_text(const c
 
 /* Followed by a NUL. Null, with errno set, if it cannot be read or has over `limit` bytes. */
 char *read_file(const char *path, size_t limit, size_t *size);
+char *after_byte_order_mark(char *text);
 /* Ends the command if it cannot. */
 void write_file(const char *path, const void *bytes, size_t size);
 bool is_same_file(const char *a, const char *b);

@@ -304,6 +304,11 @@ static void describe_needs(const struct describer *describer, const struct weft_
                 LLVMABISizeOfType(describer->layout, LLVMGlobalGetValueType(value));
         else if (weft_is_program_variable(value))
             description->flags |= WEFT_KERNEL_USES_VARIABLES;
+        if (LLVMIsAGlobalVariable(value) && weft_spir_space_of(value) == WEFT_SPIR_CONSTANT) {
+            uint64_t bytes = LLVMABISizeOfType(describer->layout, LLVMGlobalGetValueType(value));
+            if (bytes > description->constant_bytes)
+                description->constant_bytes = bytes;
+        }
     }
 }
 

@@ -48,6 +48,13 @@ TEST(a_program_from_no_file_has_a_name_and_its_text)
     EXPECT_CONTAINS(report, "    5 | kernel void k(global int *data)");
 }
 
+TEST(a_file_from_windows_keeps_its_name_when_read_as_text)
+{
+    test_write_text("windows.cl", "\xef\xbb\xbfKERNEL(k)\r\n{\r\n    out[ID + 1] = 1;\r\n}\r\n");
+    test_write_text("as_read", "KERNEL(k)\n{\n    out[ID + 1] = 1;\n}\n");
+    EXPECT_CONTAINS(EXITS(1, WEFT("check", SUBJECT, "as_read", "faulty")).err, "windows.cl:3:17:");
+}
+
 TEST(a_finding_in_a_header_names_it)
 {
     test_write_text("divide.h", "\nint divide(int a, int b) { return a / b; }\n");

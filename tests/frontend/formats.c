@@ -52,8 +52,8 @@ static const struct weft_argument_description arguments[] = {
 };
 
 static const struct weft_kernel_description kernels[] = {
-    {"first", "reqd_work_group_size(4,2,1)", 3, {4, 2, 1}, 16, 0, 32, 1024, 40, arguments, 2},
-    {"second", "", 0, {0}, 8, 8, 0, 0, 0, NULL, 0},
+    {"first", "reqd_work_group_size(4,2,1)", 3, {4, 2, 1}, 16, 0, 32, 1024, 40, 64, arguments, 2},
+    {"second", "", 0, {0}, 8, 8, 0, 0, 0, 0, NULL, 0},
 };
 
 static const struct weft_binary sample = {

@@ -71,6 +71,18 @@ TEST(clinfo_on_a_stand_in_gives_the_listing_back_in_each_form)
     }
 }
 
+TEST(the_form_of_amds_clinfo_is_read)
+{
+    const char *path = test_source_path("tests/tools/amd_form.clinfo");
+    expect_small_gpu(path);
+    EXPECT_STRING(listing.name, "Small Graphics 200");
+    EXPECT_EQ(LISTED(GROUP_MULTIPLE), 64);
+    EXPECT_EQ(LISTED(CONSTANT_BYTES), 65536);
+    EXPECT(LISTED(SVM_COARSE) && !LISTED(SVM_FINE));
+    EXPECT(weft_listing_load(&listing, path, "plain"));
+    EXPECT(LISTED(UNIFIED_MEMORY) && weft_listing_names(&listing, "cl_khr_fp64"));
+}
+
 TEST(a_device_is_chosen_by_number_or_name)
 {
     EXPECT(weft_listing_load(&listing, LISTING, "0"));

@@ -40,6 +40,35 @@ TEST(a_stand_in_enforces_sizes)
     EXPECT_CL_ERROR(status, CL_MISALIGNED_SUB_BUFFER_OFFSET);
 }
 
+TEST(a_stand_in_limits_constant_variables)
+{
+    stand_in();
+    const char *source =
+        SOURCE(constant int table[N] = {1}; kernel void k(global int *a) { *a = table[*a]; });
+    cl_mem buffer = test_buffer(sizeof(cl_int), &(cl_int){0});
+    EXPECT_CL(launch(test_kernel(source, "-DN=16384"), buffer, RANGE_1D(1, 1)));
+    EXPECT_CL_ERROR(launch(test_kernel(source, "-DN=16385"), buffer, RANGE_1D(1, 1)),
+                    CL_OUT_OF_RESOURCES);
+    EXPECT_CL(clFinish(test_queue()));
+}
+
+TEST(a_stand_in_needs_room_for_all_buffers_of_a_launch)
+{
+    stand_in();
+    cl_kernel kernel = test_kernel(SOURCE(kernel void k(global int *a, global int *b, global int *c,
+                                                        global int *d, global int *e){}),
+                                   "");
+    cl_mem quarter = NULL;
+    for (cl_uint i = 1; i < 5; i++) {
+        quarter = clCreateBuffer(test_context(), 0, 128 << 20, NULL, NULL);
+        EXPECT_CL(clSetKernelArg(kernel, i, sizeof quarter, &quarter));
+    }
+    EXPECT_CL(launch(kernel, quarter, RANGE_1D(1, 1)));
+    EXPECT_CL_ERROR(launch(kernel, test_buffer(4, NULL), RANGE_1D(1, 1)),
+                    CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    EXPECT_CL(clFinish(test_queue()));
+}
+
 TEST(a_stand_in_lacks_what_the_device_lacks)
 {
     stand_in();
