@@ -39,7 +39,10 @@
 #else
 #define HALF_IMPORTS(X)
 #endif
-#define WIDE_INTEGER_IMPORTS(X) X(__divti3) X(__udivti3) X(__modti3) X(__umodti3)
+/* Clang gives `long long`, and so a constant that ends in ULL, 128 bits. */
+#define WIDE_INTEGER_IMPORTS(X)                       \
+    X(__divti3) X(__udivti3) X(__modti3) X(__umodti3) \
+    X(__floattisf) X(__floattidf) X(__floatuntisf) X(__floatuntidf)
 
 #define RUNTIME_IMPORTS(X)                                                      \
     X(weft_rt_printf)                                                           \

@@ -1,15 +1,13 @@
+/* Runs Clang in this process, with its files and its log going through callbacks. */
 #include "compiler/bridge/clang.h"
 
-#include <clang/AST/Attr.h>
-#include <clang/AST/DeclGroup.h>
-#include <clang/AST/Expr.h>
+#include "compiler/bridge/consumer.h"
+
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
-#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
-#include <clang/Sema/Lookup.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -144,147 +142,6 @@ class Watcher : public PPCallbacks
     DiagnosticsEngine &diagnostics;
 };
 
-class ReachedFunctions
-{
-  public:
-    void add(const Decl *declaration)
-    {
-        if (const auto *variable = dyn_cast<VarDecl>(declaration))
-            waiting.push_back(variable->getInit());
-        else if (reached.insert(declaration->getCanonicalDecl()).second)
-            waiting.push_back(declaration->getBody());
-    }
-    void close()
-    {
-        while (!waiting.empty())
-            if (const Stmt *statement = waiting.pop_back_val())
-                visit(statement);
-    }
-    bool has(const Decl *declaration) const
-    {
-        return reached.contains(declaration->getCanonicalDecl());
-    }
-
-  private:
-    void visit(const Stmt *statement)
-    {
-        llvm::append_range(waiting, statement->children());
-        if (const auto *reference = dyn_cast<DeclRefExpr>(statement)) {
-            if (isa<FunctionDecl>(reference->getDecl()))
-                add(reference->getDecl());
-        } else if (const auto *block = dyn_cast<BlockExpr>(statement)) {
-            waiting.push_back(block->getBody());
-        } else if (const auto *opaque = dyn_cast<OpaqueValueExpr>(statement)) {
-            waiting.push_back(opaque->getSourceExpr());
-        } else if (const auto *declarations = dyn_cast<DeclStmt>(statement)) {
-            for (const Decl *declaration : declarations->decls())
-                if (const auto *cleanup = declaration->getAttr<CleanupAttr>())
-                    add(cleanup->getFunctionDecl());
-        }
-    }
-
-    llvm::DenseSet<const Decl *> reached;
-    SmallVector<const Stmt *> waiting;
-};
-
-/* Clang looks for a built-in only when a name is not declared, so a program's own overload would
- * hide all the built-in ones. This declares them beside it. */
-class BuiltInOverloads
-{
-  public:
-    void declare_beside(Sema &sema, FunctionDecl *own)
-    {
-        bool overloads = own->hasAttr<OverloadableAttr>() || sema.getLangOpts().CPlusPlus;
-        if (!overloads || !own->getIdentifier() || !own->getDeclContext()->isTranslationUnit() ||
-            !declared.insert(own->getIdentifier()).second)
-            return;
-        LookupResult found(sema, own->getDeclName(), own->getLocation(), Sema::LookupOrdinaryName);
-        found.suppressDiagnostics();
-        sema.LookupBuiltin(found);
-        for (NamedDecl *built_in : found) {
-            auto *function = dyn_cast<FunctionDecl>(built_in);
-            if (function && sema.IsOverload(own, function, false) &&
-                sema.IdResolver.tryAddTopLevelDecl(function, own->getDeclName()))
-                sema.TUScope->AddDecl(function);
-        }
-    }
-
-  private:
-    llvm::DenseSet<const IdentifierInfo *> declared;
-};
-
-/* Clang 22 crashes merging a swizzle into a vector literal whose parts before it are constant.
- * It does not try if the swizzle is in parentheses. */
-void bracket_swizzles_in_literals(const FunctionDecl *function)
-{
-    SmallVector<Stmt *> waiting = {function->getBody()};
-    while (!waiting.empty()) {
-        Stmt *statement = waiting.pop_back_val();
-        if (!statement)
-            continue;
-        llvm::append_range(waiting, statement->children());
-        if (auto *block = dyn_cast<BlockExpr>(statement))
-            waiting.push_back(block->getBody());
-        auto *list = dyn_cast<InitListExpr>(statement);
-        for (unsigned i = 0; list && i < list->getNumInits(); i++)
-            if (auto *part = dyn_cast_or_null<ExtVectorElementExpr>(list->getInit(i)))
-                list->setInit(i, new (function->getASTContext())
-                                     ParenExpr(part->getBeginLoc(), part->getEndLoc(), part));
-    }
-}
-
-/* Stands before the IR generator, to hold back the functions that no kernel reaches. */
-class Consumer : public MultiplexConsumer
-{
-  public:
-    Consumer(CompilerInstance &clang, std::unique_ptr<ASTConsumer> generator, bool prune)
-        : MultiplexConsumer(std::move(generator)), clang(clang), prune(prune)
-    {
-    }
-    /* The only notice of a function that comes before its body is parsed. */
-    bool shouldSkipFunctionBody(Decl *declaration) override
-    {
-        if (FunctionDecl *function = declaration->getAsFunction())
-            overloads.declare_beside(clang.getSema(), function);
-        return false;
-    }
-    bool HandleTopLevelDecl(DeclGroupRef group) override
-    {
-        for (Decl *declaration : group) {
-            auto *function = dyn_cast<FunctionDecl>(declaration);
-            if (function)
-                overloads.declare_beside(clang.getSema(), function);
-            if (function && function->doesThisDeclarationHaveABody())
-                bracket_swizzles_in_literals(function);
-            if (prune && function && function->doesThisDeclarationHaveABody())
-                held.push_back(function);
-            else
-                MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(declaration));
-            if (prune && (isa<VarDecl>(declaration) || declaration->hasAttr<DeviceKernelAttr>()))
-                roots.push_back(declaration);
-        }
-        return true;
-    }
-    void HandleTranslationUnit(ASTContext &context) override
-    {
-        ReachedFunctions reached;
-        for (const Decl *root : roots)
-            reached.add(root);
-        reached.close();
-        for (FunctionDecl *function : held)
-            if (reached.has(function))
-                MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(function));
-        MultiplexConsumer::HandleTranslationUnit(context);
-    }
-
-  private:
-    CompilerInstance &clang;
-    BuiltInOverloads overloads;
-    bool prune;
-    std::vector<FunctionDecl *> held;
-    std::vector<const Decl *> roots;
-};
-
 class GenerateIR : public ASTFrontendAction
 {
   public:
@@ -305,9 +162,7 @@ class GenerateIR : public ASTFrontendAction
         });
         auto owned = CreateLLVMCodeGen(clang, name, context);
         generator = owned.get();
-        /* C++ calls functions in ways that ReachedFunctions does not follow. */
-        bool prune = run.only_what_kernels_reach && !clang.getLangOpts().CPlusPlus;
-        return std::make_unique<Consumer>(clang, std::move(owned), prune);
+        return weft_make_consumer(clang, std::move(owned), run.only_what_kernels_reach);
     }
     void EndSourceFileAction() override
     {
@@ -328,7 +183,7 @@ bool parse_arguments(weft_clang_run &run, CompilerInvocation &invocation, llvm::
     if (!CompilerInvocation::CreateFromArgs(invocation, {run.arguments, run.argument_count},
                                             diagnostics))
         return false;
-    invocation.getFrontendOpts().SkipFunctionBodies = true; /* so that Consumer is asked */
+    invocation.getFrontendOpts().SkipFunctionBodies = true; /* so that the consumer is asked */
     auto &inputs = invocation.getFrontendOpts().Inputs;
     llvm::MemoryBufferRef source({run.source, run.source_size}, run.source_name);
     inputs = {FrontendInputFile(source, inputs.front().getKind())};

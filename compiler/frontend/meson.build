@@ -1,6 +1,6 @@
 compiler_sources += files('build.c', 'check.c', 'describe.c', 'direct.c', 'executable.c', 'files.c',
   'link.c', 'load.c', 'options.c', 'pool.c', 'reach.c', 'source.c',
-  '../bridge/clang.cpp', '../bridge/module.cpp')
+  '../bridge/clang.cpp', '../bridge/consumer.cpp', '../bridge/module.cpp')
 
 clang_headers = llvm_libdir / 'clang' / '22' / 'include'
 foreach name, header : {'prelude': files('prelude.cl'),

@@ -29,6 +29,7 @@ static const struct {
     {"-cl-no-subgroup-ifp", 0, false},
     {"-cl-mad-enable", 0, true},
     {"-cl-no-signed-zeros", 0, true},
+    {"-cl-no-signed-zeroes", 0, false}, /* as older specifications spell it */
     {"-cl-unsafe-math-optimizations", WEFT_OPTION_FLUSH_DENORMALS, true},
     {"-cl-finite-math-only", 0, true},
     {"-cl-fast-relaxed-math", WEFT_OPTION_RELAXED_MATH | WEFT_OPTION_FLUSH_DENORMALS, true},

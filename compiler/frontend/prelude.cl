@@ -11,20 +11,11 @@ __attribute__((const)) reserve_id_t __weft_null_reserve_id(void) __asm__("__weft
 #define CLK_NULL_RESERVE_ID __weft_null_reserve_id()
 #endif
 
-#ifdef CLK_NULL_EVENT
-/* Clang's own definition crashes it. */
+/* Clang crashes on its own null event, and its null queue is a plain 0. */
 #undef CLK_NULL_EVENT
 #ifdef __opencl_c_device_enqueue
-__attribute__((const)) clk_event_t __weft_null_event(void) __asm__("__weft_null_event");
-#define CLK_NULL_EVENT __weft_null_event()
-#endif
-#endif
-
-#ifdef __opencl_c_device_enqueue
-/* Clang crashes on its own null event, and on comparing a queue with its own null one. */
 __attribute__((const)) clk_event_t __weft_null_event(void) __asm__("__weft_null_event");
 __attribute__((const)) queue_t __weft_null_queue(void) __asm__("__weft_null_queue");
-#undef CLK_NULL_EVENT
 #undef CLK_NULL_QUEUE
 #define CLK_NULL_EVENT __weft_null_event()
 #define CLK_NULL_QUEUE __weft_null_queue()

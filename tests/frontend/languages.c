@@ -110,3 +110,40 @@ TEST(a_vector_literal_may_swizzle_a_result_after_constants)
                          "    *out = w.x * 1000 + w.y * 100 + w.z * 10 + w.w; }";
     EXPECT_EQ(result_of(test_build(source, ""), "k"), 7782);
 }
+
+TEST(cxx_may_have_such_a_literal_anywhere)
+{
+    const char *source =
+        "#define L(v) (int4)((int2)(7), (v + v).wx)\n"
+        "namespace n { struct S { int4 a, c; S(int4 v) : a(v), c(L(v)) {}"
+        "    int4 f() { return L(a); } friend int4 g(S &s) { return L(s.a); } }; }"
+        "extern \"C\" { kernel void k(global int *out) {"
+        "    struct T { int4 f(int4 v) { return L(v); } } t;"
+        "    n::S s((int4)(1, 2, 3, 4) + (int)get_global_id(0));"
+        "    int4 w = s.c + s.f() + g(s) + t.f(s.a) + [&] { return L(s.a); }();"
+        "    *out = w.x * 1000 + w.y * 100 + w.z * 10 + w.w; } }";
+    EXPECT_EQ(result_of(test_build(source, "-cl-std=CLC++"), "k"), 5 * 7782);
+}
+
+TEST(a_queue_compares_with_zero)
+{
+    const char *source = "kernel void k(global int *out) { queue_t q = get_default_queue();"
+                         "    *out = (q == 0) + 2 * (NULL != q) + 4 * (q == CLK_NULL_QUEUE); }";
+    EXPECT_EQ(result_of(test_build(source, "-cl-std=CL2.0"), "k"), 5);
+}
+
+TEST(a_function_may_be_reached_only_through_an_alias)
+{
+    const char *source = "int f(int x) { return x + 8; } int g(int) __attribute__((alias(\"f\")));"
+                         "kernel void k(global int *out) { *out = g(*out); }";
+    EXPECT_EQ(result_of(test_build(source, ""), "k"), 7);
+}
+
+TEST(long_long_converts_to_floating_types)
+{
+    const char *source =
+        "kernel void k(global int *out) { long x = *out;"
+        "    *out = ((float)(x * 3LL << 70) + (double)(x * 5LL << 70) +"
+        "        (float)(x * -700ULL << 70) + (double)(x * -9000ULL << 70)) * 0x1p-70; }";
+    EXPECT_EQ(result_of(test_build(source, ""), "k"), 9692);
+}
