@@ -7,7 +7,7 @@
 
 /* In instructions. A call hides its pointer arguments' targets from every later stage, so such a
  * function may grow the kernel further. */
-enum { TINY = 48, GROWTH = 1500, HOT_GROWTH = 4000, POINTER_FACTOR = 8 };
+enum { TINY = 48, GROWTH = 1500, HOT_GROWTH = 4000, POINTER_FACTOR = 8, POLLING_GROWTH = 32000 };
 
 /* Past this, later stages would take hours. Calls can double a kernel at every level. */
 enum { MOST_INSTRUCTIONS = 1000000 };
@@ -15,6 +15,7 @@ enum { MOST_INSTRUCTIONS = 1000000 };
 struct summary {
     size_t size; /* with what is inlined into it */
     bool needs_body, inlined;
+    bool polls; /* it or a callee uses the result of an atomic or volatile read */
 };
 
 static bool takes_pointers(LLVMValueRef function)
@@ -25,15 +26,26 @@ static bool takes_pointers(LLVMValueRef function)
     return false;
 }
 
-static bool is_worth_inlining(const struct weft_job *job, LLVMValueRef function, size_t size)
+static bool polls(LLVMValueRef instruction)
 {
+    LLVMValueRef address = weft_address_of(instruction);
+    return address && !weft_is_plain_access(instruction) && LLVMGetFirstUse(instruction) &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != WEFT_PRIVATE;
+}
+
+static bool is_worth_inlining(const struct weft_job *job, LLVMValueRef function,
+                              const struct summary *summary)
+{
+    size_t calls = 0, size = summary->size;
+    WEFT_EACH_USE (use, function)
+        calls++;
+    /* A loop that waits for another work-item can yield only in the body. */
+    if (summary->polls && (size <= TINY || size * (calls - 1) <= POLLING_GROWTH))
+        return true;
     bool pointers = takes_pointers(function);
     if (!job->optimise ||
         (weft_has_attribute(function, "noinline") && (!pointers || size > GROWTH)))
         return false;
-    size_t calls = 0;
-    WEFT_EACH_USE (use, function)
-        calls++;
     size_t growth = weft_knows(job, WEFT_FACT_HOT) ? HOT_GROWTH : GROWTH;
     return size <= TINY || size * (calls - 1) <= growth * (pointers ? POINTER_FACTOR : 1);
 }
@@ -67,16 +79,18 @@ static const struct summary *decide(const struct weft_job *job, struct weft_map 
         WEFT_EACH_INSTRUCTION (instruction, block) {
             summary->size++;
             summary->needs_body |= uses_local_variable(instruction);
+            summary->polls |= polls(instruction);
             if (!weft_callee(instruction))
                 continue;
             const struct summary *callee = decide(job, summaries, weft_callee(instruction));
             summary->needs_body |= callee->needs_body;
+            summary->polls |= callee->polls;
             if (callee->inlined && summary->size <= MOST_INSTRUCTIONS)
                 summary->size += callee->size;
             weft_remove_attribute(instruction, LLVMAttributeFunctionIndex, "noinline");
         }
     }
-    summary->inlined = summary->needs_body || is_worth_inlining(job, function, summary->size);
+    summary->inlined = summary->needs_body || is_worth_inlining(job, function, summary);
     weft_remove_attribute(function, LLVMAttributeFunctionIndex,
                           summary->inlined ? "noinline" : "alwaysinline");
     weft_add_attribute(function, LLVMAttributeFunctionIndex,

@@ -16,6 +16,26 @@ struct search {
     struct weft_list slots;
 };
 
+/* Whether an address comes from an unsigned index that weft_unwrap_indices left as it was. It is
+ * strided among the items that use it, but an idle item's may be 2^32 elements away. */
+static bool hides_wrap(const struct weft_shapes *shapes, LLVMValueRef value, struct weft_map *seen)
+{
+    if (!LLVMIsAInstruction(value) || weft_is_uniform(shapes, value) || !weft_map_mark(seen, value))
+        return false;
+    if (!weft_is_pointer(LLVMTypeOf(value))) {
+        LLVMOpcode opcode = weft_opcode(value);
+        if (weft_shape_of(shapes, value).kind != WEFT_CONGRUENT || opcode == LLVMSExt ||
+            opcode == LLVMAShr)
+            return false;
+        if (opcode == LLVMZExt || opcode == LLVMAnd || opcode == LLVMLShr)
+            return true;
+    }
+    for (unsigned i = 0; i < weft_operand_count(value); i++)
+        if (hides_wrap(shapes, LLVMGetOperand(value, i), seen))
+            return true;
+    return false;
+}
+
 static bool find_strides(struct search *s, struct weft_crossing *crossing)
 {
     LLVMTypeRef type = LLVMTypeOf(crossing->value);
@@ -28,7 +48,8 @@ static bool find_strides(struct search *s, struct weft_crossing *crossing)
         if (!s->axes[axis])
             s->axes[axis] = weft_shapes_in_group(s->job, s->flow, axis);
         struct weft_shape shape = weft_shape_of(s->axes[axis], crossing->value);
-        if (shape.kind > WEFT_MODULAR)
+        struct weft_map seen = {0};
+        if (shape.kind > WEFT_MODULAR || hides_wrap(s->axes[axis], crossing->value, &seen))
             return false;
         exact &= shape.kind <= WEFT_EXACT;
         crossing->strides[axis] = shape.stride;

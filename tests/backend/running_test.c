@@ -201,3 +201,48 @@ TEST(results_stay_the_same_while_variants_and_rivals_take_over)
         EXPECT_ARRAY(steps, expected, N);
     }
 }
+
+static void wait_in_a_callee(const char *options)
+{
+    int order[49] = {0};
+    const char *source =
+        "__attribute__((noinline)) void await(ulong address, int turn) {"
+        "    for (int seen = -1; seen != turn;) seen = atomic_or((global int *)address, 0); }"
+        "kernel void k(global int *order) {"
+        "    await((ulong)&order[48], 47 - get_local_id(0));"
+        "    order[get_local_id(0)] = atomic_inc(&order[48]); }";
+    TEST_RUN(test_kernel(source, options), RANGE_1D(48, 48), ARG_ARRAY(order));
+    for (int i = 0; i < 48; i++)
+        EXPECT_EQ(order[i], 47 - i);
+}
+
+TEST(an_item_may_wait_in_a_callee_and_without_optimising)
+{
+    wait_in_a_callee("");
+    wait_in_a_callee("-cl-opt-disable");
+    wait_in_a_callee("-g");
+}
+
+TEST(a_pointer_crosses_barriers_beside_idle_items_whose_index_wrapped,
+     .settings = "WEFT_VECTOR_WIDTH=1")
+{
+    int out[4] = {0};
+    const cl_long in[] = {0, 0, 0, 0, 2, 0};
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *out, constant long *in, uint last) {
+                             uint own = get_local_id(0);
+                             ulong i = last - own;
+                             i = ((i * 5 + in[0]) * 3 + in[1]) * 5 + in[2];
+                             i += in[3];
+                             if (own == 99)
+                                 out[3] = i >> 40;
+                             global int *p = out + i;
+                             for (int t = 0; t < in[4]; t++, p += in[5]) {
+                                 barrier(CLK_GLOBAL_MEM_FENCE);
+                                 if (own == last)
+                                     p[t] = 9;
+                             }
+                         }),
+                         ""),
+             RANGE_1D(64, 64), ARG_ARRAY(out), ARG_IN(in, sizeof in), ARG_VALUE(cl_uint, 3));
+    EXPECT_ARRAY(out, ((int[]){9, 9, 0, 0}), 4);
+}
