@@ -26,7 +26,8 @@ enum weft_fact_flags {
     WEFT_STYLE_OTHER_LANES = 1 << 5, /* single items for vectors, and the reverse */
     WEFT_STYLE_WIDER = 1 << 6,
     WEFT_STYLE_NARROWER = 1 << 7,
-    WEFT_STYLE_OTHER_TYPES = 1 << 8, /* vector types whole instead of split, and the reverse */
+    WEFT_STYLE_OTHER_TYPES = 1 << 8,    /* vector types whole instead of split, and the reverse */
+    WEFT_STYLE_SHARED_ATOMICS = 1 << 9, /* no totals of a thread's own */
 };
 
 struct weft_argument_fact {

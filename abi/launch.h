@@ -19,7 +19,7 @@ struct weft_launch {
     uint32_t dimensions;
 };
 
-/* Work-groups that are neighbours along x and have one size. */
+/* Work-groups that are neighbours along the variant's run_axis, and have one size. */
 struct weft_group_run {
     uint64_t first_group[3];
     uint64_t count; /* at least 1 */
@@ -37,8 +37,9 @@ struct weft_variant_needs {
     uint64_t stack_bytes;
     uint64_t scratch_bytes;
     uint64_t scratch_bytes_per_item;
-    uint32_t tile[2]; /* scratch is counted in whole tiles */
-    uint64_t styles;  /* those of facts.h that would give other code, and might be faster */
+    uint32_t tile[2];  /* scratch is counted in whole tiles */
+    uint32_t styles;   /* those of facts.h that would give other code, and might be faster */
+    uint32_t run_axis; /* 0 or 1 */
 };
 
 /* The two symbols that every object defines. */

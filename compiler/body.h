@@ -38,6 +38,7 @@ enum weft_input {
      * them. With one copy, a tile would see what the tile before it left. */
     WEFT_IN_SHARED_BEFORE,
     WEFT_IN_SHARED_AFTER,
+    WEFT_IN_TOTALS,    /* the thread's own; see struct weft_totals */
     WEFT_IN_ARGUMENTS, /* the kernel's own, from here on */
 };
 
@@ -63,6 +64,15 @@ struct weft_shared_slot {
     LLVMTypeRef type;
     uint64_t offset;
 };
+
+/* What a thread has yet to apply to the first bytes of a buffer that is only updated. */
+struct weft_totals {
+    unsigned input; /* the buffer */
+    LLVMTypeRef type;
+    LLVMAtomicRMWBinOp operation;
+    uint64_t offset, bytes; /* multiples of WEFT_TOTALS_STEP */
+};
+enum { WEFT_TOTALS_STEP = 64 };
 
 struct weft_region {
     LLVMValueRef function;
@@ -92,11 +102,13 @@ struct weft_body {
     bool waits;         /* some loop may yield */
     bool merges_groups; /* a run of groups counts as one wide group */
 
-    /* The body's x IDs are the launch's y IDs and the reverse; so are the sizes here. */
+    /* The body's x IDs are the launch's y IDs and the reverse; so are the sizes here.
+     * Runs of groups lie along the body's x. */
     bool transposed;
     uint32_t local_size[3]; /* 0 if unknown */
     uint32_t styles;        /* worth trying */
 
+    struct weft_list totals; /* struct weft_totals, by rising offset */
     uint64_t local_bytes;
     uint64_t tile_bytes, item_bytes; /* of private memory, for each work-item */
     uint64_t private_alignment;

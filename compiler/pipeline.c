@@ -28,6 +28,7 @@ static const struct stage {
     {"unwatch", weft_unwatch_lanes},
     {"simplify", weft_simplify},
     {"split", weft_split_vectors},
+    {"totals", weft_collect_totals},
     {"locals", weft_place_local_variables},
     {"order", weft_choose_order},
     {"unroll", weft_unroll_row_walks},

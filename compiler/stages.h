@@ -16,6 +16,7 @@ bool weft_separate_memory(struct weft_job *job);
 bool weft_choose_form(struct weft_job *job);
 bool weft_simplify(struct weft_job *job);
 bool weft_split_vectors(struct weft_job *job);
+bool weft_collect_totals(struct weft_job *job);
 bool weft_place_local_variables(struct weft_job *job);
 bool weft_place_private_variables(struct weft_job *job);
 

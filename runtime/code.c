@@ -260,7 +260,7 @@ static bool finish(struct loader *loader, struct weft_code *code)
         .mapping = loader->mapping,
         .mapping_size = loader->mapping_size};
     memcpy(&code->needs, needs, sizeof code->needs);
-    if (!code->needs.tile[0] || !code->needs.tile[1])
+    if (!code->needs.tile[0] || !code->needs.tile[1] || code->needs.run_axis > 1)
         return damaged(loader);
     __builtin___clear_cache((char *)loader->mapping,
                             (char *)loader->mapping + loader->mapping_size);

@@ -1,5 +1,6 @@
-/* Groups are numbered with x fastest. The pool hands each thread stretches of those numbers, which
- * become as few calls of the kernel as their rows allow. */
+/* Groups are numbered along the axis that the launch's first variant runs along. The pool hands
+ * each thread stretches of those numbers, which become as few calls of the kernel as their rows
+ * allow. */
 #include "runtime/grid.h"
 
 #include "abi/facts.h"
@@ -114,8 +115,9 @@ static bool renew(const struct run *run, struct equipment *equipment)
     return find_workspace(run, equipment);
 }
 
+/* Runs at least the first of the groups, which lie along `run_axis`, and says in them how many. */
 static void call(const struct run *run, const struct equipment *equipment,
-                 struct weft_group_run *groups)
+                 struct weft_group_run *groups, unsigned run_axis)
 {
     const struct weft_variant *variant = equipment->whole;
     for (int axis = 0; axis < 3; axis++) {
@@ -126,6 +128,8 @@ static void call(const struct run *run, const struct equipment *equipment,
         }
         groups->local_size[axis] = size;
     }
+    if (variant->code.needs.run_axis != run_axis)
+        groups->count = 1;
     weft_call_on_stack(&run->block, groups, variant->code.entry, equipment->workspace->stack_top);
 }
 
@@ -134,25 +138,30 @@ static void run_groups(const struct run *run, const struct equipment *equipment,
 {
     const uint64_t *counts = run->block.group_count;
     alignas(WEFT_ALIGNMENT) struct weft_group_run groups = {
-        .first_group = {begin},
         .local_arguments = equipment->workspace->local_arguments,
         .scratch = equipment->workspace->scratch,
     };
     uint64_t *at = groups.first_group;
-    if (begin >= counts[0]) {
-        at[0] = begin % counts[0];
-        at[1] = begin / counts[0] % counts[1];
-        at[2] = begin / counts[0] / counts[1];
+    const unsigned along = run->first.whole->code.needs.run_axis, across = !along;
+    at[along] = begin;
+    if (begin >= counts[along]) {
+        at[along] = begin % counts[along];
+        at[across] = begin / counts[along] % counts[across];
+        at[2] = begin / counts[along] / counts[across];
     }
     uint64_t arithmetic = weft_enter_kernel_arithmetic();
     for (uint64_t left = end - begin; left > 0; left -= groups.count) {
-        uint64_t alike = at[0] < run->whole_groups[0] ? run->whole_groups[0] - at[0] : 1;
+        uint64_t alike =
+            at[along] < run->whole_groups[along] ? run->whole_groups[along] - at[along] : 1;
         groups.count = left < alike ? left : alike;
-        call(run, equipment, &groups);
-        at[0] += groups.count;
-        for (int axis = 0; axis < 2 && at[axis] == counts[axis]; axis++) {
-            at[axis] = 0;
-            at[axis + 1]++;
+        call(run, equipment, &groups, along);
+        at[along] += groups.count;
+        if (at[along] < counts[along])
+            continue;
+        at[along] = 0;
+        if (++at[across] == counts[across]) {
+            at[across] = 0;
+            at[2]++;
         }
     }
     weft_restore_arithmetic(arithmetic);

@@ -83,7 +83,7 @@ static void judge(struct weft_routine *routine, struct weft_variant *rival)
     contest->spent_ns = 0;
     if (verdict == WEFT_RIVAL_WINS) {
         uint32_t pointless = rival->style & WEFT_STYLE_WIDER ? WEFT_STYLE_NARROWER : 0;
-        rival->untried = champion->untried & (uint32_t)rival->code.needs.styles & ~pointless;
+        rival->untried = champion->untried & rival->code.needs.styles & ~pointless;
         rival->on_trial = false;
     }
     if (weft_setting_lists(WEFT_SETTING_LOG, "variants"))

@@ -221,7 +221,7 @@ struct weft_variant *weft_routine_compile(struct weft_routine *routine,
         return NULL;
     }
     variant->untried =
-        priority == WEFT_BACKGROUND && !variant->style ? (uint32_t)variant->code.needs.styles : 0;
+        priority == WEFT_BACKGROUND && !variant->style ? variant->code.needs.styles : 0;
     atomic_store_explicit(&routine->compile_ns, weft_now_ns() - began, memory_order_relaxed);
     variant->older = routine->newest;
     while (!atomic_compare_exchange_weak(&routine->newest, &variant->older, variant))

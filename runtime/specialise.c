@@ -65,7 +65,9 @@ static uint32_t forced_style(void)
     return (weft_setting_lists(WEFT_SETTING_STYLE, "other-lanes") ? WEFT_STYLE_OTHER_LANES : 0) |
            (weft_setting_lists(WEFT_SETTING_STYLE, "wider") ? WEFT_STYLE_WIDER : 0) |
            (weft_setting_lists(WEFT_SETTING_STYLE, "narrower") ? WEFT_STYLE_NARROWER : 0) |
-           (weft_setting_lists(WEFT_SETTING_STYLE, "other-types") ? WEFT_STYLE_OTHER_TYPES : 0);
+           (weft_setting_lists(WEFT_SETTING_STYLE, "other-types") ? WEFT_STYLE_OTHER_TYPES : 0) |
+           (weft_setting_lists(WEFT_SETTING_STYLE, "shared-atomics") ? WEFT_STYLE_SHARED_ATOMICS
+                                                                     : 0);
 }
 
 static bool compile_first(struct weft_routine *routine, const struct weft_launch_facts *facts,

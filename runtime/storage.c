@@ -15,7 +15,7 @@ enum {
     /* Kernels walk several buffers in step. Were all to start at one offset in a page, the elements
      * in use would fight for one cache set, and loads would wait on unrelated stores. */
     STAGGERED_FROM = 32 << 10,
-    STAGGERS = 16,
+    STAGGERS = 8,
     FIRST_LEVEL_SPAN = 4 << 10,
     /* Huge pages are contiguous, so in them the second-level cache's sets matter too. */
     SECOND_LEVEL_SPAN = 64 << 10,
@@ -37,13 +37,16 @@ static size_t round_up(size_t size, size_t multiple)
     return (size + multiple - 1) & -multiple;
 }
 
-/* An offset under `span`, far from the last few. */
-static size_t next_stagger(size_t span)
+/* An offset under `span` that puts a buffer far from the last few. It also keeps clear of the start
+ * of a page, where the application's large arrays begin: memcpy takes three times as long if its
+ * target lies just ahead of its source in the page. */
+static size_t next_stagger(const void *block, size_t span)
 {
+    static const uint16_t places[STAGGERS] = {2048, 768, 3328, 1408, 2688, 1024, 3584, 1664};
     static _Atomic unsigned turns;
-    size_t step = atomic_fetch_add_explicit(&turns, 1, memory_order_relaxed) * 7 % STAGGERS;
-    size_t whole_pages = step * (span / STAGGERS) / FIRST_LEVEL_SPAN * FIRST_LEVEL_SPAN;
-    return whole_pages + step * (FIRST_LEVEL_SPAN / STAGGERS);
+    size_t turn = atomic_fetch_add_explicit(&turns, 1, memory_order_relaxed);
+    return turn * 7 * FIRST_LEVEL_SPAN % span +
+           (places[turn % STAGGERS] - (uintptr_t)block) % FIRST_LEVEL_SPAN;
 }
 
 static struct weft_storage remove_spare(size_t index)
@@ -118,7 +121,7 @@ static void *try_to_get(struct weft_storage *storage, size_t size, size_t alignm
     }
     if (!storage->block)
         return NULL;
-    char *start = (char *)storage->block + (span ? next_stagger(span) : 0);
+    char *start = (char *)storage->block + (span ? next_stagger(storage->block, span) : 0);
     return start + -(uintptr_t)start % alignment;
 }
 

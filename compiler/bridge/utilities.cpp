@@ -82,6 +82,13 @@ bool weft_llvm_is_non_negative(LLVMValueRef instruction, unsigned operand)
     return isKnownNonNegative(user->getOperand(operand), SimplifyQuery(user->getDataLayout()));
 }
 
+uint64_t weft_llvm_greatest_value(LLVMModuleRef module, LLVMValueRef value)
+{
+    return computeKnownBits(unwrap(value), unwrap(module)->getDataLayout())
+        .getMaxValue()
+        .getZExtValue();
+}
+
 bool weft_llvm_is_disjoint(LLVMValueRef instruction)
 {
     auto *bits = unwrap<PossiblyDisjointInst>(instruction);

@@ -35,6 +35,8 @@ bool weft_llvm_gep_offset(LLVMValueRef gep, struct weft_llvm_offset *offset);
 
 bool weft_llvm_is_speculatable(LLVMValueRef instruction);
 bool weft_llvm_is_non_negative(LLVMValueRef instruction, unsigned operand);
+/* An upper bound on an integer of up to 64 bits, taken as unsigned. */
+uint64_t weft_llvm_greatest_value(LLVMModuleRef module, LLVMValueRef value);
 /* Of an `or`: whether it is as good as an addition. */
 bool weft_llvm_is_disjoint(LLVMValueRef instruction);
 /* The successor that a branch is all but never expected to take, or -1. */

@@ -22,6 +22,17 @@ static void loosen_block_operation(LLVMValueRef call)
     }
 }
 
+/* LLVM would make a masked store of a blend with what the memory held. Without mask registers that
+ * takes AMD's CPUs ten times as long. */
+static void keep_store_whole(LLVMValueRef store)
+{
+    LLVMValueRef value = LLVMGetOperand(store, 0);
+    while (LLVMIsABitCastInst(value))
+        value = LLVMGetOperand(value, 0);
+    if (weft_is_vector(LLVMTypeOf(value)) && LLVMIsASelectInst(value))
+        LLVMSetVolatile(store, true);
+}
+
 static void fit_function(const struct weft_job *job, const struct weft_builder *b,
                          LLVMValueRef function)
 {
@@ -32,6 +43,9 @@ static void fit_function(const struct weft_job *job, const struct weft_builder *
     for (size_t i = 0; i < all.count; i++) {
         LLVMValueRef instruction = all.items[i];
         has_vectors |= weft_is_vector(LLVMTypeOf(instruction));
+        if (LLVMIsAStoreInst(instruction) && job->machine->masked_access &&
+            !job->machine->mask_registers)
+            keep_store_whole(instruction);
         if (weft_calls(instruction, WEFT_RSQRT_ESTIMATE)) {
             weft_build_before(b, instruction);
             weft_replace(instruction,

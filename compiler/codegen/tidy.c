@@ -1,7 +1,9 @@
 /* Optimises the tiles together with the loops around them. A first variant gets only what makes
  * code generation quicker. Needs: the entry function. */
 #include "compiler/bridge/utilities.h"
+#include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/order/runs.h"
 #include "compiler/stages.h"
 
 /* One thread owns a group, so what only its items see needs no lock. */
@@ -31,6 +33,23 @@ static const char *passes_for(const struct weft_job *job)
            "early-cse<memssa>," WEFT_INSTCOMBINE ",loop-mssa(licm),adce,simplifycfg";
 }
 
+/* LLVM's loop vectoriser keeps the order of arithmetic, so results stay the same. */
+static void widen_runs(const struct weft_job *job, LLVMValueRef function)
+{
+    const struct weft_flow *flow = weft_find_flow(function, false);
+    struct weft_list others = {0};
+    for (size_t i = 1; i < flow->loops.count; i++)
+        if (!weft_loop_is_run(job->machine->layout, flow, flow->loops.items[i]))
+            weft_list_add(&others, flow->loops.items[i]);
+    if (others.count == flow->loops.count - 1)
+        return;
+    for (size_t i = 0; i < others.count; i++)
+        weft_set_loop_property(LLVMGetBasicBlockTerminator(weft_loop_latch(others.items[i])->ref),
+                               "llvm.loop.disable_nonforced");
+    weft_run_passes(job->machine, function,
+                    "loop-vectorize," WEFT_INSTCOMBINE ",simplifycfg,early-cse,loop-mssa(licm)");
+}
+
 bool weft_tidy(struct weft_job *job)
 {
     WEFT_EACH_FUNCTION (function, job->module) {
@@ -44,6 +63,8 @@ bool weft_tidy(struct weft_job *job)
         weft_tune_function(job->machine, function);
         lower_unshared_atomics(function);
         weft_run_passes(job->machine, function, passes_for(job));
+        if (weft_knows(job, WEFT_FACT_HOT) && !job->body->scalar)
+            widen_runs(job, function);
     }
     return true;
 }

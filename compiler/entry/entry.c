@@ -34,6 +34,13 @@ static LLVMValueRef local_size(const struct weft_entry *e, unsigned axis, LLVMVa
     return known ? weft_integer(e->b->i64, known) : weft_resize(e->b, actual, e->b->i64, false);
 }
 
+static void swap_x_and_y(LLVMValueRef *values)
+{
+    LLVMValueRef x = values[0];
+    values[0] = values[1];
+    values[1] = x;
+}
+
 static void read_geometry(struct weft_entry *e)
 {
     const struct weft_builder *b = e->b;
@@ -49,6 +56,10 @@ static void read_geometry(struct weft_entry *e)
                                                : LAUNCH(e, global_offset[axis], b->i64);
         in[WEFT_IN_GROUP_COUNT + axis] = LAUNCH(e, group_count[axis], b->i64);
         in[WEFT_IN_GROUP_ID + axis] = RUN(e, first_group[axis], b->i64);
+    }
+    if (e->job->body->transposed) {
+        swap_x_and_y(&in[WEFT_IN_GROUP_ID]);
+        swap_x_and_y(e->size);
     }
     in[WEFT_IN_DIMENSIONS] = LAUNCH(e, dimensions, b->i32);
     in[WEFT_IN_LAUNCH] = in_space(b, LLVMGetParam(weft_current_function(b), 0), WEFT_GLOBAL);
@@ -87,8 +98,7 @@ static uint64_t largest_tile(const struct weft_body *body)
 
 static bool merges_kept_items(const struct weft_body *body)
 {
-    return body->merges_groups && !body->transposed && body->item_bytes &&
-           body->item_bytes <= MOST_MERGED_ITEM_BYTES;
+    return body->merges_groups && body->item_bytes && body->item_bytes <= MOST_MERGED_ITEM_BYTES;
 }
 
 static void divide_scratch(struct weft_entry *e)
@@ -113,11 +123,10 @@ static void divide_scratch(struct weft_entry *e)
     in[WEFT_IN_ITEM_BLOCK] = weft_advance_by(b, scratch, (int64_t)items);
     in[WEFT_IN_ITEM_LANES] = weft_integer(b->i32, body->item_lanes);
     LLVMValueRef row = weft_binary_constant(
-        b, LLVMAnd,
-        weft_binary_constant(b, LLVMAdd, e->size[body->transposed], body->item_lanes - 1),
+        b, LLVMAnd, weft_binary_constant(b, LLVMAdd, e->size[0], body->item_lanes - 1),
         -(int64_t)body->item_lanes);
-    LLVMValueRef count = weft_binary(
-        b, LLVMMul, row, weft_binary(b, LLVMMul, e->size[!body->transposed], e->size[2]));
+    LLVMValueRef count =
+        weft_binary(b, LLVMMul, row, weft_binary(b, LLVMMul, e->size[1], e->size[2]));
     in[WEFT_IN_SCRATCH_BYTES] = weft_binary_constant(
         b, LLVMAdd, weft_binary_constant(b, LLVMMul, count, (int64_t)body->item_bytes),
         (int64_t)body->scratch_bytes);
@@ -137,13 +146,6 @@ static LLVMValueRef most_groups_at_once(const struct weft_entry *e)
         weft_binary(b, LLVMMul, e->size[0], weft_binary(b, LLVMMul, e->size[1], e->size[2])));
 }
 
-static void swap_x_and_y(LLVMValueRef *values)
-{
-    LLVMValueRef x = values[0];
-    values[0] = values[1];
-    values[1] = x;
-}
-
 static void run_groups(struct weft_entry *e)
 {
     const struct weft_builder *b = e->b;
@@ -156,13 +158,12 @@ static void run_groups(struct weft_entry *e)
             weft_binary_intrinsic(b, "llvm.umin", step, weft_binary(b, LLVMSub, end, groups.index));
         e->size[0] = weft_binary(b, LLVMMul, e->size[0], step);
     }
-    for (unsigned axis = 0; axis < 3; axis++)
-        in[WEFT_IN_GLOBAL_ID + axis] = weft_binary(
-            b, LLVMAdd, in[WEFT_IN_GLOBAL_OFFSET + axis],
-            weft_binary(b, LLVMMul, in[WEFT_IN_GROUP_ID + axis], in[WEFT_IN_ENQUEUED_SIZE + axis]));
-    if (e->job->body->transposed) {
-        swap_x_and_y(&in[WEFT_IN_GLOBAL_ID]);
-        swap_x_and_y(e->size);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        unsigned launched = axis < 2 ? axis ^ e->job->body->transposed : axis;
+        in[WEFT_IN_GLOBAL_ID + axis] =
+            weft_binary(b, LLVMAdd, in[WEFT_IN_GLOBAL_OFFSET + launched],
+                        weft_binary(b, LLVMMul, in[WEFT_IN_GROUP_ID + axis],
+                                    in[WEFT_IN_ENQUEUED_SIZE + launched]));
     }
     weft_run_group(e);
     LLVMValueRef next = weft_binary(b, LLVMAdd, groups.index, step);
@@ -170,7 +171,6 @@ static void run_groups(struct weft_entry *e)
     LLVMBasicBlockRef done = weft_new_block(b, "done");
     LLVMBuildCondBr(b->ir, weft_compare(b, LLVMIntNE, next, end), groups.header, done);
     weft_build_in(b, done);
-    LLVMBuildRetVoid(b->ir);
 }
 
 bool weft_build_entry(struct weft_job *job)
@@ -190,7 +190,10 @@ bool weft_build_entry(struct weft_job *job)
     read_geometry(&e);
     read_arguments(&e);
     divide_scratch(&e);
+    weft_start_totals(&e);
     run_groups(&e);
+    weft_apply_totals(&e);
+    LLVMBuildRetVoid(b.ir);
     weft_builder_close(&b);
 
     LLVMMetadataRef description = LLVMGetSubprogram(body->function);

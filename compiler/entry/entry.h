@@ -14,6 +14,9 @@ struct weft_entry {
 
 /* states.c: runs the regions until the group has finished. */
 void weft_run_group(struct weft_entry *e);
+/* totals.c */
+void weft_start_totals(struct weft_entry *e);
+void weft_apply_totals(struct weft_entry *e);
 /* sweep.c: runs one region for every item of the group. */
 void weft_sweep(struct weft_entry *e, const struct weft_region *region);
 /* tile.c: runs one tile. In a linear body, position[0] is the linear ID. */

@@ -1,1 +1,1 @@
-compiler_sources += files('entry.c', 'states.c', 'sweep.c', 'tile.c')
+compiler_sources += files('entry.c', 'states.c', 'sweep.c', 'tile.c', 'totals.c')

@@ -32,8 +32,7 @@ static LLVMValueRef input_value(const struct placing *p, unsigned input)
     const struct weft_job *job = p->e->job;
     const struct weft_body *body = job->body;
     LLVMValueRef first = p->e->inputs[input];
-    if (input < WEFT_IN_LOCAL_ID ||
-        (input == WEFT_IN_GROUP_ID && body->merges_groups && !body->transposed))
+    if (input < WEFT_IN_LOCAL_ID || (input == WEFT_IN_GROUP_ID && body->merges_groups))
         return weft_binary(b, LLVMAdd, first, p->position[input % 3]);
     if (input < WEFT_IN_GROUP_ID)
         return p->position[input % 3];

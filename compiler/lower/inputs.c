@@ -27,6 +27,7 @@ static LLVMTypeRef input_type(const struct weft_job *job, const struct weft_buil
     case WEFT_IN_LOCAL_VARIABLES: return LLVMPointerTypeInContext(b->context, WEFT_LOCAL);
     case WEFT_IN_TILE_BLOCK:
     case WEFT_IN_ITEM_BLOCK:
+    case WEFT_IN_TOTALS:
     case WEFT_IN_SHARED_BEFORE:
     case WEFT_IN_SHARED_AFTER: return b->pointer;
     default: return b->i32;
@@ -169,6 +170,7 @@ bool weft_bind_inputs(struct weft_job *job)
     set_ranges(job, &b, body->function);
     weft_declare_origin(LLVMGetParam(body->function, WEFT_IN_TILE_BLOCK), WEFT_ORIGIN_SCRATCH);
     weft_declare_origin(LLVMGetParam(body->function, WEFT_IN_ITEM_BLOCK), WEFT_ORIGIN_SCRATCH);
+    weft_declare_origin(LLVMGetParam(body->function, WEFT_IN_TOTALS), WEFT_ORIGIN_SCRATCH);
 
     for (unsigned i = 0; i < body->argument_count; i++) {
         weft_build_before(&b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(body->function)));

@@ -4,6 +4,7 @@
 #include "compiler/ir/origin.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/lower/split.h"
+#include "compiler/regions/loops.h"
 #include "compiler/stages.h"
 #include "compiler/vectorise/axes.h"
 #include "compiler/vectorise/cost.h"
@@ -11,7 +12,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Merged groups have long rows along x only, which the costs leave out. */
+/* Kernels are written, and their groups shaped, for lanes along x. */
 static const double clearly_cheaper = 0.7;
 
 static bool can_merge_groups(const struct weft_job *job)
@@ -23,7 +24,7 @@ static bool can_merge_groups(const struct weft_job *job)
             return false;
     return !body->scalar && !body->sub_groups && !weft_has_barriers(job) &&
            !weft_uses_input(body->function, WEFT_IN_LOCAL_ID) &&
-           (job->facts->local_size[0] == 1 || !weft_uses_input(body->function, WEFT_IN_GROUP_ID));
+           (body->local_size[0] == 1 || !weft_uses_input(body->function, WEFT_IN_GROUP_ID));
 }
 
 static double cost_along(const struct weft_job *job, struct weft_flow *flow, unsigned axis)
@@ -39,11 +40,12 @@ static double cost_along(const struct weft_job *job, struct weft_flow *flow, uns
 static bool is_better_along_y(const struct weft_job *job)
 {
     const struct weft_body *body = job->body;
-    if (body->scalar || body->sub_groups || body->whole_vectors || body->local_size[1] < 2 ||
-        (body->merges_groups && weft_uses_input(body->function, WEFT_IN_GROUP_ID)))
+    if (body->scalar || body->sub_groups || body->whole_vectors || body->local_size[1] < 2)
         return false;
     struct weft_flow *flow = weft_find_flow(body->function, true);
-    return cost_along(job, flow, 1) < clearly_cheaper * cost_along(job, flow, 0);
+    /* An item that waits for an earlier group needs the usual order of groups. */
+    return !weft_any_loop_waits(flow) &&
+           cost_along(job, flow, 1) < clearly_cheaper * cost_along(job, flow, 0);
 }
 
 static void swap_with_next(LLVMValueRef function, unsigned input)
@@ -78,8 +80,10 @@ bool weft_choose_order(struct weft_job *job)
     if (body->transposed) {
         swap_with_next(body->function, WEFT_IN_GLOBAL_ID);
         swap_with_next(body->function, WEFT_IN_LOCAL_ID);
+        swap_with_next(body->function, WEFT_IN_GROUP_ID);
         body->local_size[0] = local[1];
         body->local_size[1] = local[0];
+        body->merges_groups = can_merge_groups(job);
         weft_text_print(&job->report, "lanes lie along y\n");
     }
     return true;

@@ -3,6 +3,7 @@
  * Needs and keeps: canonical form. */
 #include "compiler/ir/build.h"
 #include "compiler/lower/split.h"
+#include "compiler/order/runs.h"
 #include "compiler/order/steps.h"
 #include "compiler/stages.h"
 #include "compiler/vectorise/axes.h"
@@ -35,10 +36,19 @@ static unsigned best_count(const struct weft_builder *b, const struct weft_shape
     return count;
 }
 
+/* Unrolling would keep the loop's own iterations from filling the lanes. */
+static bool is_left_to_single_items(const struct weft_job *job, const struct weft_flow *flow,
+                                    const struct weft_loop *loop)
+{
+    return weft_loop_is_run(job->machine->layout, flow, loop) &&
+           (loop->trips >= WEFT_LONG_RUN) != weft_knows(job, WEFT_STYLE_OTHER_LANES);
+}
+
 bool weft_unroll_row_walks(struct weft_job *job)
 {
     const struct weft_body *body = job->body;
-    if (!weft_knows(job, WEFT_FACT_HOT) || body->whole_vectors)
+    if (!weft_knows(job, WEFT_FACT_HOT) || body->whole_vectors ||
+        (body->local_size[0] == 1 && !body->merges_groups))
         return true;
     struct weft_flow *flow = weft_find_flow(body->function, true);
     if (flow->loops.count == 1)
@@ -50,7 +60,7 @@ bool weft_unroll_row_walks(struct weft_job *job)
     bool any = false;
     for (size_t i = 1; i < flow->loops.count; i++) {
         const struct weft_loop *loop = flow->loops.items[i];
-        unsigned count = best_count(&b, along, loop);
+        unsigned count = is_left_to_single_items(job, flow, loop) ? 1 : best_count(&b, along, loop);
         if (count > 1)
             weft_set_unroll_count(LLVMGetBasicBlockTerminator(loop->header->ref), count);
         any |= count > 1;

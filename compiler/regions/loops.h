@@ -8,6 +8,7 @@
 
 /* Whether it may go on until another work-item writes something. */
 bool weft_loop_waits(const struct weft_flow *flow, const struct weft_loop *loop);
+bool weft_any_loop_waits(const struct weft_flow *flow);
 /* Has it yield every so many iterations. Later loops must have been done first. */
 void weft_add_yield(const struct weft_builder *b, const struct weft_loop *loop);
 /* Has each sub-group come together again between a yield and its next operation. */

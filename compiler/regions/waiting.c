@@ -83,6 +83,14 @@ bool weft_loop_waits(const struct weft_flow *flow, const struct weft_loop *loop)
     return waits;
 }
 
+bool weft_any_loop_waits(const struct weft_flow *flow)
+{
+    for (size_t i = 1; i < flow->loops.count; i++)
+        if (weft_loop_waits(flow, flow->loops.items[i]))
+            return true;
+    return false;
+}
+
 void weft_add_yield(const struct weft_builder *b, const struct weft_loop *loop)
 {
     LLVMBasicBlockRef header = loop->header->ref;

@@ -3,6 +3,10 @@
 #include "compiler/ir/origin.h"
 #include "compiler/vectorise/transfer.h"
 
+#include <stdlib.h>
+
+enum { CACHE_LINE = 64, SMALLEST_PAGE = 4096 };
+
 static bool is_load(const struct weft_transfer *t)
 {
     return LLVMIsALoadInst(t->original);
@@ -92,11 +96,27 @@ static LLVMValueRef access_all_lanes(struct weft_transfer t)
     return put_together(&t);
 }
 
+/* On AMD's CPUs a masked access that misses the cache starts no prefetching, and holds up the next.
+ */
+static void fetch_lines(const struct weft_transfer *t)
+{
+    const struct weft_builder *b = t->w->b;
+    LLVMValueRef address = t->addresses.base;
+    for (int64_t at = 0; at < t->size * t->w->width; at += CACHE_LINE)
+        weft_call_intrinsic(b, "llvm.prefetch", (LLVMTypeRef[]){LLVMTypeOf(address), NULL},
+                            (LLVMValueRef[]){weft_advance_by(b, address, at),
+                                             weft_integer(b->i32, 0), weft_integer(b->i32, 3),
+                                             weft_integer(b->i32, 1)},
+                            4);
+}
+
 static LLVMValueRef access_with_mask(struct weft_transfer t)
 {
     const struct weft_builder *b = t.w->b;
     LLVMValueRef address = t.addresses.base, mask = t.w->mask;
     LLVMTypeRef overloads[] = {lanes_type(&t), LLVMTypeOf(address), NULL};
+    if (!t.w->job->machine->mask_registers)
+        fetch_lines(&t);
     if (!is_load(&t)) {
         take_apart(&t, weft_wide(t.w, LLVMGetOperand(t.original, 0)));
         weft_like_original(&t, weft_call_intrinsic(b, "llvm.masked.store", overloads,
@@ -200,6 +220,24 @@ static LLVMValueRef test_stride(struct weft_transfer t, int64_t stride)
     return choose_at_run_time(weft_all(b, agree), usual, t);
 }
 
+/* Some lane is active, so a load from a buffer cannot fault while it keeps to one page. */
+static LLVMValueRef is_safe_for_all_lanes(const struct weft_transfer *t)
+{
+    const struct weft_builder *b = t->w->b;
+    LLVMValueRef all = weft_all(b, t->w->mask);
+    LLVMValueRef object = weft_origin_of(weft_address_of(t->original)).object;
+    int64_t reach = t->addresses.stride * (t->w->width - 1);
+    int64_t bytes = llabs(reach) + t->size * t->count;
+    if (!is_load(t) || t->addresses.offsets || bytes > SMALLEST_PAGE / 4 || !object ||
+        !LLVMIsAArgument(object))
+        return all;
+    LLVMValueRef first = LLVMBuildPtrToInt(
+        b->ir, weft_advance_by(b, t->addresses.base, reach < 0 ? reach : 0), b->i64, "");
+    LLVMValueRef in_page = weft_binary_constant(b, LLVMAnd, first, SMALLEST_PAGE - 1);
+    return weft_binary(b, LLVMOr, all,
+                       weft_compare_constant(b, LLVMIntULE, in_page, SMALLEST_PAGE - bytes));
+}
+
 /* Of all the lanes' values, the last would be the one left. */
 static void store_last_lane(struct weft_widener *w, LLVMValueRef store)
 {
@@ -242,5 +280,5 @@ LLVMValueRef weft_widen_access(struct weft_widener *w, LLVMValueRef access)
     }
     if (is_cheap || (t.addresses.offsets && (is_load(&t) || !weft_knows(w->job, WEFT_FACT_HOT))))
         return access_any_lanes(t);
-    return choose_at_run_time(weft_all(w->b, w->mask), t, t);
+    return choose_at_run_time(is_safe_for_all_lanes(&t), t, t);
 }

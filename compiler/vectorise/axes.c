@@ -17,7 +17,7 @@ static void set_ids(const struct weft_job *job, struct weft_shape *inputs, unsig
 {
     inputs[WEFT_IN_GLOBAL_ID + axis] = inputs[WEFT_IN_LOCAL_ID + axis] = shape;
     /* Merged groups use it only if they are one item wide. */
-    if (axis == 0 && job->body->merges_groups && !job->body->transposed)
+    if (axis == 0 && job->body->merges_groups)
         inputs[WEFT_IN_GROUP_ID] = shape;
 }
 

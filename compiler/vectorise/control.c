@@ -2,6 +2,8 @@
  * assigns, in its own lanes only if others may have arrived before; SROA makes phis of them. */
 #include "compiler/vectorise/widen.h"
 
+enum { LARGEST_LOOP_WRITTEN_TWICE = 150 };
+
 struct step_code {
     LLVMBasicBlockRef start;
     LLVMValueRef mask;
@@ -15,6 +17,9 @@ struct control {
     LLVMValueRef *arrived;       /* by block index: the variable for its mask */
     struct weft_map phi_storage; /* -> a variable for each row */
     LLVMValueRef result;
+    /* While a loop's copy for full tiles is written: the loop, and where its masked copy starts. */
+    const struct weft_level *full;
+    LLVMBasicBlockRef masked_start;
 };
 
 static struct step_code *code_at(const struct control *c, const struct weft_level *level,
@@ -131,10 +136,31 @@ static LLVMBasicBlockRef next_after_split(const struct control *c, const struct 
     return earliest(c, step, first);
 }
 
+/* Spares an iteration that no lane leaves the blending of results. */
+static void repeat_if_all_stay(struct control *c, const struct weft_step *step, LLVMValueRef taken)
+{
+    const struct weft_builder *b = c->b;
+    const struct weft_block *header = step->level->loop->header;
+    LLVMValueRef stays =
+        step->block->successors.items[0] == header ? taken : LLVMBuildNot(b->ir, taken, "");
+    LLVMBasicBlockRef all = weft_new_block(b, ""), some = weft_new_block(b, "");
+    LLVMBuildCondBr(b->ir, weft_all(b, weft_narrow_mask(b, c->w->mask, stays)), all, some);
+    weft_build_in(b, all);
+    take_edge(c, step, header, NULL);
+    LLVMBuildBr(b->ir, code_at(c, step->level, 0)->start);
+    weft_build_in(b, some);
+}
+
 static void split(struct control *c, const struct weft_step *step, LLVMValueRef condition)
 {
     const struct weft_builder *b = c->b;
     LLVMValueRef taken = weft_wide(c->w, condition), again = NULL;
+    LLVMBasicBlockRef repeat = code_at(c, step->level, 0)->start;
+    if (step->level == c->full &&
+        weft_list_has(&step->block->successors, step->level->loop->header)) {
+        repeat_if_all_stay(c, step, taken);
+        repeat = c->masked_start;
+    }
     for (size_t i = 0; i < 2; i++) {
         const struct weft_block *target = step->block->successors.items[i];
         LLVMValueRef lanes =
@@ -145,7 +171,7 @@ static void split(struct control *c, const struct weft_step *step, LLVMValueRef 
     }
     LLVMBasicBlockRef next = next_after_split(c, step, &step->block->successors);
     if (again)
-        LLVMBuildCondBr(b->ir, weft_any(b, again), code_at(c, step->level, 0)->start, next);
+        LLVMBuildCondBr(b->ir, weft_any(b, again), repeat, next);
     else
         LLVMBuildBr(b->ir, next);
 }
@@ -225,6 +251,16 @@ static LLVMValueRef find_lanes(struct control *c, const struct weft_step *step,
     return code_at(c, step->level, step->same_lanes ? step->same_lanes->position : 0)->mask;
 }
 
+static void write_loop(struct control *c, const struct weft_level *level, LLVMValueRef entering);
+
+static void drop_mask_or_leave_copy(struct control *c, struct step_code *header)
+{
+    LLVMBasicBlockRef full = weft_new_block(c->b, "full");
+    LLVMBuildCondBr(c->b->ir, weft_all(c->b, header->mask), full, c->masked_start);
+    weft_build_in(c->b, full);
+    c->w->mask = header->mask = NULL;
+}
+
 static void write_level(struct control *c, const struct weft_level *level, LLVMValueRef entering)
 {
     const struct weft_builder *b = c->b;
@@ -240,6 +276,8 @@ static void write_level(struct control *c, const struct weft_level *level, LLVMV
         if (i == 0)
             begin_iteration(c, level);
         c->w->mask = code[i].mask = find_lanes(c, step, entering);
+        if (i == 0 && level == c->full)
+            drop_mask_or_leave_copy(c, code);
         if (step->may_be_empty) {
             LLVMBasicBlockRef run = weft_new_block(b, "");
             LLVMValueRef none =
@@ -250,7 +288,7 @@ static void write_level(struct control *c, const struct weft_level *level, LLVMV
             weft_build_in(b, run);
         }
         if (step->inner)
-            write_level(c, step->inner, code[i].mask);
+            write_loop(c, step->inner, code[i].mask);
         else
             write_block(c, step);
     }
@@ -259,6 +297,38 @@ static void write_level(struct control *c, const struct weft_level *level, LLVMV
     weft_build_in(b, code[level->count].start);
     if (level->outer)
         LLVMBuildBr(b->ir, next_after_split(c, level->outer, &level->loop->exits));
+}
+
+/* Masks cost most on accesses, and lanes that count towards a common limit leave nearly together.
+ */
+static bool is_worth_two_copies(const struct control *c, const struct weft_level *level)
+{
+    const struct weft_loop *loop = level->loop;
+    if (!c->w->give_up || !level->divergent || !loop->innermost)
+        return false;
+    size_t size = 0, strided = 0;
+    for (size_t i = 0; i < loop->blocks.count; i++) {
+        WEFT_EACH_INSTRUCTION (value, ((struct weft_block *)loop->blocks.items[i])->ref) {
+            size++;
+            strided += weft_address_of(value) &&
+                       weft_is_affine(weft_shape_of(c->w->along, weft_address_of(value)));
+        }
+    }
+    return strided && size <= LARGEST_LOOP_WRITTEN_TWICE;
+}
+
+/* A loop that lanes leave one by one may get a second copy, which runs until the first has left.
+ * The copies share their variables. */
+static void write_loop(struct control *c, const struct weft_level *level, LLVMValueRef entering)
+{
+    if (is_worth_two_copies(c, level)) {
+        c->full = level;
+        c->masked_start = weft_new_block(c->b, "masked");
+        write_level(c, level, entering);
+        c->full = NULL;
+        weft_build_in(c->b, c->masked_start);
+    }
+    write_level(c, level, entering);
 }
 
 LLVMValueRef weft_widen(struct weft_widener *w, LLVMValueRef mask)

@@ -1,6 +1,7 @@
 #include "compiler/vectorise/cost.h"
 
 #include "compiler/codegen/estimate.h"
+#include "compiler/order/runs.h"
 #include "compiler/vectorise/widen.h"
 
 #include <math.h>
@@ -139,7 +140,9 @@ struct weft_cost weft_estimate_cost(const struct weft_machine *machine,
         if (along->schedule->divergent_branch[i] &&
             (!block->loop->parent || block != weft_loop_latch(block->loop)))
             scalar += MISPREDICTION / 2.0;
-        cost.scalar += runs * scalar;
+        bool is_long_run = block->loop->trips >= WEFT_LONG_RUN &&
+                           weft_loop_is_run(machine->layout, flow, block->loop);
+        cost.scalar += runs * scalar / (is_long_run ? machine->vector_bytes / 6.0 : 1);
         cost.wide += runs * wide * waste_in(along->schedule, block->loop) / width;
         work[block->loop->index] += runs * scalar;
         if (work[block->loop->index] > work[cost.busiest->index])

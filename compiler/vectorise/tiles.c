@@ -106,7 +106,7 @@ static bool choose_rows(const struct choice *c, unsigned vector, struct weft_cos
     /* Safe tiles must cover exactly what a fast one gives up. */
     if (c->region->safe.width > width)
         c->region->safe = tile_of(c, width, false);
-    c->region->by_columns = loops && !c->job->body->transposed;
+    c->region->by_columns = loops;
     return true;
 }
 
@@ -246,8 +246,9 @@ static void choose(struct choice *c)
 
 static unsigned widest_tile(const struct weft_job *job)
 {
-    bool merged = job->body->merges_groups && !job->body->transposed;
-    uint64_t row = merged ? job->facts->global_size[0] : job->body->local_size[0];
+    bool merged = job->body->merges_groups;
+    uint64_t row =
+        merged ? job->facts->global_size[job->body->transposed] : job->body->local_size[0];
     if (!row)
         return merged ? WEFT_MOST_LANES : job->machine->vector_bytes / 2;
     return power_of_two_below(row < WEFT_MOST_LANES ? row : WEFT_MOST_LANES);

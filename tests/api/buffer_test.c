@@ -270,6 +270,7 @@ TEST(large_buffers_are_staggered_and_their_memory_is_reused)
         buffers[i] = CREATE(clCreateBuffer, test_context(), 0, SIZE, NULL);
         addresses[i] = address_of(buffers[i]);
         EXPECT_EQ(addresses[i] % 128, 0);
+        EXPECT(addresses[i] % PAGE >= 512 && addresses[i] % PAGE <= PAGE - 512);
         for (size_t k = 0; k < i; k++)
             EXPECT_NE(addresses[i] % PAGE, addresses[k] % PAGE);
     }

@@ -281,3 +281,60 @@ TEST(a_loop_that_indexes_a_private_array_by_data_is_not_unrolled)
     size_t loads = count_of(COMPILE(source, HOT, .stage = "simplify"), "load i8");
     EXPECT_THAT(loads == 1, "the loop's load appears %zu times", loads);
 }
+
+TEST(a_buffer_that_is_only_updated_gets_totals_of_the_threads_own)
+{
+    static const char source[] = SOURCE(kernel void k(global uchar * a, global int *counts) {
+        int i = get_global_id(0);
+        USE atomic_inc(&counts[a[i]]);
+    });
+    char *code = COMPILE(test_format("#define USE\n%s", source), HOT, "64,1,1", "assembly");
+    EXPECT_EQ(count_of(code, "\tlock"), 1);
+    EXPECT_CONTAINS(COMPILE(test_format("#define USE\n%s", source), HOT, .stage = "entry"),
+                    "apply:");
+    EXPECT_LACKS(COMPILE(test_format("#define USE a[i] =\n%s", source), HOT, .stage = "entry"),
+                 "apply:");
+    EXPECT_LACKS(
+        COMPILE(test_format("#define USE a[i] = counts[0];\n%s", source), HOT, .stage = "entry"),
+        "apply:");
+}
+
+TEST(a_long_run_of_one_item_fills_the_lanes_unless_it_sums_floats)
+{
+    static const char source[] = SOURCE(kernel void k(global T * a, global T * out) {
+        int first = get_global_id(0) * 4096;
+        T sum = 0;
+        for (int i = first; i < first + 4096; i++)
+            sum += a[i];
+        out[get_global_id(0)] = sum;
+    });
+    char *code = COMPILE(test_format("#define T int\n%s", source), HOT, "16,1,1", "tidy");
+    EXPECT_CONTAINS(code, "tile of 1 x 1");
+    EXPECT_CONTAINS(code, "load <8 x i32>");
+    EXPECT_LACKS(COMPILE(test_format("#define T float\n%s", source), HOT, "16,1,1", "tidy"),
+                 "vector.body");
+}
+
+TEST(a_loop_that_lanes_leave_late_runs_unmasked_until_then)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global float *a, global float *out, int n) {
+                             float sum = 0;
+                             for (int i = get_local_id(0); i < n; i += 64)
+                                 sum += a[i];
+                             out[get_global_id(0)] = sum;
+                         }),
+                         HOT, "64,1,1", "tidy");
+    EXPECT_CONTAINS(code, "load <16 x float>");
+    EXPECT_CONTAINS(code, "llvm.masked.load.v16f32");
+}
+
+TEST(local_memory_is_written_without_masked_stores)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global int *a, local int *shared) {
+                             if (a[get_global_id(0)] > 0)
+                                 shared[get_local_id(0)] = 1;
+                         }),
+                         HOT, "64,1,1", "assembly");
+    EXPECT_CONTAINS(code, "ymm");
+    EXPECT_LACKS(code, "maskmov");
+}

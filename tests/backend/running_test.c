@@ -246,3 +246,51 @@ TEST(a_pointer_crosses_barriers_beside_idle_items_whose_index_wrapped,
              RANGE_1D(64, 64), ARG_ARRAY(out), ARG_IN(in, sizeof in), ARG_VALUE(cl_uint, 3));
     EXPECT_ARRAY(out, ((int[]){9, 9, 0, 0}), 4);
 }
+
+IN_EACH_FORM(updates_near_and_far_all_reach_their_buffers)
+{
+    enum { ITEMS = 30000, BINS = 5000 };
+    int *keys = small_numbers(ITEMS, BINS);
+    static int counts[BINS], wanted[BINS];
+    cl_long extremes[2] = {LONG_MIN, 7};
+    cl_uint bits[1] = {UINT_MAX};
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *keys, global int *counts,
+                                              global long *extremes, global uint *bits) {
+                             int key = keys[get_global_id(0)];
+                             atomic_add(&counts[key], 3);
+                             atomic_dec(&counts[key / 2]);
+                             atom_max(&extremes[key & 1], -1L - key);
+                             atomic_and(bits, ~(1U << key % 30));
+                         }),
+                         ""),
+             RANGE_1D(ITEMS, 100), ARG_IN(keys, ITEMS * sizeof *keys), ARG_ARRAY(counts),
+             ARG_ARRAY(extremes), ARG_ARRAY(bits));
+    cl_long highest = LONG_MIN;
+    for (int i = 0; i < ITEMS; i++) {
+        wanted[keys[i]] += 3;
+        wanted[keys[i] / 2]--;
+        highest = keys[i] % 2 == 0 && -1 - keys[i] > highest ? -1 - keys[i] : highest;
+    }
+    for (int i = 0; i < BINS; i++)
+        EXPECT_EQ(counts[i], wanted[i]);
+    EXPECT_EQ(extremes[0], highest);
+    EXPECT_EQ(extremes[1], 7);
+    EXPECT_EQ(bits[0], 3U << 30);
+}
+
+IN_EACH_FORM(groups_that_run_along_y_each_run_once)
+{
+    enum { ROWS = 37, COLUMNS = 203, PLANES = 3 };
+    static int out[PLANES][ROWS][COLUMNS];
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *out, int rows, int columns) {
+                             int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+                             out[(z * rows + x) * columns + y] += get_group_id(0) * 1000 + y;
+                         }),
+                         "-cl-std=CL2.0"),
+             RANGE_3D(ROWS, COLUMNS, PLANES, 4, 16, 2), ARG_ARRAY(out), ARG_VALUE(cl_int, ROWS),
+             ARG_VALUE(cl_int, COLUMNS));
+    for (int z = 0; z < PLANES; z++)
+        for (int x = 0; x < ROWS; x++)
+            for (int y = 0; y < COLUMNS; y++)
+                EXPECT_EQ(out[z][x][y], x / 4 * 1000 + y);
+}

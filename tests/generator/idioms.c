@@ -87,6 +87,32 @@ static struct node *grid_stride(struct builder *builder)
     return node;
 }
 
+/* for (k = 0; k < n; k++) out[i * n + k] = in[i * n + k] * ...; with a sum, or a recurrence. */
+static struct node *own_run(struct builder *builder)
+{
+    struct type type = type_of(random_type(builder).scalar, 1);
+    int trips = PICK(builder, 17, 40, 64, 64, 67, 80);
+    struct node *k = new_counter(builder), *body = new_block(builder);
+    struct node *at = cell(builder, id(builder, ID_LINEAR), trips + 1, k);
+    struct node *value =
+        wrapping(builder, PICK(builder, ADD, MULTIPLY),
+                 place(builder, new_buffer(builder, INPUT, type), chance(builder, 80) ? at : k),
+                 chance(builder, 50) ? cast(builder, type.scalar, k)
+                                     : expression(builder, type, random_axes(builder), 0));
+    if (chance(builder, 40))
+        append(body, add_to(builder, new_sum(builder, type), value));
+    struct object *output = new_buffer(builder, HIDDEN, type);
+    if (chance(builder, 30))
+        value = wrapping(builder, ADD, value,
+                         place(builder, output, with_number(builder, ADD, at, below(builder, 2))));
+    append(body, assign(builder, place(builder, output, with_number(builder, ADD, at, 1)), value));
+    struct node *node = for_loop(builder, k->object, literal(builder, k->type, 0),
+                                 operation(builder, LESS, k, number(builder, trips)),
+                                 with_number(builder, ADD, k, 1));
+    node->kids[3] = body;
+    return node;
+}
+
 /* An index that counts up with `at` in most tiles, or is the same all through them. */
 static struct node *folded(struct builder *builder, struct node *at)
 {
@@ -198,7 +224,9 @@ struct node *idiom(struct builder *builder)
     unsigned roll = below(builder, 100);
     if (roll < 5)
         return chance(builder, 50) ? polling_loop(builder) : locked(builder, polling_loop(builder));
-    if (roll < 25)
+    if (roll < 13)
+        return own_run(builder);
+    if (roll < 28)
         return stencil(builder);
     if (roll < 45)
         return neighbours(builder);

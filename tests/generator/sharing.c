@@ -79,6 +79,9 @@ struct node *atomic_statement(struct builder *builder)
         return NULL;
     struct node *bin =
         index_below(builder, (unsigned)PICK(builder, 2, 5, 32), random_axes(builder), 1);
+    /* A thread keeps totals of its own for the first 16 KiB only. */
+    if (chance(builder, 25))
+        bin = with_number(builder, ADD, bin, (16 << 10) / type_size(object->type) - 1);
     return tally(builder, place(builder, object, bin));
 }
 
