@@ -74,6 +74,7 @@ enum weft_spirv_opcode {
     WEFT_OP_EXPECT = 5631,
     WEFT_OP_DECORATE_STRING = 5632,
     WEFT_OP_MEMBER_DECORATE_STRING = 5633,
+    WEFT_OP_ATOMIC_F_ADD = 6035,
 };
 
 enum { WEFT_SPIRV_SPEC_ID = 1 }; /* the decoration */

@@ -1,3 +1,4 @@
+/* The steps of a request: options, then source, SPIR-V or inputs to link, then the binary. */
 #include "compiler/frontend/build.h"
 
 #include "compiler/frontend/values.h"

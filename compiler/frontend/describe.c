@@ -10,8 +10,6 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
 #define MAX_ARGUMENT_BYTES (UINT64_C(1) << 20)
 
 static const struct {
@@ -116,7 +114,7 @@ static void classify_handle(struct weft_argument_description *argument, LLVMType
         argument->kind = WEFT_ARGUMENT_PIPE;
         return;
     }
-    for (size_t i = 0; i < COUNT_OF(handle_types); i++) {
+    for (size_t i = 0; i < WEFT_COUNT_OF(handle_types); i++) {
         if (strcmp(base_type, handle_types[i].type_name) == 0) {
             argument->kind = handle_types[i].kind;
             argument->image_type = handle_types[i].image_type;
@@ -276,7 +274,7 @@ static void account_for_function(struct weft_kernel_description *description,
                                  const struct weft_symbol *function)
 {
     if (LLVMIsDeclaration(function->value)) {
-        for (size_t i = 0; i < COUNT_OF(telling_names); i++)
+        for (size_t i = 0; i < WEFT_COUNT_OF(telling_names); i++)
             if (strstr(weft_symbol_name(function->value), telling_names[i].part))
                 description->flags |= telling_names[i].flag;
         return;

@@ -1,3 +1,4 @@
+/* A kernel's description, which answers the application's queries with no compiler at hand. */
 #ifndef WEFT_COMPILER_FRONTEND_DESCRIBE_H
 #define WEFT_COMPILER_FRONTEND_DESCRIBE_H
 

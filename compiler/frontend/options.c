@@ -3,8 +3,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
 /* The first is the default. */
 static const struct weft_language languages[] = {
     {"CL1.2", "CL1.2", 120, false},        {"CL1.0", "CL1.0", 100, false},
@@ -143,7 +141,7 @@ static bool parse_value(struct parser *parser, const char *word)
 
 static bool parse_language(struct parser *parser, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(languages); i++) {
+    for (size_t i = 0; i < WEFT_COUNT_OF(languages); i++) {
         if (strcasecmp(name, languages[i].name) == 0) {
             parser->options->language = &languages[i];
             return true;
@@ -158,7 +156,7 @@ static bool parse_language(struct parser *parser, const char *name)
 
 static bool parse_option(struct parser *parser, const char *word)
 {
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+    for (size_t i = 0; i < WEFT_COUNT_OF(switches); i++) {
         if (strcmp(word, switches[i].name) == 0) {
             parser->options->flags |= switches[i].flags;
             if (switches[i].for_clang)
@@ -174,7 +172,7 @@ static bool parse_option(struct parser *parser, const char *word)
         pass_to_clang(parser, word);
         return true;
     }
-    for (size_t i = 0; i < COUNT_OF(foreign_prefixes); i++) {
+    for (size_t i = 0; i < WEFT_COUNT_OF(foreign_prefixes); i++) {
         if (starts_with(word, foreign_prefixes[i])) {
             weft_text_print(parser->log, "note: ignoring %.200s, which tunes another driver\n",
                             word);

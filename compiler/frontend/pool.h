@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#define WEFT_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
 struct weft_pool {
     struct weft_pool_block *newest;
 };

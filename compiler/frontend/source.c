@@ -3,8 +3,6 @@
 #include "compiler/frontend/files.h"
 #include "compiler/frontend/values.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
 #define SOURCE_NAME "<source>"
 /* Beyond one for each byte of the source: macros can double a text at every level. */
 #define MAX_TOKENS (UINT64_C(1) << 23)
@@ -90,7 +88,7 @@ static bool has_name(const struct weft_words *names, const char *name)
 
 static bool belongs_to_extension(const char *feature)
 {
-    for (size_t i = 0; i < COUNT_OF(extension_feature_prefixes); i++)
+    for (size_t i = 0; i < WEFT_COUNT_OF(extension_feature_prefixes); i++)
         if (!strncmp(feature, extension_feature_prefixes[i], strlen(extension_feature_prefixes[i])))
             return true;
     return false;
@@ -160,7 +158,7 @@ static void add_user_options(struct command *command)
         command->build->request->kind == WEFT_REQUEST_COMPILE)
         add(command, "-gembed-source");
     if (!(options->flags & WEFT_OPTION_WARNINGS_FAIL))
-        add_all(command, lenient_arguments, COUNT_OF(lenient_arguments));
+        add_all(command, lenient_arguments, WEFT_COUNT_OF(lenient_arguments));
     /* Embedded headers lie over the working directory, and come before any other. */
     if (command->build->request->header_count)
         add(command, "-I.");
@@ -294,7 +292,7 @@ bool weft_compile_source(struct weft_build *build)
     split_names(&build->pool, request->features, &command.features);
     if (!device_has_language(&command))
         return false;
-    add_all(&command, fixed_arguments, COUNT_OF(fixed_arguments));
+    add_all(&command, fixed_arguments, WEFT_COUNT_OF(fixed_arguments));
     add_language(&command);
     add_capabilities(&command);
     add_user_options(&command);

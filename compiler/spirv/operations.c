@@ -255,6 +255,16 @@ static LLVMValueRef build_clock(const struct operation *op)
     return LLVMBuildBitCast(op->builder, ticks, op->type, "");
 }
 
+/* The strongest order and scope serve for any. */
+static LLVMValueRef build_atomic_add(const struct operation *op)
+{
+    if (!has_kind(LLVMTypeOf(op->operands[0]), LLVMPointerTypeKind) ||
+        !has_kind(LLVMTypeOf(op->operands[3]), LLVMHalfTypeKind))
+        return NULL;
+    return LLVMBuildAtomicRMW(op->builder, LLVMAtomicRMWBinOpFAdd, op->operands[0], op->operands[3],
+                              LLVMAtomicOrderingSequentiallyConsistent, false);
+}
+
 static LLVMValueRef build_operation(struct operation *op)
 {
     /* Both the opcode and the number of operands must be what prelower.c gives. */
@@ -282,6 +292,7 @@ static LLVMValueRef build_operation(struct operation *op)
     case FORM(WEFT_OP_U_DOT_ACC_SAT, 3):
     case FORM(WEFT_OP_SU_DOT_ACC_SAT, 3): return build_dot(op);
     case FORM(WEFT_OP_READ_CLOCK, 1): return build_clock(op);
+    case FORM(WEFT_OP_ATOMIC_F_ADD, 4): return build_atomic_add(op);
     case FORM(WEFT_OP_EXPECT, 1): return op->operands[0];
     default: return NULL;
     }

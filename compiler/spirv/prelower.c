@@ -1,10 +1,11 @@
+/* Rewrites a SPIR-V module so that the translator can read it, and puts in specialisation
+ * constants. An instruction that the translator lacks becomes others, or a call for operations.c.
+ */
 #include "abi/spirv.h"
 #include "compiler/spirv/spirv.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* From the SPIR-V specification. */
 enum {
@@ -14,6 +15,7 @@ enum {
     CAPABILITY_LINKAGE = 5,
     CAPABILITY_SHADER_CLOCK = 5055,
     CAPABILITY_EXPECT_ASSUME = 5629,
+    CAPABILITY_HALF_ATOMIC_ADD = 6095,
     DECORATION_LINKAGE = 41,
     LINKAGE_IMPORT = 1,
     MODE_LOCAL_SIZE = 17,
@@ -56,9 +58,8 @@ static const struct outlined {
 
 /* Nothing of these is left for the translator, which refuses extensions that it does not know. */
 static const char *const removed_extensions[] = {
-    "SPV_KHR_expect_assume",
-    "SPV_KHR_shader_clock",
-    "SPV_KHR_non_semantic_info",
+    "SPV_KHR_expect_assume",      "SPV_KHR_shader_clock",
+    "SPV_KHR_non_semantic_info",  "SPV_EXT_shader_atomic_float16_add",
     "SPV_GOOGLE_decorate_string",
 };
 
@@ -112,7 +113,7 @@ static void emit(struct weft_text *out, uint32_t opcode, const uint32_t *operand
 }
 
 #define EMIT(out, opcode, ...) \
-    emit(out, opcode, (uint32_t[]){__VA_ARGS__}, COUNT_OF(((uint32_t[]){__VA_ARGS__})))
+    emit(out, opcode, (uint32_t[]){__VA_ARGS__}, WEFT_COUNT_OF(((uint32_t[]){__VA_ARGS__})))
 
 static const struct weft_specialisation *find_specialisation(const struct weft_request *request,
                                                              uint32_t id)
@@ -148,9 +149,10 @@ static bool is_dropped(const struct lowering *lowering, instruction at)
     case WEFT_OP_DECORATE_STRING:
     case WEFT_OP_MEMBER_DECORATE_STRING: return true;
     case WEFT_OP_CAPABILITY:
-        return word(at, 1) == CAPABILITY_SHADER_CLOCK || word(at, 1) == CAPABILITY_EXPECT_ASSUME;
+        return word(at, 1) == CAPABILITY_SHADER_CLOCK || word(at, 1) == CAPABILITY_EXPECT_ASSUME ||
+               word(at, 1) == CAPABILITY_HALF_ATOMIC_ADD;
     case WEFT_OP_EXTENSION:
-        for (size_t i = 0; i < COUNT_OF(removed_extensions); i++)
+        for (size_t i = 0; i < WEFT_COUNT_OF(removed_extensions); i++)
             if (has_prefix(at, 1, removed_extensions[i], strlen(removed_extensions[i]) + 1))
                 return true;
         return false;
@@ -331,6 +333,11 @@ static bool rewrite(struct lowering *lowering, instruction at)
     case WEFT_OP_COMPOSITE_CONSTRUCT: lower_construct(lowering, out, at); return true;
     case WEFT_OP_VARIABLE: return lower_initialiser(lowering, out, at);
     case WEFT_OP_CONSTANT_NULL: return lower_null(lowering, out, at);
+    case WEFT_OP_ATOMIC_F_ADD: /* the translator lacks it only for halves */
+        if (word(id_at(lowering, at, 1)->type_declaration, 2) != 16)
+            return false;
+        outline(lowering, at, &(struct outlined){at.opcode, 4, false});
+        return true;
     case WEFT_OP_EXECUTION_MODE_ID: /* the other modes of this form are hints */
         if (word(at, 2) == MODE_LOCAL_SIZE_ID)
             EMIT(out, WEFT_OP_EXECUTION_MODE, word(at, 1), MODE_LOCAL_SIZE,
@@ -339,7 +346,7 @@ static bool rewrite(struct lowering *lowering, instruction at)
         return true;
     default: break;
     }
-    for (size_t i = 0; i < COUNT_OF(outlined); i++) {
+    for (size_t i = 0; i < WEFT_COUNT_OF(outlined); i++) {
         if (at.opcode == outlined[i].opcode) {
             outline(lowering, at, &outlined[i]);
             return true;

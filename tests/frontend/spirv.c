@@ -308,3 +308,31 @@ TEST(a_module_enqueues_blocks)
         EXPECT_STRING(names, "k");
     }
 }
+
+TEST(a_module_may_declare_all_that_is_reported_and_add_halves_atomically)
+{
+    cl_uint capabilities[128];
+    const char *extensions[32], *text = "";
+    size_t size;
+    EXPECT_CL(clGetDeviceInfo(test_device(), SPIRV_CAPABILITIES, sizeof capabilities, capabilities,
+                              &size));
+    for (size_t i = 0; i < size / sizeof *capabilities; i++)
+        text = test_format("%sOpCapability !%u\n", text, capabilities[i]);
+    EXPECT_CL(clGetDeviceInfo(test_device(), SPIRV_EXTENSIONS, sizeof extensions,
+                              (void *)extensions, &size));
+    for (size_t i = 0; i < size / sizeof *extensions; i++)
+        text = test_format("%sOpExtension \"%s\"\n", text, extensions[i]);
+    const char *rest =
+        "OpMemoryModel Physical64 OpenCL\n OpEntryPoint Kernel %k \"k\"\n"
+        "%void = OpTypeVoid\n %half = OpTypeFloat 16\n %int = OpTypeInt 32 0\n"
+        "%pointer = OpTypePointer CrossWorkgroup %half\n"
+        "%type = OpTypeFunction %void %pointer\n %step = OpConstant %half 1.5\n"
+        "%device = OpConstant %int 1\n %relaxed = OpConstant %int 0\n"
+        "%k = OpFunction %void None %type\n %sum = OpFunctionParameter %pointer\n"
+        "%start = OpLabel\n %old = OpAtomicFAddEXT %half %sum %device %relaxed %step\n"
+        "OpReturn\n OpFunctionEnd\n";
+    test_write_text("k.spvasm", test_format("%s%s", text, rest));
+    cl_half sum[1] = {0};
+    TEST_RUN(built_kernel(assembled("k.spvasm", "spv1.4"), "k"), RANGE_1D(64, 16), ARG_ARRAY(sum));
+    EXPECT_EQ(sum[0], 0x5600); /* 96 */
+}
