@@ -184,3 +184,31 @@ TEST(the_last_group_sees_what_the_others_fenced)
     TEST_RUN(sum, RANGE_1D(ITEMS, 1), ARG_ARRAY(parts), ARG_ARRAY(done));
     EXPECT_EQ(done[1], ITEMS * (ITEMS - 1) / 2);
 }
+
+TEST(floating_atomics_return_the_old_value_and_ignore_nan)
+{
+    const char *source = SOURCE(kernel void steps(global T * out, global PASTE(atomic_, T) * far) {
+        local PASTE(atomic_, T) near;
+        for (int i = 0; i < 2; i++, out += 8) {
+            PASTE(atomic_, T) *cell = i ? &near : (PASTE(atomic_, T) *)far;
+            atomic_store_explicit(cell, (T)NAN, memory_order_relaxed);
+            atomic_fetch_min_explicit(cell, (T)3, memory_order_relaxed, memory_scope_device);
+            out[0] = atomic_fetch_max(cell, (T)NAN);
+            out[1] = atomic_fetch_min(cell, (T)NAN);
+            out[2] = atomic_fetch_max(cell, (T)5);
+            out[3] = atomic_fetch_sub_explicit(cell, (T)7, memory_order_acq_rel);
+            out[4] = atomic_fetch_add(cell, (T)0.5f);
+            out[5] = atomic_exchange_explicit(cell, (T)9, memory_order_relaxed);
+            out[6] = atomic_load(cell);
+            out[7] = atomic_load_explicit(cell, memory_order_acquire, memory_scope_work_group);
+        }
+    });
+    const long double expected[8] = {3, 3, 3, 5, -2, -1.5, 9, 9};
+    FOR_SCALARS (type, HALF, DOUBLE) {
+        cl_double out[2 * COUNT_OF(expected)] = {0}, cell[1] = {0};
+        TEST_RUN(test_kernel(source_for(type, source), "-cl-std=CL3.0"), RANGE_1D(1, 1),
+                 ARG_ARRAY(out), ARG_ARRAY(cell));
+        for (size_t i = 0; i < COUNT_OF(out); i++)
+            EXPECT_NEAR(scalar_get(type, out, i), expected[i % COUNT_OF(expected)], 0);
+    }
+}

@@ -292,3 +292,19 @@ TEST(intel_shuffles_and_blocks)
         EXPECT_EQ(out[i], i / 32 * 64 + sources[i / 8 % 4]);
     }
 }
+
+TEST(intel_blocks_of_every_width)
+{
+    const char *source = "__attribute__((intel_reqd_sub_group_size(8)))\n"
+                         "kernel void move(global uint *in, global uint *out) {\n"
+                         "#define MOVE(n, at, ...) intel_sub_group_block_write##n(out + at, \\\n"
+                         "    intel_sub_group_block_read##n(in + at) * (uint##n)(__VA_ARGS__))\n"
+                         "MOVE(, 0, 1); MOVE(2, 8, 2, 3); MOVE(4, 24, 4, 5, 6, 7);"
+                         "MOVE(8, 56, 8, 9, 10, 11, 12, 13, 14, 15); }";
+    cl_uint in[15 * 8], out[15 * 8] = {0};
+    for (size_t i = 0; i < COUNT_OF(in); i++)
+        in[i] = i + 1;
+    TEST_RUN(test_kernel(source, ""), RANGE_1D(8, 8), ARG_ARRAY(in), ARG_ARRAY(out));
+    for (size_t i = 0; i < COUNT_OF(out); i++)
+        EXPECT_EQ(out[i], in[i] * (i / 8 + 1));
+}

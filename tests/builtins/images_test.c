@@ -352,3 +352,23 @@ TEST(sub_groups_move_blocks_of_an_image)
             EXPECT_EQ(new[y][x],
                       x == 0 ? old[y][0] : old[y + 1 < HEIGHT ? y + 1 : y][x < 2 ? 0 : x - 2]);
 }
+
+TEST(sub_groups_move_blocks_of_every_height_within_an_image)
+{
+    const char *source =
+        "__attribute__((intel_reqd_sub_group_size(8))) kernel void move(read_write image2d_t "
+        "image) {\n"
+        "#define MOVE(n, y) intel_sub_group_block_write##n(image, (int2)(32, y), \\\n"
+        "    intel_sub_group_block_read##n(image, (int2)(0, y)))\n"
+        "MOVE(, 0); MOVE(2, 1); MOVE(4, 3); MOVE(8, 7); }";
+    enum { WIDTH = 16, HEIGHT = 15 };
+    struct picture before = picture_random(rgba8, CL_MEM_OBJECT_IMAGE2D, WIDTH, HEIGHT, 1),
+                   after = before;
+    cl_mem image = picture_upload(&before, 0);
+    TEST_RUN(test_kernel(source, "-cl-std=CL3.0"), RANGE_1D(8, 8), ARG_VALUE(cl_mem, image));
+    picture_download(&after, image);
+    const cl_uint(*old)[WIDTH] = before.pixels, (*new)[WIDTH] = after.pixels;
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            EXPECT_EQ(new[y][x], old[y][x % 8]);
+}

@@ -165,14 +165,18 @@ TEST(kernel_clocks_advance)
         test_kernel(SOURCE(kernel void time(global ulong * out, global volatile int *work) {
                         out[0] = clock_read_device();
                         out[1] = as_ulong(clock_read_hilo_work_group());
+                        out[2] = as_ulong(clock_read_hilo_sub_group());
                         for (int i = 0; i < 100000; i++)
                             ++*work;
-                        out[2] = clock_read_sub_group();
+                        out[3] = clock_read_sub_group();
+                        out[4] = clock_read_work_group();
+                        out[5] = as_ulong(clock_read_hilo_device());
                     }),
                     "-cl-std=CL3.0");
-    cl_ulong out[3] = {0};
+    cl_ulong out[6] = {0};
     cl_int work[1] = {0};
     TEST_RUN(time, RANGE_1D(1, 0), ARG_ARRAY(out), ARG_ARRAY(work));
-    EXPECT_LE(out[0], out[1]);
-    EXPECT_LT(out[1], out[2]);
+    for (size_t i = 1; i < COUNT_OF(out); i++)
+        EXPECT_LE(out[i - 1], out[i]);
+    EXPECT_LT(out[2], out[3]);
 }
