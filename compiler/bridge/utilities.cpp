@@ -19,7 +19,6 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
-#include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
 
 using namespace llvm;
 
@@ -169,12 +168,6 @@ void weft_llvm_delete_body(LLVMValueRef function)
     unwrap<Function>(function)->deleteBody();
 }
 
-bool weft_llvm_inline(LLVMValueRef call)
-{
-    InlineFunctionInfo info;
-    return InlineFunction(*unwrap<CallBase>(call), info, false, nullptr, false).isSuccess();
-}
-
 LLVMValueRef weft_llvm_clone_function(LLVMValueRef function)
 {
     ValueToValueMapTy map;
@@ -184,19 +177,6 @@ LLVMValueRef weft_llvm_clone_function(LLVMValueRef function)
 void weft_llvm_expand_constant_uses(LLVMValueRef constant)
 {
     convertUsersOfConstantsToInstructions({unwrap<Constant>(constant)});
-}
-
-bool weft_llvm_expand_as_loop(LLVMValueRef call)
-{
-    auto *instruction = unwrap<Instruction>(call);
-    TargetTransformInfo generic(instruction->getDataLayout());
-    if (auto *move = dyn_cast<MemMoveInst>(instruction))
-        return expandMemMoveAsLoop(move, generic);
-    if (auto *copy = dyn_cast<MemCpyInst>(instruction))
-        expandMemCpyAsLoop(copy, generic);
-    else
-        expandMemSetAsLoop(cast<MemSetInst>(instruction));
-    return true;
 }
 
 void weft_llvm_lower_atomic(LLVMValueRef instruction)
@@ -215,11 +195,6 @@ void weft_llvm_delete_if_dead(LLVMValueRef value)
 void weft_llvm_drop_debug_records(LLVMValueRef instruction)
 {
     unwrap<Instruction>(instruction)->dropDbgRecords();
-}
-
-void weft_llvm_drop_poison_flags(LLVMValueRef instruction)
-{
-    unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
 }
 
 struct weft_llvm_cloner {

@@ -63,17 +63,13 @@ void weft_llvm_move_before(LLVMValueRef instruction, LLVMValueRef position);
 /* Moves the blocks and the debug description of one function to another. */
 void weft_llvm_move_body(LLVMValueRef from, LLVMValueRef to);
 void weft_llvm_delete_body(LLVMValueRef function);
-bool weft_llvm_inline(LLVMValueRef call);
 LLVMValueRef weft_llvm_clone_function(LLVMValueRef function);
 void weft_llvm_expand_constant_uses(LLVMValueRef constant);
-/* Turns memcpy, memmove or memset into a loop, which the caller then erases. */
-bool weft_llvm_expand_as_loop(LLVMValueRef call);
 /* Replaces an atomicrmw or cmpxchg with a plain load and store. */
 void weft_llvm_lower_atomic(LLVMValueRef instruction);
 /* Deletes an unused instruction without side effects, and then such operands. */
 void weft_llvm_delete_if_dead(LLVMValueRef value);
 void weft_llvm_drop_debug_records(LLVMValueRef instruction);
-void weft_llvm_drop_poison_flags(LLVMValueRef instruction);
 
 /* Copies blocks between functions, replacing values as it is told. */
 typedef struct weft_llvm_cloner *weft_cloner;

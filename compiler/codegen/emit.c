@@ -1,4 +1,5 @@
-/* Writes the object file, with the two symbols of abi/launch.h. */
+/* Writes the object file, with the two symbols of abi/launch.h.
+ * Needs: code fitted to the machine. Guarantees: job->object. */
 #include "abi/check.h"
 #include "abi/launch.h"
 #include "compiler/bridge/utilities.h"

@@ -1,4 +1,4 @@
-/* Last rewrites for the CPU's sake, which the optimiser would undo.
+/* Last rewrites for the CPU's sake, which the optimiser would undo. Needs: optimising done.
  * Guarantees: no primitive is left, and no access to a buffer faults for want of alignment, which
  * host pointers need not have. */
 #include "compiler/codegen/estimate.h"

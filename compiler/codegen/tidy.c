@@ -1,5 +1,5 @@
 /* Optimises the tiles together with the loops around them. A first variant gets only what makes
- * code generation quicker. Needs: the entry function. */
+ * code generation quicker. Needs: the entry function. Keeps: every result's bits. */
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"

@@ -48,7 +48,8 @@ static void mirror(const struct weft_builder *b, LLVMDIBuilderRef describer, LLV
                     true);
 }
 
-/* A sub-group runs as one, so no single value would be right. */
+/* An earlier stage, which needs the body's form chosen. It drops the markers of a kernel with
+ * sub-groups: one runs as a whole, so no single value would be right. */
 bool weft_unwatch_lanes(struct weft_job *job)
 {
     if (!job->debug_info || job->body->scalar)

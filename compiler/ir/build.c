@@ -162,15 +162,6 @@ LLVMValueRef weft_store(const struct weft_builder *b, LLVMValueRef value, LLVMVa
     return store;
 }
 
-LLVMValueRef weft_merge(const struct weft_builder *b, LLVMValueRef first, LLVMBasicBlockRef from,
-                        LLVMValueRef second, LLVMBasicBlockRef second_from)
-{
-    LLVMValueRef phi = LLVMBuildPhi(b->ir, LLVMTypeOf(first), "");
-    LLVMAddIncoming(phi, (LLVMValueRef[]){first, second}, (LLVMBasicBlockRef[]){from, second_from},
-                    2);
-    return phi;
-}
-
 LLVMValueRef weft_part(const struct weft_builder *b, LLVMValueRef whole, unsigned part)
 {
     if (weft_is_vector(LLVMTypeOf(whole)))

@@ -52,9 +52,6 @@ LLVMValueRef weft_load(const struct weft_builder *b, LLVMTypeRef type, LLVMValue
                        unsigned alignment);
 LLVMValueRef weft_store(const struct weft_builder *b, LLVMValueRef value, LLVMValueRef address,
                         unsigned alignment);
-/* A phi of two values. */
-LLVMValueRef weft_merge(const struct weft_builder *b, LLVMValueRef first, LLVMBasicBlockRef from,
-                        LLVMValueRef second, LLVMBasicBlockRef second_from);
 
 /* Parts of vectors, arrays and structs alike. */
 LLVMValueRef weft_part(const struct weft_builder *b, LLVMValueRef whole, unsigned part);

@@ -7,9 +7,7 @@
 /* Whether linking gives this function a meaning. False for what builtins/primitives.h lists. */
 bool weft_library_defines(const char *mangled_name);
 
-/* Defines every built-in that the module calls, with internal linkage.
- * Guarantees: calls match their callees' types, and every target("spirv.*") type is now `ptr`,
- * which may replace job->kernel. What the library does not define stays undefined. */
+/* Defines every built-in that the module calls, with internal linkage. */
 bool weft_link_builtins(struct weft_job *job);
 
 #endif

@@ -1,4 +1,7 @@
-/* Links the built-ins that a kernel calls, in rounds, since built-ins call each other. */
+/* Links the built-ins that a kernel calls, in rounds, since built-ins call each other.
+ * Needs: printf lowered. Guarantees: calls match their callees' types; every target("spirv.*") type
+ * is now `ptr`, which may replace job->kernel; only what builtins/primitives.h lists is undefined.
+ */
 #include "compiler/bridge/retype.h"
 #include "compiler/library/index.h"
 #include "compiler/library/library.h"

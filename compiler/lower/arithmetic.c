@@ -2,7 +2,8 @@
  * none traps and LLVM cannot delete code once specialising makes the operands constant.
  * x / 0 is x, INT_MIN / -1 is INT_MIN, and both remainders are 0. A float that does not fit gives
  * the type's lowest value; narrow types are converted through int.
- * Needs: built-ins not yet linked, as they keep their operands in range. */
+ * Needs: built-ins not yet linked, as they keep their operands in range.
+ * Guarantees: no such operation is undefined. */
 #include "compiler/ir/build.h"
 #include "compiler/stages.h"
 

@@ -1,6 +1,6 @@
 /* Optimises the code of one work-item. LLVM's passes are picked by hand: its standard pipeline
  * takes four times as long, and widens loop counters, which doubles the registers that their
- * vectors take. Needs: the body's form chosen. */
+ * vectors take. Needs: the body's form chosen. Keeps: barriers and every result's bits. */
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"

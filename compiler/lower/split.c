@@ -1,6 +1,7 @@
 /* Splits vector types into scalars, so that each element gets a shape and a register of its own,
  * and turns block copies into loads and stores. Loads and stores of vectors stay whole, because
- * their elements are best fetched together. Needs: the body's form chosen. */
+ * their elements are best fetched together. Needs: the body's form chosen.
+ * Guarantees: nothing changes if the form keeps whole vectors. */
 #include "compiler/lower/split.h"
 
 #include "compiler/bridge/utilities.h"

@@ -1,5 +1,6 @@
 /* Turns each call of printf into one of weft_rt_printf, with packed arguments (abi/printf.h).
- * Needs: to run before anything that could take printf for the C library's. */
+ * Needs: to run before anything that could take printf for the C library's.
+ * Guarantees: no printf is left. */
 #include "compiler/printf/printf.h"
 
 #include "abi/printf.h"

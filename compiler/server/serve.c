@@ -1,3 +1,4 @@
+/* Answers the library's requests, one at a time, until its socket closes or falls idle. */
 #include "compiler/frontend/build.h"
 #include "compiler/frontend/load.h"
 #include "compiler/server/guard.h"

@@ -1,3 +1,6 @@
+/* Replaces each program-scope variable by its address in the program's block.
+ * Needs: offsets from layout.c; calls to __weft_launch not yet lowered.
+ * Guarantees: only __local variables are writable. */
 #include "abi/launch.h"
 #include "compiler/bridge/module.h"
 #include "compiler/frontend/values.h"

@@ -15,8 +15,6 @@ bool weft_lay_out_variables(LLVMModuleRef module, uint64_t *block_bytes, struct 
 /* Whether a global value has an offset. */
 bool weft_is_program_variable(LLVMValueRef global);
 
-/* The stage that replaces each variable by its address in the block.
- * Needs: to run before calls to __weft_launch are lowered. */
 bool weft_place_variables(struct weft_job *job);
 
 #endif
