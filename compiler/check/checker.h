@@ -100,6 +100,9 @@ void weft_fill_label_phi(const struct weft_checker *c, LLVMValueRef phi);
 /* Reports `value` before `user` if any of it is unset. */
 void weft_check_use(struct weft_checker *c, LLVMValueRef user, LLVMValueRef value,
                     enum weft_site_kind kind);
+/* Likewise; `labels` may be null. */
+void weft_check_labels(struct weft_checker *c, LLVMValueRef user, LLVMValueRef labels,
+                       enum weft_site_kind kind);
 
 /* accesses.c. False if the instruction does not touch memory. */
 bool weft_check_access(struct weft_checker *c, LLVMValueRef instruction);

@@ -67,6 +67,17 @@ static void check_divisor(struct weft_checker *c, LLVMValueRef mark)
     weft_guard(c, any, WEFT_CALL_RUNTIME(b, NULL, division, site, c->item));
 }
 
+static void check_first_components(struct weft_checker *c, LLVMValueRef user, LLVMValueRef value,
+                                   unsigned count, enum weft_site_kind kind)
+{
+    LLVMValueRef labels = weft_map_get(&c->labels, value);
+    weft_build_before(&c->b, user);
+    for (unsigned i = count; labels && i < weft_part_count(LLVMTypeOf(value)); i++)
+        labels =
+            weft_with_part(&c->b, labels, i, LLVMConstNull(weft_element_type(LLVMTypeOf(labels))));
+    weft_check_labels(c, user, labels, kind);
+}
+
 static void check_image_write(struct weft_checker *c, LLVMValueRef call)
 {
     const struct weft_builder *b = &c->b;
@@ -80,16 +91,9 @@ static void check_image_write(struct weft_checker *c, LLVMValueRef call)
     LLVMValueRef site = weft_site(c, call, (struct weft_check_site){.kind = WEFT_SITE_WRITE});
     WEFT_CALL_RUNTIME(b, NULL, pixel, site, c->item, LLVMGetOperand(call, 0), at[0], at[1], at[2]);
 
-    /* Only the first component is sure to be used, of a position as of a colour. */
-    for (unsigned i = 1; i < 3; i++) {
-        LLVMValueRef value = LLVMGetOperand(call, i), labels = weft_map_get(&c->labels, value);
-        if (labels && weft_is_vector(LLVMTypeOf(value))) {
-            weft_build_before(b, call);
-            value = LLVMBuildFreeze(b->ir, weft_part(b, value, 0), "");
-            weft_map_put(&c->labels, value, weft_part(b, labels, 0));
-        }
-        weft_check_use(c, call, value, i == 1 ? WEFT_SITE_ADDRESS : WEFT_SITE_OUTPUT);
-    }
+    check_first_components(c, call, position, 3, WEFT_SITE_ADDRESS);
+    /* The image may have only one channel. */
+    check_first_components(c, call, LLVMGetOperand(call, 2), 1, WEFT_SITE_OUTPUT);
 }
 
 /* The runtime's other functions may fill a variable, or keep pointers from it. */

@@ -361,8 +361,13 @@ void weft_fill_label_phi(const struct weft_checker *c, LLVMValueRef phi)
 void weft_check_use(struct weft_checker *c, LLVMValueRef user, LLVMValueRef value,
                     enum weft_site_kind kind)
 {
+    weft_check_labels(c, user, weft_map_get(&c->labels, value), kind);
+}
+
+void weft_check_labels(struct weft_checker *c, LLVMValueRef user, LLVMValueRef labels,
+                       enum weft_site_kind kind)
+{
     const struct weft_builder *b = &c->b;
-    LLVMValueRef labels = weft_map_get(&c->labels, value);
     if (!labels || (weft_is_tagged(user, WEFT_ARITHMETIC_TAG) && !LLVMIsAStoreInst(user)))
         return;
     weft_build_before(b, user);

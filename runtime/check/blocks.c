@@ -8,11 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Shared memory starts out holding this byte. A stretch where it has changed counts as set. */
-enum { UNTOUCHED = 0xa7, STRETCH = 64 };
+enum { STRETCH = 64 };
 
 struct weft_lock weft_blocks_lock;
 static void *blocks;
+
+/* What shared memory starts out holding. A stretch where that has changed counts as set. */
+static uint8_t untouched_byte(size_t offset)
+{
+    return (uint8_t)(0xa7 + 29 * offset);
+}
 
 /* Blocks never overlap each other, so one that overlaps the key is the one sought. */
 static int compare(const void *left, const void *right)
@@ -31,8 +36,8 @@ void weft_check_allocated(void *start, size_t size, cl_mem_flags flags, bool hos
         return;
     *block = (struct weft_block){(uintptr_t)start, size, flags, 1, host_may_write, NULL, NULL};
     memset(block->labels, WEFT_LABEL_UNSET, size);
-    if (host_may_write)
-        memset(start, UNTOUCHED, size);
+    for (size_t i = 0; host_may_write && i < size; i++)
+        ((uint8_t *)start)[i] = untouched_byte(i);
     weft_lock(&weft_blocks_lock);
     struct weft_block **node = (struct weft_block **)tsearch(block, &blocks, compare);
     bool is_added = node && *node == block;
@@ -85,7 +90,7 @@ void weft_notice_host_writes(struct weft_block *block, uintptr_t address, size_t
         size_t count = block->size - first < STRETCH ? block->size - first : STRETCH;
         bool is_touched = false;
         for (size_t i = first; i < first + count; i++)
-            is_touched |= (block->labels[i] != 0) & (bytes[i] != UNTOUCHED);
+            is_touched |= (block->labels[i] != 0) & (bytes[i] != untouched_byte(i));
         if (is_touched)
             memset(block->labels + first, 0, count);
     }

@@ -96,6 +96,7 @@ TEST_SCENARIO(shared_overrun, 1, "argument 'data' at offset 512 (size 512) [out-
 TEST_SCENARIO(shared_indirect, 1, "at offset 16384 (size 256) [out-of-bounds]")
 TEST_SCENARIO(shared_unset, 1, "argument 'data' at offset 128 (size 256) [uninitialised]")
 TEST_SCENARIO(image_overrun, 1, "image argument 'picture' at pixel (0, 8) (size (8, 8))")
+TEST_SCENARIO(unset_row, 1, "an address depends on an uninitialised value")
 TEST_SCENARIO(linked_program, 1, "    1 | void put(global int *p) { p[get_global_id(0) + 1] = 1; }")
 TEST_SCENARIO(forked_child, 1, "[out-of-bounds]")
 TEST_SCENARIO(failed_call, 0, " 3  api-error  CL_INVALID_VALUE")

@@ -183,7 +183,7 @@ static void host_pointer(void)
 static void shared_unset(void)
 {
     void *data = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, BYTES, 0);
-    memset(data, 0, is_faulty ? BYTES / 2 : BYTES);
+    memset(data, 0xa7, is_faulty ? BYTES / 2 : BYTES);
     run_shared(increment, data);
     clSVMFree(context, data);
 }
@@ -211,6 +211,16 @@ static void image_overrun(void)
     cl_mem image = new_image();
     run("kernel void k(write_only image2d_t picture) {\n"
         "    write_imagef(picture, (int2)(ID % 8, ID / 8 + FAULT), 1); }",
+        image, NULL);
+    MUST(clReleaseMemObject(image));
+}
+
+static void unset_row(void)
+{
+    cl_mem image = new_image();
+    run("kernel void k(write_only image2d_t picture) {\n"
+        "    int2 at; float4 colour; at.x = colour.x = ID % 8; if (!FAULT) at.y = ID / 8;\n"
+        "    write_imagef(picture, at, colour); }",
         image, NULL);
     MUST(clReleaseMemObject(image));
 }
@@ -305,11 +315,11 @@ bool run_scenario(const char *name)
         void (*run)(void);
     } scenarios[] = {
 #define ROW(name) {#name, name}
-        ROW(sub_buffer),        ROW(uneven_groups), ROW(enqueued_block),    ROW(read_only_buffer),
-        ROW(same_buffer_twice), ROW(mapped_buffer), ROW(transfers),         ROW(shared_overrun),
-        ROW(shared_indirect),   ROW(host_pointer),  ROW(shared_unset),      ROW(shared_mapped),
-        ROW(image_overrun),     ROW(mapped_image),  ROW(linked_program),    ROW(forked_child),
-        ROW(failed_call),       ROW(leak),          ROW(one_kernel_of_two),
+        ROW(sub_buffer),        ROW(uneven_groups), ROW(enqueued_block), ROW(read_only_buffer),
+        ROW(same_buffer_twice), ROW(mapped_buffer), ROW(transfers),      ROW(shared_overrun),
+        ROW(shared_indirect),   ROW(host_pointer),  ROW(shared_unset),   ROW(shared_mapped),
+        ROW(image_overrun),     ROW(unset_row),     ROW(mapped_image),   ROW(linked_program),
+        ROW(forked_child),      ROW(failed_call),   ROW(leak),           ROW(one_kernel_of_two),
     };
     for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
         if (!strcmp(name, scenarios[i].name)) {
