@@ -81,6 +81,24 @@ static double scalar_cost(LLVMValueRef value)
     }
 }
 
+static bool is_repeated_call(LLVMValueRef value)
+{
+    return weft_callee(value) && !LLVMIsAIntrinsicInst(value) &&
+           !weft_calls(value, WEFT_RSQRT_ESTIMATE) && !weft_can_widen_callee(weft_callee(value));
+}
+
+const char *weft_obstacle(const struct weft_shapes *along, LLVMValueRef value)
+{
+    if (weft_shape_of(along, value).kind <= WEFT_CONGRUENT)
+        return NULL;
+    LLVMValueRef address = weft_address_of(value);
+    if (address ? !weft_is_plain_access(value) : is_repeated_call(value))
+        return "repeated for each work-item";
+    if (!address || weft_shape_of(along, address).kind != WEFT_VARYING)
+        return NULL;
+    return LLVMIsALoadInst(value) ? "gather" : "scatter";
+}
+
 static double wide_cost(const struct estimate *e, LLVMValueRef value, bool masked)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -90,9 +108,7 @@ static double wide_cost(const struct estimate *e, LLVMValueRef value, bool maske
         return access_cost(e, value, masked);
     if (LLVMIsABranchInst(value))
         return 4;
-    LLVMValueRef callee = weft_callee(value);
-    if (callee && !LLVMIsAIntrinsicInst(value) && !weft_calls(value, WEFT_RSQRT_ESTIMATE) &&
-        !weft_can_widen_callee(callee))
+    if (is_repeated_call(value))
         return e->width * (CALL + 4.0);
     if (is_division(value) && bytes_of(e->machine, type) > 4)
         return e->width * 13.0;

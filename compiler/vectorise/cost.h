@@ -19,4 +19,7 @@ struct weft_cost weft_estimate_cost(const struct weft_machine *machine,
 unsigned weft_register_pressure(const struct weft_machine *machine,
                                 const struct weft_shapes *shapes, const struct weft_loop *loop);
 
+/* The slow form that an instruction would take in a vector, as the report names it; or null. */
+const char *weft_obstacle(const struct weft_shapes *along, LLVMValueRef value);
+
 #endif

@@ -28,6 +28,7 @@ struct choice {
     struct weft_flow *flow;
     unsigned widest; /* that a row can fill */
     bool is_huge;
+    const struct weft_shapes *rejected; /* of a vector that would cost more than it saved */
 };
 
 static unsigned smaller(unsigned a, unsigned b)
@@ -187,7 +188,7 @@ static void choose_given(const struct choice *c, unsigned width)
         add_rows(c, &region->fast, 1, smaller(c->job->target->tile_rows, WEFT_MOST_ROWS));
 }
 
-static void choose_by_cost(const struct choice *c)
+static void choose_by_cost(struct choice *c)
 {
     struct weft_region *region = c->region;
     bool hot = weft_knows(c->job, WEFT_FACT_HOT);
@@ -196,8 +197,10 @@ static void choose_by_cost(const struct choice *c)
     struct weft_cost cost = cost_of(c, tile);
     bool is_close = cost.wide < UNSURE * cost.scalar && cost.scalar < UNSURE * cost.wide;
     c->job->body->styles |= is_close ? WEFT_STYLE_OTHER_LANES : 0;
-    if ((cost.wide >= cost.scalar) != (is_close && weft_knows(c->job, WEFT_STYLE_OTHER_LANES)))
+    if ((cost.wide >= cost.scalar) != (is_close && weft_knows(c->job, WEFT_STYLE_OTHER_LANES))) {
+        c->rejected = tile.along;
         return;
+    }
     region->safe = hot && cost.guesses ? tile_of(c, width, false) : tile;
     if (!hot || cost.instructions > LARGEST_COPIED)
         return;
@@ -263,6 +266,16 @@ static void report(struct weft_job *job, size_t index)
                     tile.row_axis ? tile.rows : 1);
 }
 
+static void report_obstacles(const struct choice *c)
+{
+    const struct weft_shapes *along = c->rejected;
+    for (size_t i = 0; along && i < c->flow->block_count; i++)
+        WEFT_EACH_INSTRUCTION (value, c->flow->blocks[i]->ref)
+            if (weft_obstacle(along, value))
+                weft_report_line(&c->job->report, value, weft_obstacle(along, value),
+                                 ", were it vectorised");
+}
+
 bool weft_choose_tiles(struct weft_job *job)
 {
     struct weft_body *body = job->body;
@@ -270,8 +283,9 @@ bool weft_choose_tiles(struct weft_job *job)
     body->item_lanes = 1;
     for (size_t i = 0; i < body->region_count; i++) {
         struct weft_region *region = &body->regions[i];
-        choose(&(struct choice){
-            .job = job, .region = region, .widest = widest_tile(job), .is_huge = is_huge});
+        struct choice choice = {
+            .job = job, .region = region, .widest = widest_tile(job), .is_huge = is_huge};
+        choose(&choice);
         if (region->fast.along)
             weft_hoist_guesses(region->fast.along);
         if (region->fast.across)
@@ -280,6 +294,7 @@ bool weft_choose_tiles(struct weft_job *job)
             region->fast.width > region->safe.width ? region->fast.width : region->safe.width;
         body->item_lanes = width > body->item_lanes ? width : body->item_lanes;
         report(job, i);
+        report_obstacles(&choice);
     }
     return true;
 }

@@ -60,10 +60,15 @@ LLVMValueRef weft_copy(struct weft_widener *w, LLVMValueRef instruction, LLVMVal
 
 void weft_report(struct weft_widener *w, LLVMValueRef instruction, const char *what)
 {
-    if (!w->reports)
-        return;
-    struct weft_text line = {0}, *report = &w->job->report;
-    weft_text_print(&line, "line %u: %s\n", LLVMGetDebugLocLine(instruction), what);
+    if (w->reports)
+        weft_report_line(&w->job->report, instruction, what, "");
+}
+
+void weft_report_line(struct weft_text *report, LLVMValueRef instruction, const char *what,
+                      const char *suffix)
+{
+    struct weft_text line = {0};
+    weft_text_print(&line, "line %u: %s%s\n", LLVMGetDebugLocLine(instruction), what, suffix);
     if (!report->bytes || !strstr(report->bytes, line.bytes))
         weft_text_append(report, line.bytes, line.length);
     weft_text_free(&line);

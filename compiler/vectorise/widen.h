@@ -43,6 +43,8 @@ LLVMValueRef weft_wide(struct weft_widener *w, LLVMValueRef value);
 LLVMValueRef weft_copy(struct weft_widener *w, LLVMValueRef instruction, LLVMValueRef *operands);
 /* Adds a line about an instruction to the job's report. */
 void weft_report(struct weft_widener *w, LLVMValueRef instruction, const char *what);
+void weft_report_line(struct weft_text *report, LLVMValueRef instruction, const char *what,
+                      const char *suffix);
 
 /* instruction.c */
 void weft_widen_instruction(struct weft_widener *w, LLVMValueRef instruction);

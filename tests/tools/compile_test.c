@@ -73,6 +73,19 @@ TEST(compile_reports_tiles_and_gathers, .settings = "WEFT_VECTOR_WIDTH=4")
     EXPECT_LACKS(report, "gather");
 }
 
+TEST(compile_says_what_kept_a_region_from_being_vectorised)
+{
+    test_write_text("k.cl", "kernel void k(global int *a, global const int *b)\n"
+                            "{\n"
+                            "    int i = b[b[b[get_global_id(0)]]];\n"
+                            "    atomic_inc(a + i);\n"
+                            "}\n");
+    EXPECT_CONTAINS(EXITS(0, WEFT("compile", "k.cl")).out,
+                    "tile of 1 x 1 work-items\n"
+                    "  line 3: gather, were it vectorised\n"
+                    "  line 4: repeated for each work-item, were it vectorised\n");
+}
+
 TEST(compile_emits_ir_and_assembly, .settings = "WEFT_VECTOR_WIDTH=4")
 {
     test_write_text("k.cl", two_kernels);
