@@ -11,8 +11,8 @@
 enum { DISABLE, SUPPRESSIONS, SARIF, COVERAGE, SOURCES };
 
 static struct command_option options[] = {
-    [DISABLE] = {"disable", "KIND,...", "WEFT_CHECK_DISABLE",
-                 .help = "do not look for these kinds"},
+    [DISABLE] = {"disable", "KIND,...", "WEFT_CHECK_DISABLE", .help = "do not look for these kinds",
+                 .is_list = true},
     [SUPPRESSIONS] = {"suppressions", "FILE", "WEFT_CHECK_SUPPRESSIONS",
                       .help = "leave out the findings that FILE lists"},
     [SARIF] = {"sarif", "FILE", "WEFT_CHECK_SARIF", .help = "write the findings as SARIF"},

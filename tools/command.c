@@ -1,5 +1,7 @@
 #include "tools/command.h"
 
+#include "tools/support.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,7 +63,8 @@ static char **read_option(const struct command *command, struct command_option *
     const char *value = !option->placeholder ? "1" : equals ? equals + 1 : *++word;
     if (!value || !*value || (!equals && !strncmp(value, "--", 2)))
         command_refuse(command, "--%s needs a value: %s", option->name, option->placeholder);
-    option->value = value;
+    option->value =
+        option->is_list && option->value ? format_text("%s,%s", option->value, value) : value;
     return word;
 }
 

@@ -15,6 +15,7 @@ struct command_option {
     const char *placeholder; /* as in "FILE"; null if it takes no value */
     const char *variable;    /* the WEFT_* variable that stands in for it, or null */
     const char *help;
+    bool is_list;      /* its values add up, with commas between, if it is given again */
     char letter;       /* its short form, if it has one */
     const char *value; /* after parsing: null if not given, and "1" if it takes no value */
     bool is_inherited; /* the value is the variable's */

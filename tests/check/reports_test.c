@@ -96,6 +96,8 @@ TEST(kinds_can_be_switched_off)
         EXITS(1, WEFT("check", "--disable", "data-race", SUBJECT, FILE_NAME, "faulty")).err;
     EXPECT_CONTAINS(report, "[out-of-bounds]");
     EXPECT_LACKS(report, "data-race");
+    EXITS(0, WEFT("check", "--disable", "data-race", "--disable", "out-of-bounds", SUBJECT,
+                  FILE_NAME, "faulty"));
     /* The subject fails unless the write is still suppressed. */
     EXITS(0, WEFT("check", "--disable=leak,out-of-bounds", SUBJECT, "sub_buffer", "faulty"));
     EXPECT_CONTAINS(EXITS(2, WEFT("check", "--disable", "races", "true")).err, "'races'");
