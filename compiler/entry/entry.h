@@ -19,6 +19,8 @@ void weft_start_totals(struct weft_entry *e);
 void weft_apply_totals(struct weft_entry *e);
 /* sweep.c: runs one region for every item of the group. */
 void weft_sweep(struct weft_entry *e, const struct weft_region *region);
+/* outline.c: the same, behind a call. */
+void weft_sweep_in_function(struct weft_entry *e, const struct weft_region *region);
 /* tile.c: runs one tile. In a linear body, position[0] is the linear ID. */
 void weft_run_tile(struct weft_entry *e, const struct weft_region *region, struct weft_tile tile,
                    LLVMValueRef const position[3], LLVMValueRef mask, LLVMBasicBlockRef give_up);

@@ -1,1 +1,1 @@
-compiler_sources += files('entry.c', 'states.c', 'sweep.c', 'tile.c', 'totals.c')
+compiler_sources += files('entry.c', 'outline.c', 'states.c', 'sweep.c', 'tile.c', 'totals.c')

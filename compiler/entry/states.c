@@ -2,6 +2,8 @@
  * so itself. Else each stop has a flag, and items pass a barrier only when no others can move. */
 #include "compiler/entry/entry.h"
 
+enum { MOST_INLINE_REGIONS = 32 };
+
 static void run_region(struct weft_entry *e, const struct weft_region *region)
 {
     const struct weft_builder *b = e->b;
@@ -20,7 +22,10 @@ static void run_region(struct weft_entry *e, const struct weft_region *region)
                        1);
         }
     }
-    weft_sweep(e, region);
+    if (e->job->body->region_count > MOST_INLINE_REGIONS && !e->job->debug_info)
+        weft_sweep_in_function(e, region);
+    else
+        weft_sweep(e, region);
 }
 
 static void run_together(struct weft_entry *e)

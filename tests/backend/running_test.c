@@ -294,3 +294,23 @@ IN_EACH_FORM(groups_that_run_along_y_each_run_once)
             for (int y = 0; y < COLUMNS; y++)
                 EXPECT_EQ(out[z][x][y], x / 4 * 1000 + y);
 }
+
+IN_EACH_FORM(regions_in_functions_of_their_own_pass_values_on)
+{
+    enum { STEPS = 40, GROUP = 24 };
+    char *steps = "";
+    for (int step = 1; step <= STEPS; step++)
+        steps =
+            test_format("%s ring[l] = v + turn; barrier(CLK_LOCAL_MEM_FENCE);"
+                        "v = ring[(l + 1) %% 24] + %d; turn += n; barrier(CLK_LOCAL_MEM_FENCE);",
+                        steps, step);
+    int out[2 * GROUP] = {0};
+    TEST_RUN(test_kernel(test_format("kernel void k(global int *out, int n) { local int ring[24];"
+                                     "int l = get_local_id(0), v = l, turn = 0; %s"
+                                     "out[get_global_id(0)] = v; }",
+                                     steps),
+                         ""),
+             RANGE_1D(2 * GROUP, GROUP), ARG_ARRAY(out), ARG_VALUE(cl_int, 1));
+    for (int i = 0; i < 2 * GROUP; i++)
+        EXPECT_EQ(out[i], (i + STEPS) % GROUP + STEPS * STEPS);
+}
