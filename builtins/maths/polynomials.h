@@ -14,9 +14,9 @@ COEFFICIENTS(exp2_terms, 0x1.62e42ap-1f, 0x1.ebf9bep-3f, 0x1.c6b6b4p-5f, 0x1.3ce
 COEFFICIENTS(exp2_fraction_terms, 0x1.62e4bap-1f, 0x1.ebdb6ap-3f, 0x1.c91c0ep-5f, 0x1.277c3p-7f,
              0x1.e968aap-10f);
 
-/* On [-0.1506, 0.1506], with a relative error of 9.2e-08. */
-COEFFICIENTS(exp10_terms, 0x1.26bb16p+1f, 0x1.5350d2p+1f, 0x1.047446p+1f, 0x1.2d81a4p+0f,
-             0x1.12b74ap-1f);
+/* On [-0.1506, 0.1506], with a relative error of 2.6e-09. */
+COEFFICIENTS(exp10_terms, 0x1.26bb1cp+1f, 0x1.53524ap+1f, 0x1.046f9cp+1f, 0x1.2bd9fcp+0f,
+             0x1.156a36p-1f, 0x1.a6401ep-3f);
 
 /* On [-0.3467, 0.3467], with a relative error of 1.4e-08. */
 COEFFICIENTS(expm1_terms, 0x1.fffffep-2f, 0x1.5554b2p-3f, 0x1.555704p-5f, 0x1.122672p-7f,

@@ -27,6 +27,8 @@ static const char *const identities[] = {
     "expm1(x - INFINITY) == -1",
     "erfc(x - INFINITY) == 2",
     "exp2(x + 10) == 1024",
+    "exp10(x + 3) == 1000",
+    "(float)exp10(x + M_PI_F) == 0x1.5a5d3p10f",
     "log2(x + 1024) == 10",
     "pow(x + 2, (T)10) == 1024",
     "pow(x + 7, (T)2) == 49",

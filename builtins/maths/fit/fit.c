@@ -87,7 +87,7 @@ static const struct fit {
     {"exp", exp_at, -0.3467, 0.3467, 5, 11},
     {"exp2", exp2_at, -0.5, 0.5, 5, 11},
     {"exp2_fraction", exp2_at, 0, 1, 5, 0},
-    {"exp10", exp10_at, -0.1506, 0.1506, 5, 11},
+    {"exp10", exp10_at, -0.1506, 0.1506, 6, 11},
     {"expm1", expm1_at, -0.3467, 0.3467, 5, 10},
     {"sinh", sinh_at, 0, 0.1202, 2, 5},
     {"cosh", cosh_at, 0, 0.1202, 3, 5},
