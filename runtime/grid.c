@@ -149,7 +149,8 @@ static void run_groups(const struct run *run, const struct equipment *equipment,
         at[across] = begin / counts[along] % counts[across];
         at[2] = begin / counts[along] / counts[across];
     }
-    uint64_t arithmetic = weft_enter_kernel_arithmetic();
+    uint64_t arithmetic =
+        weft_enter_kernel_arithmetic(run->routine->kernel->flags & WEFT_KERNEL_FLUSH_DENORMALS);
     for (uint64_t left = end - begin; left > 0; left -= groups.count) {
         uint64_t alike =
             at[along] < run->whole_groups[along] ? run->whole_groups[along] - at[along] : 1;

@@ -33,8 +33,9 @@ void weft_write_stub(struct weft_stub *stub, uint64_t address);
 /* False if the type is unknown or the value does not fit. */
 bool weft_relocate(const struct weft_relocation *relocation);
 
-/* Rounds to nearest and masks exceptions. Returns the state to put back afterwards. */
-uint64_t weft_enter_kernel_arithmetic(void);
+/* Rounds to nearest and masks exceptions. Flushing is for the operands and results of float and
+ * double operations. Returns the state to put back afterwards. */
+uint64_t weft_enter_kernel_arithmetic(bool flushes_denormals);
 void weft_restore_arithmetic(uint64_t state);
 
 void weft_call_on_stack(const struct weft_launch *launch, const struct weft_group_run *run,

@@ -15,9 +15,12 @@ HELPER bool is_subnormal(real x)
     return magnitude(x) < LEAST_NORMAL;
 }
 
+/* A subnormal is scaled by WHOLE, but not by multiplying it, which -cl-denorms-are-zero would turn
+ * into 0 even where is_ordinary has gone by its bits. */
 HELPER word normalised_bits(real x)
 {
-    return bits_of(x * (is_subnormal(x) ? WHOLE : 1));
+    real fraction = from_bits((bits_of(x) & FRACTION_MASK) | bits_of(WHOLE)) - WHOLE;
+    return bits_of(is_subnormal(x) ? with_sign(fraction * LEAST_NORMAL, x) : x);
 }
 
 HELPER int exponent_of(real x)

@@ -28,9 +28,9 @@ static const struct {
     {"-cl-mad-enable", 0, true},
     {"-cl-no-signed-zeros", 0, true},
     {"-cl-no-signed-zeroes", 0, false}, /* as older specifications spell it */
-    {"-cl-unsafe-math-optimizations", WEFT_OPTION_FLUSH_DENORMALS, true},
+    {"-cl-unsafe-math-optimizations", 0, true},
     {"-cl-finite-math-only", 0, true},
-    {"-cl-fast-relaxed-math", WEFT_OPTION_RELAXED_MATH | WEFT_OPTION_FLUSH_DENORMALS, true},
+    {"-cl-fast-relaxed-math", WEFT_OPTION_RELAXED_MATH, true},
     {"-cl-kernel-arg-info", WEFT_OPTION_ARGUMENT_INFO, false},
     {"-w", 0, true},
     {"-Werror", WEFT_OPTION_WARNINGS_FAIL, true},

@@ -1,6 +1,8 @@
 /* Entering a kernel on AArch64. */
 #include "runtime/machine.h"
 
+enum { FLUSH_TO_ZERO = 1 << 24 };
+
 static uint64_t read_control(void)
 {
     uint64_t control;
@@ -14,19 +16,20 @@ static void write_control(uint64_t control)
 }
 
 /* The state is FPCR above FPSR. Writing FPCR stalls the pipeline, and is seldom needed. */
-uint64_t weft_enter_kernel_arithmetic(void)
+uint64_t weft_enter_kernel_arithmetic(bool flushes_denormals)
 {
+    uint64_t wanted = flushes_denormals ? FLUSH_TO_ZERO : 0;
     uint64_t control = read_control();
     uint64_t status;
     __asm__ volatile("mrs %0, fpsr" : "=r"(status));
-    if (control)
-        write_control(0);
+    if (control != wanted)
+        write_control(wanted);
     return control << 32 | (uint32_t)status;
 }
 
 void weft_restore_arithmetic(uint64_t state)
 {
-    if (state >> 32)
+    if (read_control() != state >> 32)
         write_control(state >> 32);
     __asm__ volatile("msr fpsr, %0" : : "r"(state & UINT32_MAX));
 }

@@ -3,14 +3,21 @@
 
 #include <xmmintrin.h>
 
-enum { DEFAULT_CONTROL = 0x1f80, STATUS_FLAGS = 0x3f };
+enum {
+    DEFAULT_CONTROL = 0x1f80,
+    STATUS_FLAGS = 0x3f,
+    DENORMALS_ARE_ZERO = 1 << 6,
+    FLUSH_TO_ZERO = 1 << 15
+};
 
 /* Loading MXCSR stalls the pipeline, and is seldom needed. */
-uint64_t weft_enter_kernel_arithmetic(void)
+uint64_t weft_enter_kernel_arithmetic(bool flushes_denormals)
 {
+    unsigned wanted =
+        DEFAULT_CONTROL | (flushes_denormals ? DENORMALS_ARE_ZERO | FLUSH_TO_ZERO : 0);
     unsigned state = _mm_getcsr();
-    if ((state & ~STATUS_FLAGS) != DEFAULT_CONTROL)
-        _mm_setcsr(DEFAULT_CONTROL);
+    if ((state & ~STATUS_FLAGS) != wanted)
+        _mm_setcsr(wanted);
     return state;
 }
 
