@@ -53,9 +53,15 @@ static bool set_address(const struct weft_relocation *relocation, uint64_t dista
            set_field(relocation, distance >> 2, 5, 19);
 }
 
+/* On a Cortex-A53, an adrp in the last two words of a page can make a later load or store use a
+ * wrong address (erratum 843419). Compilers leave that to the linker. An adr of the page is safe,
+ * and reaches any within a mebibyte. */
 static bool set_page(const struct weft_relocation *relocation, uint64_t target)
 {
-    return set_address(relocation, (target >> 12) - ((uintptr_t)relocation->place >> 12));
+    uint64_t place = (uintptr_t)relocation->place, distance = (target & ~UINT64_C(0xfff)) - place;
+    if ((place & 0xfff) >= 0xff8 && fits(distance, 21))
+        return set_address(relocation, distance) && set_field(relocation, 0, 31, 1);
+    return set_address(relocation, (target >> 12) - (place >> 12));
 }
 
 static bool set_page_offset(const struct weft_relocation *relocation, uint64_t target,

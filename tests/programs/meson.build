@@ -12,6 +12,10 @@ test_programs += executable('test-programs-units',
   link_with: runtime,
   dependencies: [unit_harness, runtime_dependencies])
 
+test_programs += executable('test-aarch64-relocations',
+  'aarch64_relocation_test.c', meson.project_source_root() / 'runtime/aarch64/relocate.c',
+  dependencies: [unit_harness, runtime_dependencies])
+
 test_programs += executable('test-programs',
   'argument_test.c', 'caching_test.c', 'enqueue_test.c', 'helpers.c', 'kernel_test.c', 'launch_test.c',
   'limits_test.c',
