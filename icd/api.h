@@ -3,7 +3,7 @@
 #define WEFT_ICD_API_H
 
 #include "runtime/farewell.h"
-#include "runtime/opencl.h"
+#include "runtime/features.h"
 
 #include <CL/cl_icd.h>
 
@@ -18,16 +18,20 @@
     X(device)             \
     X(device_info)        \
     X(event)              \
+    X(fence)              \
     X(foreign)            \
     X(image)              \
     X(image_commands)     \
     X(kernel)             \
+    X(kernel_info)        \
     X(launch)             \
+    X(mapping)            \
     X(memory)             \
     X(native_kernel)      \
     X(pipe)               \
     X(platform)           \
     X(program)            \
+    X(program_info)       \
     X(queue)              \
     X(record)             \
     X(record_launch)      \
@@ -40,9 +44,11 @@
 WEFT_API_PARTS(X)
 #undef X
 
-/* Lets clGetExtensionFunctionAddress find a function. For the functions above to call. */
-void weft_add_named_function(const char *name, weft_any_function *function);
-#define WEFT_ADD_EXTENSION(name, function) \
-    weft_add_named_function(#name, (weft_any_function *)(function))
+/* Lets clGetExtensionFunctionAddress find a function if the device has its extension. For the
+ * functions above to call. */
+void weft_add_named_function(enum weft_feature_id extension, const char *name,
+                             weft_any_function *function);
+#define WEFT_ADD_EXTENSION(extension, name, function) \
+    weft_add_named_function(WEFT_##extension, #name, (weft_any_function *)(function))
 
 #endif

@@ -24,6 +24,10 @@ static cl_int check_buffer(cl_context context, const cl_mem_properties *properti
         (status = weft_check_memory_flags(context, flags)) ||
         (status = check_size(context, size, host_ptr)))
         return status;
+    if (weft_property(properties, CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_FALSE) &&
+        !weft_has_feature(WEFT_cl_ext_buffer_device_address))
+        return weft_error(context, CL_INVALID_OPERATION,
+                          "the device lacks cl_ext_buffer_device_address");
     return weft_check_host_pointer(context, flags, host_ptr);
 }
 

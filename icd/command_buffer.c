@@ -153,10 +153,10 @@ static cl_int get_info(cl_command_buffer_khr buffer, cl_command_buffer_info_khr 
 void weft_add_command_buffer_api(cl_icd_dispatch *table)
 {
     (void)table;
-    WEFT_ADD_EXTENSION(clCreateCommandBufferKHR, create);
-    WEFT_ADD_EXTENSION(clRetainCommandBufferKHR, retain);
-    WEFT_ADD_EXTENSION(clReleaseCommandBufferKHR, release);
-    WEFT_ADD_EXTENSION(clFinalizeCommandBufferKHR, finalize);
-    WEFT_ADD_EXTENSION(clEnqueueCommandBufferKHR, enqueue_buffer);
-    WEFT_ADD_EXTENSION(clGetCommandBufferInfoKHR, get_info);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCreateCommandBufferKHR, create);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clRetainCommandBufferKHR, retain);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clReleaseCommandBufferKHR, release);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clFinalizeCommandBufferKHR, finalize);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clEnqueueCommandBufferKHR, enqueue_buffer);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clGetCommandBufferInfoKHR, get_info);
 }

@@ -93,16 +93,13 @@ static cl_int check_partition(cl_device_id device, const cl_device_partition_pro
 {
     if (device->compute_units == 1)
         return weft_error(NULL, CL_INVALID_VALUE, "a device of one compute unit has no partitions");
-    cl_int status;
     if (properties && properties[0] == CL_DEVICE_PARTITION_EQUALLY)
-        status = check_equal_parts(device, properties[1], partition);
-    else if (properties && properties[0] == CL_DEVICE_PARTITION_BY_COUNTS)
-        status = check_counted_parts(device, properties + 1, partition);
-    else
-        return weft_error(NULL, CL_INVALID_VALUE,
-                          "properties must start with CL_DEVICE_PARTITION_EQUALLY or "
-                          "CL_DEVICE_PARTITION_BY_COUNTS");
-    return status;
+        return check_equal_parts(device, properties[1], partition);
+    if (properties && properties[0] == CL_DEVICE_PARTITION_BY_COUNTS)
+        return check_counted_parts(device, properties + 1, partition);
+    return weft_error(NULL, CL_INVALID_VALUE,
+                      "properties must start with CL_DEVICE_PARTITION_EQUALLY or "
+                      "CL_DEVICE_PARTITION_BY_COUNTS");
 }
 
 static cl_int create_sub_devices(cl_device_id device,

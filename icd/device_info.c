@@ -222,17 +222,49 @@ static cl_int answer_arithmetic(const struct weft_info *out, cl_device_info name
     }
 }
 
+static bool has_opencl_c_2_0(void)
+{
+    static const enum weft_feature_id needed[] = {
+        WEFT___opencl_c_3d_image_writes,
+        WEFT___opencl_c_atomic_order_acq_rel,
+        WEFT___opencl_c_atomic_order_seq_cst,
+        WEFT___opencl_c_atomic_scope_all_devices,
+        WEFT___opencl_c_atomic_scope_device,
+        WEFT___opencl_c_device_enqueue,
+        WEFT___opencl_c_generic_address_space,
+        WEFT___opencl_c_pipes,
+        WEFT___opencl_c_program_scope_global_variables,
+        WEFT___opencl_c_read_write_images,
+        WEFT___opencl_c_work_group_collective_functions,
+    };
+    bool has_all = true;
+    for (size_t i = 0; i < WEFT_COUNT(needed); i++)
+        has_all &= weft_has_feature(needed[i]);
+    return has_all || CL_VERSION_MAJOR(weft_limits()->version) == 2;
+}
+
+/* From OpenCL 3.0 on, later versions are only in the list. */
+static cl_version compatible_language_version(void)
+{
+    cl_version device = weft_limits()->version;
+    return CL_VERSION_MAJOR(device) == 2   ? CL_MAKE_VERSION(2, 0, 0)
+           : CL_VERSION_MAJOR(device) == 1 ? device
+                                           : CL_MAKE_VERSION(1, 2, 0);
+}
+
 static cl_int answer_language_versions(const struct weft_info *out)
 {
     static const cl_name_version all[] = {
         {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-        {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
-        {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"},
+        {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
     };
+    cl_name_version listed[WEFT_COUNT(all)];
     size_t count = 0;
-    while (count < WEFT_COUNT(all) && all[count].version <= weft_limits()->version)
-        count++;
-    return weft_info_array(out, all, count);
+    for (size_t i = 0; i < WEFT_COUNT(all) && all[i].version <= weft_limits()->version; i++)
+        if (CL_VERSION_MAJOR(all[i].version) != 2 || has_opencl_c_2_0())
+            listed[count++] = all[i];
+    return weft_info_array(out, listed, count);
 }
 
 static cl_int answer_language(const struct weft_info *out, cl_device_info name)
@@ -247,9 +279,9 @@ static cl_int answer_language(const struct weft_info *out, cl_device_info name)
     case CL_DEVICE_COMPILER_AVAILABLE: return weft_info_bool(out, true);
     case CL_DEVICE_LINKER_AVAILABLE: return weft_info_bool(out, true);
     case CL_DEVICE_OPENCL_C_VERSION:
-        return weft_info_version(out, "OpenCL C", CL_MAKE_VERSION(1, 2, 0));
+        return weft_info_version(out, "OpenCL C", compatible_language_version());
     case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:
-        return weft_info_uint(out, CL_MAKE_VERSION(1, 2, 0));
+        return weft_info_uint(out, compatible_language_version());
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return answer_language_versions(out);
     case CL_DEVICE_OPENCL_C_FEATURES: return weft_info_language_features(out);
     case CL_DEVICE_IL_VERSION:

@@ -32,8 +32,7 @@ static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel, struct weft
 {
     cl_context context = queue->context;
     if (!weft_object_is(kernel, WEFT_KERNEL))
-        return weft_error(context, CL_INVALID_KERNEL, "%p is not a live kernel of this platform",
-                          (void *)kernel);
+        return weft_bad_handle(context, kernel, WEFT_KERNEL);
     if (kernel->program->context != context)
         return weft_error(context, CL_INVALID_CONTEXT,
                           "the kernel and the queue have different contexts");
@@ -187,7 +186,7 @@ static cl_int suggest_local_work_size(cl_command_queue queue, cl_kernel kernel, 
     struct weft_work_sizes sizes = {dimensions, offset, global, NULL};
     struct weft_routine *routine;
     struct weft_ndrange range;
-    cl_int status = weft_check_handle(queue, WEFT_QUEUE);
+    cl_int status = weft_check_host_queue(queue);
     if (status != CL_SUCCESS || (status = check_kernel(queue, kernel, &routine)) ||
         (status = read_global_size(queue->context, &sizes, &range)))
         return status;
@@ -206,5 +205,6 @@ void weft_add_launch_api(cl_icd_dispatch *table)
 {
     table->clEnqueueNDRangeKernel = enqueue_nd_range_kernel;
     table->clEnqueueTask = enqueue_task;
-    WEFT_ADD_EXTENSION(clGetKernelSuggestedLocalWorkSizeKHR, suggest_local_work_size);
+    WEFT_ADD_EXTENSION(cl_khr_suggested_local_work_size, clGetKernelSuggestedLocalWorkSizeKHR,
+                       suggest_local_work_size);
 }

@@ -11,7 +11,7 @@ struct native_kernel {
     void(CL_CALLBACK *function)(void *);
     void *arguments; /* after the buffers, or null */
     cl_uint buffer_count;
-    cl_mem buffers[];
+    cl_mem buffers[]; /* any may be null */
 };
 
 static cl_int run_native(struct weft_command *command)
@@ -19,7 +19,8 @@ static cl_int run_native(struct weft_command *command)
     const struct native_kernel *native = (struct native_kernel *)command;
     native->function(native->arguments);
     for (cl_uint i = 0; weft_checks && i < native->buffer_count; i++)
-        weft_check_initialised(native->buffers[i]->data, native->buffers[i]->size);
+        if (native->buffers[i])
+            weft_check_initialised(native->buffers[i]->data, native->buffers[i]->size);
     return CL_SUCCESS;
 }
 
@@ -42,7 +43,8 @@ static cl_int check_arguments(cl_command_queue queue, const void *arguments, siz
         return weft_error(context, CL_INVALID_VALUE,
                           "mem_list and args_mem_loc must be null exactly if num_mem_objects is 0");
     for (cl_uint i = 0; i < buffer_count; i++) {
-        cl_int status = weft_check_buffer(queue, buffers[i], "one of mem_list");
+        cl_int status =
+            buffers[i] ? weft_check_buffer(queue, buffers[i], "one of mem_list") : CL_SUCCESS;
         if (status != CL_SUCCESS)
             return status;
         if (size < sizeof(void *) ||
@@ -80,7 +82,8 @@ static cl_int enqueue_native_kernel(cl_command_queue queue, void(CL_CALLBACK *fu
     for (cl_uint i = 0; i < buffer_count; i++) {
         native->buffers[i] = weft_ref(buffers[i]);
         char *place = (char *)native + header + ((uintptr_t)places[i] - (uintptr_t)arguments);
-        memcpy(place, (const void *)&buffers[i]->data, sizeof(void *));
+        char *data = buffers[i] ? buffers[i]->data : NULL;
+        memcpy(place, (const void *)&data, sizeof data);
     }
     return weft_command_submit(&native->command, &enqueue);
 }

@@ -21,24 +21,25 @@ static union {
     weft_any_function *slots[SUGGESTED_SIZE_SLOT + 1];
 } dispatch;
 
-static struct {
+static struct named_function {
+    enum weft_feature_id extension;
     const char *name;
     weft_any_function *function;
 } named[MAX_NAMED_FUNCTIONS];
 static size_t named_count;
 
-void weft_add_named_function(const char *name, weft_any_function *function)
+void weft_add_named_function(enum weft_feature_id extension, const char *name,
+                             weft_any_function *function)
 {
     assert(named_count < MAX_NAMED_FUNCTIONS);
-    named[named_count].name = name;
-    named[named_count++].function = function;
+    named[named_count++] = (struct named_function){extension, name, function};
 }
 
-static weft_any_function *find_named(const char *name)
+static const struct named_function *find_named(const char *name)
 {
     for (size_t i = 0; name && i < named_count; i++)
         if (!strcmp(named[i].name, name))
-            return named[i].function;
+            return &named[i];
     return NULL;
 }
 
@@ -47,7 +48,8 @@ static void fill_dispatch(void)
 #define X(name) weft_add_##name##_api(&dispatch.table);
     WEFT_API_PARTS(X)
 #undef X
-    dispatch.slots[SUGGESTED_SIZE_SLOT] = find_named("clGetKernelSuggestedLocalWorkSizeKHR");
+    dispatch.slots[SUGGESTED_SIZE_SLOT] =
+        find_named("clGetKernelSuggestedLocalWorkSizeKHR")->function;
     weft_object_dispatch = &dispatch;
 }
 
@@ -103,13 +105,15 @@ EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_
 EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
 {
     set_up();
-    return (void *)find_named(func_name);
+    const struct named_function *found = find_named(func_name);
+    return found && weft_has_feature(found->extension) ? (void *)found->function : NULL;
 }
 
 static void *get_function_address(cl_platform_id platform, const char *name)
 {
-    return weft_check_handle(platform, WEFT_PLATFORM) == CL_SUCCESS ? (void *)find_named(name)
-                                                                    : NULL;
+    return weft_check_handle(platform, WEFT_PLATFORM) == CL_SUCCESS
+               ? clGetExtensionFunctionAddress(name)
+               : NULL;
 }
 
 void weft_add_platform_api(cl_icd_dispatch *table)
@@ -118,5 +122,5 @@ void weft_add_platform_api(cl_icd_dispatch *table)
     table->clGetPlatformInfo = clGetPlatformInfo;
     table->clGetExtensionFunctionAddress = clGetExtensionFunctionAddress;
     table->clGetExtensionFunctionAddressForPlatform = get_function_address;
-    WEFT_ADD_EXTENSION(clIcdGetPlatformIDsKHR, clIcdGetPlatformIDsKHR);
+    WEFT_ADD_EXTENSION(cl_khr_icd, clIcdGetPlatformIDsKHR, clIcdGetPlatformIDsKHR);
 }

@@ -16,183 +16,82 @@ static cl_int check_plain_record(const struct weft_record *record)
     return weft_check_properties(context, record->properties, known, CL_INVALID_VALUE);
 }
 
-static cl_int record_barrier(cl_command_buffer_khr buffer, cl_command_queue queue,
-                             const cl_properties *properties, cl_uint wait_count,
-                             const cl_sync_point_khr *wait_list, cl_sync_point_khr *sync_point,
-                             cl_mutable_command_khr *handle)
-{
-    struct weft_record record = {buffer,    queue,      properties, wait_count,
-                                 wait_list, sync_point, handle};
-    struct weft_command *step;
-    cl_int status = check_plain_record(&record);
-    if (status == CL_SUCCESS)
-        status = weft_made(buffer->queue,
-                           weft_empty_command(buffer->queue, CL_COMMAND_BARRIER, NULL), &step);
-    return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;
-}
+/* Defines a clCommand function. The rest of the arguments are its own parameters, and `making`
+ * makes `step` from them for `queue`. */
+#define RECORDER(name, making, ...)                                                        \
+    static cl_int name(cl_command_buffer_khr buffer, cl_command_queue given_queue,         \
+                       const cl_properties *properties, ##__VA_ARGS__, cl_uint wait_count, \
+                       const cl_sync_point_khr *wait_list, cl_sync_point_khr *sync_point,  \
+                       cl_mutable_command_khr *handle)                                     \
+    {                                                                                      \
+        struct weft_record record = {buffer,    given_queue, properties, wait_count,       \
+                                     wait_list, sync_point,  handle};                      \
+        cl_int status = check_plain_record(&record);                                       \
+        if (status != CL_SUCCESS)                                                          \
+            return status;                                                                 \
+        cl_command_queue queue = buffer->queue;                                            \
+        struct weft_command *step;                                                         \
+        status = making;                                                                   \
+        return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;           \
+    }
 
-static cl_int record_copy_buffer(cl_command_buffer_khr buffer, cl_command_queue queue,
-                                 const cl_properties *properties, cl_mem source, cl_mem destination,
-                                 size_t source_offset, size_t destination_offset, size_t size,
-                                 cl_uint wait_count, const cl_sync_point_khr *wait_list,
-                                 cl_sync_point_khr *sync_point, cl_mutable_command_khr *handle)
-{
-    struct weft_record record = {buffer,    queue,      properties, wait_count,
-                                 wait_list, sync_point, handle};
-    struct weft_command *step;
-    cl_int status = check_plain_record(&record);
-    if (status == CL_SUCCESS)
-        status = weft_make_buffer_copy(buffer->queue, source, destination, source_offset,
-                                       destination_offset, size, &step);
-    return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;
-}
+RECORDER(record_barrier,
+         weft_made(queue, weft_empty_command(queue, CL_COMMAND_BARRIER, NULL), &step))
 
-static cl_int record_copy_rectangle(cl_command_buffer_khr buffer, cl_command_queue queue,
-                                    const cl_properties *properties, cl_mem source,
-                                    cl_mem destination, const size_t *source_origin,
-                                    const size_t *destination_origin, const size_t *region,
-                                    size_t source_row, size_t source_slice, size_t destination_row,
-                                    size_t destination_slice, cl_uint wait_count,
-                                    const cl_sync_point_khr *wait_list,
-                                    cl_sync_point_khr *sync_point, cl_mutable_command_khr *handle)
-{
-    struct weft_record record = {buffer,    queue,      properties, wait_count,
-                                 wait_list, sync_point, handle};
-    struct weft_rectangle from = {source_origin, source_row, source_slice};
-    struct weft_rectangle to = {destination_origin, destination_row, destination_slice};
-    struct weft_command *step;
-    cl_int status = check_plain_record(&record);
-    if (status == CL_SUCCESS)
-        status =
-            weft_make_rectangle_copy(buffer->queue, source, destination, from, to, region, &step);
-    return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;
-}
+RECORDER(record_copy_buffer,
+         weft_make_buffer_copy(queue, from, to, from_offset, to_offset, size, &step), cl_mem from,
+         cl_mem to, size_t from_offset, size_t to_offset, size_t size)
 
-static cl_int record_copy_to_image(cl_command_buffer_khr buffer, cl_command_queue queue,
-                                   const cl_properties *properties, cl_mem source, cl_mem image,
-                                   size_t offset, const size_t *origin, const size_t *region,
-                                   cl_uint wait_count, const cl_sync_point_khr *wait_list,
-                                   cl_sync_point_khr *sync_point, cl_mutable_command_khr *handle)
-{
-    struct weft_record record = {buffer,    queue,      properties, wait_count,
-                                 wait_list, sync_point, handle};
-    struct weft_command *step;
-    cl_int status = check_plain_record(&record);
-    if (status == CL_SUCCESS)
-        status = weft_make_image_buffer_copy(buffer->queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image,
-                                             origin, region, source, offset, &step);
-    return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;
-}
+RECORDER(record_copy_rectangle,
+         weft_make_rectangle_copy(queue, from, to,
+                                  (struct weft_rectangle){from_origin, from_row, from_slice},
+                                  (struct weft_rectangle){to_origin, to_row, to_slice}, region,
+                                  &step),
+         cl_mem from, cl_mem to, const size_t *from_origin, const size_t *to_origin,
+         const size_t *region, size_t from_row, size_t from_slice, size_t to_row, size_t to_slice)
 
-static cl_int record_copy_from_image(cl_command_buffer_khr buffer, cl_command_queue queue,
-                                     const cl_properties *properties, cl_mem image,
-                                     cl_mem destination, const size_t *origin, const size_t *region,
-                                     size_t offset, cl_uint wait_count,
-                                     const cl_sync_point_khr *wait_list,
-                                     cl_sync_point_khr *sync_point, cl_mutable_command_khr *handle)
-{
-    struct weft_record record = {buffer,    queue,      properties, wait_count,
-                                 wait_list, sync_point, handle};
-    struct weft_command *step;
-    cl_int status = check_plain_record(&record);
-    if (status == CL_SUCCESS)
-        status = weft_make_image_buffer_copy(buffer->queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image,
-                                             origin, region, destination, offset, &step);
-    return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;
-}
+RECORDER(record_copy_to_image,
+         weft_make_image_buffer_copy(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, origin, region,
+                                     from, offset, &step),
+         cl_mem from, cl_mem image, size_t offset, const size_t *origin, const size_t *region)
 
-static cl_int record_copy_image(cl_command_buffer_khr buffer, cl_command_queue queue,
-                                const cl_properties *properties, cl_mem source, cl_mem destination,
-                                const size_t *source_origin, const size_t *destination_origin,
-                                const size_t *region, cl_uint wait_count,
-                                const cl_sync_point_khr *wait_list, cl_sync_point_khr *sync_point,
-                                cl_mutable_command_khr *handle)
-{
-    struct weft_record record = {buffer,    queue,      properties, wait_count,
-                                 wait_list, sync_point, handle};
-    struct weft_command *step;
-    cl_int status = check_plain_record(&record);
-    if (status == CL_SUCCESS)
-        status = weft_make_image_copy(buffer->queue, source, destination, source_origin,
-                                      destination_origin, region, &step);
-    return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;
-}
+RECORDER(record_copy_from_image,
+         weft_make_image_buffer_copy(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, origin, region,
+                                     to, offset, &step),
+         cl_mem image, cl_mem to, const size_t *origin, const size_t *region, size_t offset)
 
-static cl_int record_fill_buffer(cl_command_buffer_khr buffer, cl_command_queue queue,
-                                 const cl_properties *properties, cl_mem destination,
-                                 const void *pattern, size_t pattern_size, size_t offset,
-                                 size_t size, cl_uint wait_count,
-                                 const cl_sync_point_khr *wait_list, cl_sync_point_khr *sync_point,
-                                 cl_mutable_command_khr *handle)
-{
-    struct weft_record record = {buffer,    queue,      properties, wait_count,
-                                 wait_list, sync_point, handle};
-    struct weft_command *step;
-    cl_int status = check_plain_record(&record);
-    if (status == CL_SUCCESS)
-        status = weft_make_buffer_fill(buffer->queue, destination, pattern, pattern_size, offset,
-                                       size, &step);
-    return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;
-}
+RECORDER(record_copy_image,
+         weft_make_image_copy(queue, from, to, from_origin, to_origin, region, &step), cl_mem from,
+         cl_mem to, const size_t *from_origin, const size_t *to_origin, const size_t *region)
 
-static cl_int record_fill_image(cl_command_buffer_khr buffer, cl_command_queue queue,
-                                const cl_properties *properties, cl_mem image, const void *colour,
-                                const size_t *origin, const size_t *region, cl_uint wait_count,
-                                const cl_sync_point_khr *wait_list, cl_sync_point_khr *sync_point,
-                                cl_mutable_command_khr *handle)
-{
-    struct weft_record record = {buffer,    queue,      properties, wait_count,
-                                 wait_list, sync_point, handle};
-    struct weft_command *step;
-    cl_int status = check_plain_record(&record);
-    if (status == CL_SUCCESS)
-        status = weft_make_image_fill(buffer->queue, image, colour, origin, region, &step);
-    return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;
-}
+RECORDER(record_fill_buffer,
+         weft_make_buffer_fill(queue, to, pattern, pattern_size, offset, size, &step), cl_mem to,
+         const void *pattern, size_t pattern_size, size_t offset, size_t size)
 
-static cl_int record_copy_svm(cl_command_buffer_khr buffer, cl_command_queue queue,
-                              const cl_properties *properties, void *destination,
-                              const void *source, size_t size, cl_uint wait_count,
-                              const cl_sync_point_khr *wait_list, cl_sync_point_khr *sync_point,
-                              cl_mutable_command_khr *handle)
-{
-    struct weft_record record = {buffer,    queue,      properties, wait_count,
-                                 wait_list, sync_point, handle};
-    struct weft_command *step;
-    cl_int status = check_plain_record(&record);
-    if (status == CL_SUCCESS)
-        status = weft_make_pointer_copy(buffer->queue, CL_COMMAND_SVM_MEMCPY, destination, source,
-                                        size, &step);
-    return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;
-}
+RECORDER(record_fill_image, weft_make_image_fill(queue, image, colour, origin, region, &step),
+         cl_mem image, const void *colour, const size_t *origin, const size_t *region)
 
-static cl_int record_fill_svm(cl_command_buffer_khr buffer, cl_command_queue queue,
-                              const cl_properties *properties, void *destination,
-                              const void *pattern, size_t pattern_size, size_t size,
-                              cl_uint wait_count, const cl_sync_point_khr *wait_list,
-                              cl_sync_point_khr *sync_point, cl_mutable_command_khr *handle)
-{
-    struct weft_record record = {buffer,    queue,      properties, wait_count,
-                                 wait_list, sync_point, handle};
-    struct weft_command *step;
-    cl_int status = check_plain_record(&record);
-    if (status == CL_SUCCESS)
-        status = weft_make_pointer_fill(buffer->queue, CL_COMMAND_SVM_MEMFILL, destination, pattern,
-                                        pattern_size, size, &step);
-    return status == CL_SUCCESS ? weft_record(&record, step, NULL) : status;
-}
+RECORDER(record_copy_svm,
+         weft_make_pointer_copy(queue, CL_COMMAND_SVM_MEMCPY, to, from, size, &step), void *to,
+         const void *from, size_t size)
+
+RECORDER(record_fill_svm,
+         weft_make_pointer_fill(queue, CL_COMMAND_SVM_MEMFILL, to, pattern, pattern_size, size,
+                                &step),
+         void *to, const void *pattern, size_t pattern_size, size_t size)
 
 void weft_add_record_api(cl_icd_dispatch *table)
 {
     (void)table;
-    WEFT_ADD_EXTENSION(clCommandBarrierWithWaitListKHR, record_barrier);
-    WEFT_ADD_EXTENSION(clCommandCopyBufferKHR, record_copy_buffer);
-    WEFT_ADD_EXTENSION(clCommandCopyBufferRectKHR, record_copy_rectangle);
-    WEFT_ADD_EXTENSION(clCommandCopyBufferToImageKHR, record_copy_to_image);
-    WEFT_ADD_EXTENSION(clCommandCopyImageToBufferKHR, record_copy_from_image);
-    WEFT_ADD_EXTENSION(clCommandCopyImageKHR, record_copy_image);
-    WEFT_ADD_EXTENSION(clCommandFillBufferKHR, record_fill_buffer);
-    WEFT_ADD_EXTENSION(clCommandFillImageKHR, record_fill_image);
-    WEFT_ADD_EXTENSION(clCommandSVMMemcpyKHR, record_copy_svm);
-    WEFT_ADD_EXTENSION(clCommandSVMMemFillKHR, record_fill_svm);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandBarrierWithWaitListKHR, record_barrier);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandCopyBufferKHR, record_copy_buffer);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandCopyBufferRectKHR, record_copy_rectangle);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandCopyBufferToImageKHR, record_copy_to_image);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandCopyImageToBufferKHR,
+                       record_copy_from_image);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandCopyImageKHR, record_copy_image);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandFillBufferKHR, record_fill_buffer);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandFillImageKHR, record_fill_image);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandSVMMemcpyKHR, record_copy_svm);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandSVMMemFillKHR, record_fill_svm);
 }

@@ -284,7 +284,8 @@ static cl_int get_info(cl_mutable_command_khr dispatch, cl_mutable_command_info_
 void weft_add_record_launch_api(cl_icd_dispatch *table)
 {
     (void)table;
-    WEFT_ADD_EXTENSION(clCommandNDRangeKernelKHR, record_launch);
-    WEFT_ADD_EXTENSION(clUpdateMutableCommandsKHR, update);
-    WEFT_ADD_EXTENSION(clGetMutableCommandInfoKHR, get_info);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer, clCommandNDRangeKernelKHR, record_launch);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer_mutable_dispatch, clUpdateMutableCommandsKHR, update);
+    WEFT_ADD_EXTENSION(cl_khr_command_buffer_mutable_dispatch, clGetMutableCommandInfoKHR,
+                       get_info);
 }

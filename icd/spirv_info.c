@@ -26,7 +26,6 @@ static const struct {
     {"__opencl_c_work_group_collective_functions", NULL, {18}}, /* Groups */
     {"__opencl_c_subgroups", NULL, {18, 58}},                   /* Groups, SubgroupDispatch */
     {"__opencl_c_generic_address_space", NULL, {38}},           /* GenericPointer */
-    {"__opencl_c_device_enqueue", NULL, {19}},                  /* DeviceEnqueue */
     /* GroupNonUniform, and its Vote, Arithmetic, Ballot, Shuffle, ShuffleRelative and Clustered */
     {"cl_khr_subgroup_non_uniform_vote", NULL, {61, 62}},
     {"cl_khr_subgroup_non_uniform_arithmetic", NULL, {61, 63}},

@@ -1,8 +1,8 @@
 /* Shared virtual memory. Kernels run in the application's address space, so any pointer will do,
  * and mapping and migrating only take their place in the queue. */
 #include "icd/api.h"
-#include "icd/commands.h"
 #include "icd/memory.h"
+#include "icd/pointers.h"
 #include "runtime/check/check.h"
 
 #include <inttypes.h>
@@ -11,11 +11,9 @@ static cl_int check_allocation(cl_context context, cl_svm_mem_flags flags, size_
                                cl_uint alignment)
 {
     cl_int status = weft_check_handle(context, WEFT_CONTEXT);
-    if (status != CL_SUCCESS)
+    if (status != CL_SUCCESS || (status = weft_check_svm(context)))
         return status;
     const struct weft_limits *limits = context->limits;
-    if (!limits->svm)
-        return weft_error(context, CL_INVALID_OPERATION, "the device has no shared virtual memory");
     cl_svm_mem_flags allowed = WEFT_KERNEL_ACCESS;
     if (limits->svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER)
         allowed |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
@@ -52,10 +50,7 @@ static void svm_free(cl_context context, void *pointer)
 static cl_int check_svm_enqueue(const struct weft_enqueue *enqueue)
 {
     cl_int status = weft_check_enqueue(enqueue);
-    if (status == CL_SUCCESS && !enqueue->queue->context->limits->svm)
-        return weft_error(enqueue->queue->context, CL_INVALID_OPERATION,
-                          "the device has no shared virtual memory");
-    return status;
+    return status == CL_SUCCESS ? weft_check_svm(enqueue->queue->context) : status;
 }
 
 typedef void(CL_CALLBACK *free_callback)(cl_command_queue, cl_uint, void *[], void *);
@@ -103,55 +98,12 @@ static cl_int enqueue_free(cl_command_queue queue, cl_uint count, void *pointers
     return weft_command_submit(&frees->command, &enqueue);
 }
 
-/* Nothing is known of memory that the application got elsewhere. */
-static cl_int check_pointer(cl_context context, const char *name, const char *pointer, size_t size)
-{
-    if (!pointer)
-        return weft_error(context, CL_INVALID_VALUE, "%s is null", name);
-    struct weft_allocation allocation;
-    if (weft_allocation_find(&context->allocations, pointer, &allocation) &&
-        size > (size_t)(allocation.start + allocation.size - pointer))
-        return weft_error(context, CL_INVALID_VALUE,
-                          "size is %zu, but the allocation ends %td bytes after %s", size,
-                          allocation.start + allocation.size - pointer, name);
-    return CL_SUCCESS;
-}
-
-cl_int weft_make_pointer_copy(cl_command_queue queue, cl_command_type type, void *destination,
-                              const void *source, size_t size, struct weft_command **made)
-{
-    cl_int status = check_pointer(queue->context, "dst_ptr", destination, size);
-    if (status != CL_SUCCESS || (status = check_pointer(queue->context, "src_ptr", source, size)))
-        return status;
-    return weft_make_copy(queue, type, WEFT_SPAN(destination, NULL), WEFT_SPAN(source, NULL),
-                          WEFT_ROW(size), made);
-}
-
 static cl_int enqueue_memcpy(cl_command_queue queue, cl_bool blocking, void *destination,
                              const void *source, size_t size, cl_uint wait_count,
                              const cl_event *wait_list, cl_event *event)
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, blocking};
-    struct weft_command *command;
-    cl_int status = check_svm_enqueue(&enqueue);
-    if (status == CL_SUCCESS)
-        status = weft_make_pointer_copy(queue, CL_COMMAND_SVM_MEMCPY, destination, source, size,
-                                        &command);
-    return status == CL_SUCCESS ? weft_command_submit(command, &enqueue) : status;
-}
-
-cl_int weft_make_pointer_fill(cl_command_queue queue, cl_command_type type, void *destination,
-                              const void *pattern, size_t pattern_size, size_t size,
-                              struct weft_command **made)
-{
-    cl_int status = check_pointer(queue->context, "the pointer", destination, size);
-    if (status != CL_SUCCESS || (status = weft_check_pattern(queue->context, pattern, pattern_size,
-                                                             (uintptr_t)destination, size)))
-        return status;
-    return weft_made(queue,
-                     weft_fill_command(queue, type, WEFT_SPAN(destination, NULL), pattern,
-                                       pattern_size, WEFT_ROW(size)),
-                     made);
+    return weft_enqueue_pointer_copy(&enqueue, CL_COMMAND_SVM_MEMCPY, destination, source, size);
 }
 
 static cl_int enqueue_fill(cl_command_queue queue, void *pointer, const void *pattern,
@@ -159,12 +111,8 @@ static cl_int enqueue_fill(cl_command_queue queue, void *pointer, const void *pa
                            const cl_event *wait_list, cl_event *event)
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, false};
-    struct weft_command *command;
-    cl_int status = check_svm_enqueue(&enqueue);
-    if (status == CL_SUCCESS)
-        status = weft_make_pointer_fill(queue, CL_COMMAND_SVM_MEMFILL, pointer, pattern,
-                                        pattern_size, size, &command);
-    return status == CL_SUCCESS ? weft_command_submit(command, &enqueue) : status;
+    return weft_enqueue_pointer_fill(&enqueue, CL_COMMAND_SVM_MEMFILL, pointer, pattern,
+                                     pattern_size, size);
 }
 
 static cl_int enqueue_map(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
@@ -174,7 +122,7 @@ static cl_int enqueue_map(cl_command_queue queue, cl_bool blocking, cl_map_flags
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, blocking};
     cl_int status = check_svm_enqueue(&enqueue);
     if (status != CL_SUCCESS || (status = weft_check_map_flags(queue->context, flags)) ||
-        (status = check_pointer(queue->context, "svm_ptr", pointer, size)))
+        (status = weft_check_pointer(queue->context, "svm_ptr", pointer, size)))
         return status;
     if (size == 0)
         return weft_error(queue->context, CL_INVALID_VALUE, "size is 0");
@@ -189,7 +137,8 @@ static cl_int enqueue_unmap(cl_command_queue queue, void *pointer, cl_uint wait_
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, false};
     cl_int status = check_svm_enqueue(&enqueue);
-    if (status != CL_SUCCESS || (status = check_pointer(queue->context, "svm_ptr", pointer, 0)))
+    if (status != CL_SUCCESS ||
+        (status = weft_check_pointer(queue->context, "svm_ptr", pointer, 0)))
         return status;
     struct weft_command *unmap = weft_empty_command(queue, CL_COMMAND_SVM_UNMAP, NULL);
     return weft_submit_new(weft_checks ? weft_check_unmap(unmap, NULL, pointer) : unmap, &enqueue);
@@ -206,8 +155,8 @@ static cl_int enqueue_migrate(cl_command_queue queue, cl_uint count, const void 
     if (!count || !pointers)
         return weft_error(queue->context, CL_INVALID_VALUE, "svm_pointers is empty");
     for (cl_uint i = 0; i < count; i++)
-        if ((status = check_pointer(queue->context, "one of svm_pointers", pointers[i],
-                                    sizes ? sizes[i] : 0)))
+        if ((status = weft_check_pointer(queue->context, "one of svm_pointers", pointers[i],
+                                         sizes ? sizes[i] : 0)))
             return status;
     return weft_submit_new(weft_empty_command(queue, CL_COMMAND_SVM_MIGRATE_MEM, NULL), &enqueue);
 }

@@ -68,5 +68,7 @@ static const struct weft_tool_interface *get_tool_interface(void)
 void weft_add_tool_api(cl_icd_dispatch *table)
 {
     (void)table;
-    weft_add_named_function(WEFT_TOOL_FUNCTION, (weft_any_function *)get_tool_interface);
+    /* Every device has this extension. */
+    weft_add_named_function(WEFT_cl_khr_icd, WEFT_TOOL_FUNCTION,
+                            (weft_any_function *)get_tool_interface);
 }

@@ -1,8 +1,8 @@
 /* cl_intel_unified_shared_memory. Its three kinds of memory differ only in what queries say. */
 #include "icd/api.h"
-#include "icd/commands.h"
 #include "icd/info.h"
 #include "icd/memory.h"
+#include "icd/pointers.h"
 #include "runtime/wait.h"
 
 #include <inttypes.h>
@@ -131,12 +131,8 @@ static cl_int enqueue_fill(cl_command_queue queue, void *pointer, const void *pa
                            const cl_event *wait_list, cl_event *event)
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, false};
-    struct weft_command *command;
-    cl_int status = weft_check_enqueue(&enqueue);
-    if (status == CL_SUCCESS)
-        status = weft_make_pointer_fill(queue, CL_COMMAND_MEMFILL_INTEL, pointer, pattern,
-                                        pattern_size, size, &command);
-    return status == CL_SUCCESS ? weft_command_submit(command, &enqueue) : status;
+    return weft_enqueue_pointer_fill(&enqueue, CL_COMMAND_MEMFILL_INTEL, pointer, pattern,
+                                     pattern_size, size);
 }
 
 static cl_int enqueue_memset(cl_command_queue queue, void *pointer, cl_int value, size_t size,
@@ -151,12 +147,7 @@ static cl_int enqueue_memcpy(cl_command_queue queue, cl_bool blocking, void *des
                              const cl_event *wait_list, cl_event *event)
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, blocking};
-    struct weft_command *command;
-    cl_int status = weft_check_enqueue(&enqueue);
-    if (status == CL_SUCCESS)
-        status = weft_make_pointer_copy(queue, CL_COMMAND_MEMCPY_INTEL, destination, source, size,
-                                        &command);
-    return status == CL_SUCCESS ? weft_command_submit(command, &enqueue) : status;
+    return weft_enqueue_pointer_copy(&enqueue, CL_COMMAND_MEMCPY_INTEL, destination, source, size);
 }
 
 static cl_int enqueue_migrate(cl_command_queue queue, const void *pointer, size_t size,
@@ -189,15 +180,15 @@ static cl_int enqueue_advice(cl_command_queue queue, const void *pointer, size_t
 void weft_add_usm_api(cl_icd_dispatch *table)
 {
     (void)table;
-    WEFT_ADD_EXTENSION(clHostMemAllocINTEL, allocate_host);
-    WEFT_ADD_EXTENSION(clDeviceMemAllocINTEL, allocate_device);
-    WEFT_ADD_EXTENSION(clSharedMemAllocINTEL, allocate_shared);
-    WEFT_ADD_EXTENSION(clMemFreeINTEL, free_now);
-    WEFT_ADD_EXTENSION(clMemBlockingFreeINTEL, free_when_unused);
-    WEFT_ADD_EXTENSION(clGetMemAllocInfoINTEL, get_info);
-    WEFT_ADD_EXTENSION(clEnqueueMemFillINTEL, enqueue_fill);
-    WEFT_ADD_EXTENSION(clEnqueueMemsetINTEL, enqueue_memset);
-    WEFT_ADD_EXTENSION(clEnqueueMemcpyINTEL, enqueue_memcpy);
-    WEFT_ADD_EXTENSION(clEnqueueMigrateMemINTEL, enqueue_migrate);
-    WEFT_ADD_EXTENSION(clEnqueueMemAdviseINTEL, enqueue_advice);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clHostMemAllocINTEL, allocate_host);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clDeviceMemAllocINTEL, allocate_device);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clSharedMemAllocINTEL, allocate_shared);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clMemFreeINTEL, free_now);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clMemBlockingFreeINTEL, free_when_unused);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clGetMemAllocInfoINTEL, get_info);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clEnqueueMemFillINTEL, enqueue_fill);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clEnqueueMemsetINTEL, enqueue_memset);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clEnqueueMemcpyINTEL, enqueue_memcpy);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clEnqueueMigrateMemINTEL, enqueue_migrate);
+    WEFT_ADD_EXTENSION(cl_intel_unified_shared_memory, clEnqueueMemAdviseINTEL, enqueue_advice);
 }

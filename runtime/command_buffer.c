@@ -1,6 +1,29 @@
 #include "runtime/command_buffer.h"
 
+#include "runtime/kernel.h"
+
 #include <stdlib.h>
+
+/* A launch holds its own, but there is none until the kernel has all its arguments. */
+static void hold_memory(cl_kernel kernel)
+{
+    for (size_t i = 0; i < kernel->description->argument_count; i++) {
+        struct weft_argument *argument = &kernel->arguments[i];
+        if (argument->binding != WEFT_BOUND_MEMORY)
+            continue;
+        if (weft_object_is(argument->memory, WEFT_MEMORY))
+            weft_ref(argument->memory);
+        else /* released before it was recorded */
+            argument->binding = WEFT_UNBOUND;
+    }
+}
+
+static void let_go_of_memory(cl_kernel kernel)
+{
+    for (size_t i = 0; i < kernel->description->argument_count; i++)
+        if (kernel->arguments[i].binding == WEFT_BOUND_MEMORY)
+            weft_unref(kernel->arguments[i].memory);
+}
 
 static void destroy_dispatch(void *object)
 {
@@ -15,6 +38,7 @@ static void destroy_buffer(void *object)
     cl_command_buffer_khr buffer = object;
     for (cl_mutable_command_khr dispatch = buffer->dispatches, next; dispatch; dispatch = next) {
         next = dispatch->next;
+        let_go_of_memory(dispatch->state.kernel);
         weft_unref(dispatch);
     }
     for (cl_uint i = 0; i < buffer->step_count; i++)
@@ -72,6 +96,7 @@ cl_sync_point_khr weft_command_buffer_append(cl_command_buffer_khr buffer,
         point = ++buffer->step_count;
     }
     if (point && dispatch) {
+        hold_memory(dispatch->state.kernel);
         dispatch->step = point;
         dispatch->next = buffer->dispatches;
         buffer->dispatches = dispatch;
@@ -95,6 +120,8 @@ void weft_dispatch_commit(cl_mutable_command_khr dispatch)
     buffer->missing_count -= launch && !old;
     weft_unlock(&buffer->lock);
 
+    hold_memory(dispatch->staged.kernel);
+    let_go_of_memory(dispatch->state.kernel);
     weft_unref(old);
     weft_unref(dispatch->state.kernel);
     dispatch->state = dispatch->staged;

@@ -15,7 +15,8 @@ struct weft_dispatch_state {
     bool has_local;
 };
 
-/* A recorded launch that the application has a handle for. It lives as long as its buffer. */
+/* A recorded launch that the application has a handle for. It lives as long as its buffer,
+ * which holds the memory arguments of its state. */
 struct _cl_mutable_command_khr {
     struct weft_object object;
     cl_command_buffer_khr buffer;

@@ -97,7 +97,7 @@ static void set_up(void)
     struct weft_allowance allowance = weft_host_allowance();
     set_memory_limits(allowance.memory_bytes);
     for (size_t i = 0; i < WEFT_FEATURE_COUNT; i++)
-        limits.features[i] = weft_features[i].offered;
+        limits.features[i] = true;
     set_version();
 
     weft_stand_in(&limits);

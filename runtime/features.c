@@ -3,8 +3,7 @@
 #include <string.h>
 
 const struct weft_feature weft_features[WEFT_FEATURE_COUNT] = {
-#define X(name, major, minor, patch, offered) \
-    {#name, CL_MAKE_VERSION(major, minor, patch), offered},
+#define X(name, major, minor, patch) {#name, CL_MAKE_VERSION(major, minor, patch)},
     WEFT_FEATURES(X)
 #undef X
 };

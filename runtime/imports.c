@@ -5,33 +5,20 @@
 #include <stddef.h>
 #include <string.h>
 
-#define FLOAT_AND_DOUBLE(X, name) X(name) X(name##f)
+#define BOTH(X, name) X(name) X(name##f)
 
 // clang-format off
 /* What LLVM calls where the CPU has no instruction. */
-#define LIBRARY_IMPORTS(X)                                                                       \
-    X(memcpy)                                                                                    \
-    X(memmove)                                                                                   \
-    X(memset)                                                                                    \
-    X(memcmp)                                                                                    \
-    X(bcmp)                                                                                      \
-    FLOAT_AND_DOUBLE(X, ceil)                                                                    \
-    FLOAT_AND_DOUBLE(X, floor) FLOAT_AND_DOUBLE(X, trunc) FLOAT_AND_DOUBLE(X, rint)              \
-        FLOAT_AND_DOUBLE(X, nearbyint) FLOAT_AND_DOUBLE(X, round) FLOAT_AND_DOUBLE(X, roundeven) \
-            FLOAT_AND_DOUBLE(X, fma) FLOAT_AND_DOUBLE(X, fmod) FLOAT_AND_DOUBLE(X, fmin)         \
-                FLOAT_AND_DOUBLE(X, fmax) FLOAT_AND_DOUBLE(X, ldexp) FLOAT_AND_DOUBLE(X, frexp)  \
-                    FLOAT_AND_DOUBLE(X, sqrt)
+#define LIBRARY_IMPORTS(X)                                                        \
+    X(memcpy) X(memmove) X(memset) X(memcmp) X(bcmp)                              \
+    BOTH(X, ceil) BOTH(X, floor) BOTH(X, trunc) BOTH(X, rint) BOTH(X, nearbyint)  \
+    BOTH(X, round) BOTH(X, roundeven) BOTH(X, fma) BOTH(X, fmod) BOTH(X, fmin)    \
+    BOTH(X, fmax) BOTH(X, ldexp) BOTH(X, frexp) BOTH(X, sqrt)
 
 /* For programs that use Clang's __builtin_sinf and its relatives. */
 #define MATHS_IMPORTS(X)                                                          \
-    FLOAT_AND_DOUBLE(X, sin)                                                      \
-    FLOAT_AND_DOUBLE(X, cos)                                                      \
-    FLOAT_AND_DOUBLE(X, sincos)                                                   \
-    FLOAT_AND_DOUBLE(X, tan)                                                      \
-    FLOAT_AND_DOUBLE(X, pow)                                                      \
-    FLOAT_AND_DOUBLE(X, exp)                                                      \
-    FLOAT_AND_DOUBLE(X, exp2) FLOAT_AND_DOUBLE(X, exp10) FLOAT_AND_DOUBLE(X, log) \
-        FLOAT_AND_DOUBLE(X, log2) FLOAT_AND_DOUBLE(X, log10)
+    BOTH(X, sin) BOTH(X, cos) BOTH(X, sincos) BOTH(X, tan) BOTH(X, pow)           \
+    BOTH(X, exp) BOTH(X, exp2) BOTH(X, exp10) BOTH(X, log) BOTH(X, log2) BOTH(X, log10)
 
 /* From the C compiler's own static library. AArch64 converts halves in hardware. */
 #ifdef __x86_64__
@@ -44,12 +31,11 @@
     X(__divti3) X(__udivti3) X(__modti3) X(__umodti3) \
     X(__floattisf) X(__floattidf) X(__floatuntisf) X(__floatuntidf)
 
-#define RUNTIME_IMPORTS(X)                                                      \
-    X(weft_rt_printf)                                                           \
-    X(weft_rt_reserve_packets)                                                  \
-    X(weft_rt_default_queue) X(weft_rt_enqueue_block) X(weft_rt_enqueue_marker) \
-        X(weft_rt_query_block) X(weft_rt_new_user_event) X(weft_rt_hold_event)  \
-            X(weft_rt_end_user_event) X(weft_rt_profile_event)
+#define RUNTIME_IMPORTS(X)                                                        \
+    X(weft_rt_printf) X(weft_rt_reserve_packets) X(weft_rt_default_queue)         \
+    X(weft_rt_enqueue_block) X(weft_rt_enqueue_marker) X(weft_rt_query_block)     \
+    X(weft_rt_new_user_event) X(weft_rt_hold_event) X(weft_rt_end_user_event)     \
+    X(weft_rt_profile_event)
 
 #define IMPORTS(X) \
     LIBRARY_IMPORTS(X) MATHS_IMPORTS(X) HALF_IMPORTS(X) WIDE_INTEGER_IMPORTS(X) \

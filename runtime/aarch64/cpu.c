@@ -1,11 +1,10 @@
 /* Reads an AArch64 CPU's features from the auxiliary vector, and its model from MIDR_EL1. */
 #include "runtime/machine.h"
+#include "runtime/opencl.h"
 
 #include <stdio.h>
 #include <strings.h>
 #include <sys/auxv.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static const struct {
     const char *name;
@@ -46,7 +45,7 @@ static const struct model *find_model(unsigned long capabilities)
     unsigned long id;
     __asm__ volatile("mrs %0, MIDR_EL1" : "=r"(id));
     unsigned part = id >> 4 & 0xfff;
-    for (size_t i = 0; i < COUNT(models); i++)
+    for (size_t i = 0; i < WEFT_COUNT(models); i++)
         if (models[i].implementer == (id >> 24 & 0xff) && models[i].first_part <= part &&
             part <= models[i].last_part)
             return &models[i];
@@ -57,7 +56,7 @@ void weft_cpu_detect(struct weft_cpu *cpu, const char *cap)
 {
     unsigned long capabilities = getauxval(AT_HWCAP);
     weft_cpu_add_feature(cpu, "neon");
-    for (size_t i = 0; i < COUNT(features) && strcasecmp(cap, "neon") != 0; i++)
+    for (size_t i = 0; i < WEFT_COUNT(features) && strcasecmp(cap, "neon") != 0; i++)
         if ((capabilities & features[i].capabilities) == features[i].capabilities)
             weft_cpu_add_feature(cpu, features[i].name);
 

@@ -1,12 +1,11 @@
 /* Reads an x86-64 CPU's features from CPUID, and from XCR0 which registers the kernel saves. */
 #include "runtime/machine.h"
+#include "runtime/opencl.h"
 
 #include <cpuid.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum level { SSE2, SSE4_1, SSE4_2, AVX, AVX2, AVX512, LEVEL_COUNT };
 
@@ -116,7 +115,7 @@ static bool has(const unsigned *words, const struct feature *feature)
 
 static bool supports(const unsigned *words, unsigned saved_state, enum level level)
 {
-    for (size_t i = 0; i < COUNT(features); i++)
+    for (size_t i = 0; i < WEFT_COUNT(features); i++)
         if (features[i].level == level && features[i].required && !has(words, &features[i]))
             return false;
     return (saved_state & levels[level].saved_state) == levels[level].saved_state;
@@ -138,7 +137,7 @@ static const char *find_tuning(unsigned vendor, unsigned signature)
     unsigned model = (signature >> 4 & 0xf) | (signature >> 12 & 0xf0);
     if (family == 0xf)
         family += signature >> 20 & 0xff;
-    for (size_t i = 0; i < COUNT(models); i++)
+    for (size_t i = 0; i < WEFT_COUNT(models); i++)
         if (models[i].vendor == vendor && models[i].family == family &&
             models[i].first_model <= model && model <= models[i].last_model)
             return models[i].tuning;
@@ -169,7 +168,7 @@ void weft_cpu_detect(struct weft_cpu *cpu, const char *cap)
         [LEAF7_EDX] = leaf7.edx, [EXTENDED_ECX] = read_leaf(0x80000001).ecx,
     };
     enum level level = best_level(words, cap);
-    for (size_t i = 0; i < COUNT(features); i++)
+    for (size_t i = 0; i < WEFT_COUNT(features); i++)
         if (features[i].level <= level && has(words, &features[i]))
             weft_cpu_add_feature(cpu, features[i].name);
 

@@ -278,3 +278,15 @@ TEST(large_buffers_are_staggered_and_their_memory_is_reused)
     cl_mem again = CREATE(clCreateBuffer, test_context(), 0, SIZE, NULL);
     EXPECT_EQ(address_of(again) / HUGE_PAGE, addresses[3] / HUGE_PAGE);
 }
+
+TEST(overlap_is_judged_by_the_pitches_that_zero_stands_for)
+{
+    /* Side by side in rows of 16 bytes; but in rows of 4, the second starts within the first. */
+    cl_mem buffer = test_buffer(256, NULL);
+    const size_t from[] = {0, 0, 0}, to[] = {8, 0, 0}, region[] = {4, 4, 2};
+    EXPECT_CL(clEnqueueCopyBufferRect(test_queue(), buffer, buffer, from, to, region, 16, 0, 16, 0,
+                                      NO_EVENTS));
+    EXPECT_CL_ERROR(clEnqueueCopyBufferRect(test_queue(), buffer, buffer, from, to, region, 0, 0, 0,
+                                            0, NO_EVENTS),
+                    CL_MEM_COPY_OVERLAP);
+}

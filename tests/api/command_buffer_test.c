@@ -154,3 +154,85 @@ TEST(an_update_is_whole_or_nothing_and_spares_earlier_replays)
     clGetMutableCommandInfoKHR_fn ask = find_function("clGetMutableCommandInfoKHR");
     EXPECT_EQ(QUERY(size_t, ask, launch, CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR), 3);
 }
+
+static void CL_CALLBACK count_destruction(cl_mem memory, void *counter)
+{
+    (void)memory;
+    increment(counter);
+}
+
+TEST(a_launch_that_lacks_arguments_keeps_those_that_it_has)
+{
+    atomic_int destroyed = 0;
+    cl_mem whole = test_buffer(16, NULL);
+    cl_mem part = CREATE(clCreateSubBuffer, whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                         &(cl_buffer_region){0, 8});
+    EXPECT_CL(clSetMemObjectDestructorCallback(part, count_destruction, &destroyed));
+    recording commands = start_recording(CL_COMMAND_BUFFER_MUTABLE_KHR);
+    cl_mutable_command_khr launch;
+    EXPECT_CL(record_launch(commands, add_kernel(part), 2, &launch));
+    EXPECT_CL(finalize(commands));
+    EXPECT_CL(clReleaseMemObject(part));
+    EXPECT_EQ(destroyed, 0);
+
+    struct config add = {
+        launch, 1, .arguments = &(cl_mutable_dispatch_arg_khr){1, sizeof(cl_int), &(cl_int){7}}};
+    EXPECT_CL(update(commands, &add, NULL));
+    EXPECT_CL(replay(commands, NULL));
+    expect_four(whole, (cl_int[]){7, 7, 0, 0});
+    EXPECT_CL(EXTENSION(clRetainCommandBufferKHR_fn, "clRetainCommandBufferKHR")(commands));
+    for (int references = 2; references > 0; references--) {
+        EXPECT_EQ(destroyed, 0);
+        EXPECT_CL(EXTENSION(clReleaseCommandBufferKHR_fn, "clReleaseCommandBufferKHR")(commands));
+    }
+    EXPECT_EQ(destroyed, 1);
+}
+
+/* Calls the recorder `name`, whose own parameters have the types in `types`. */
+#define RECORD(commands, name, types, ...)                                  \
+    EXPECT_CL(EXTENSION(cl_int (*)(RECORD_HEAD, UNWRAP types, RECORD_TAIL), \
+                        name)(commands, NULL, NULL, __VA_ARGS__, NO_POINTS))
+#define UNWRAP(...) __VA_ARGS__
+typedef const size_t *triple;
+#define AT(x, y) ((size_t[]){x, y, 0})
+#define SIZE(x, y) ((size_t[]){x, y, 1})
+
+TEST(image_and_rectangle_commands_are_recorded)
+{
+    const cl_image_format format = {CL_R, CL_SIGNED_INT32};
+    cl_mem first = CREATE(clCreateImage2D, test_context(), 0, &format, 2, 2, 0, NULL);
+    cl_mem second = CREATE(clCreateImage2D, test_context(), 0, &format, 2, 2, 0, NULL);
+    cl_mem in = test_buffer(20, (cl_int[]){0, 1, 2, 3, 4}), out = test_buffer(16, NULL);
+    recording commands = start_recording(0);
+    RECORD(commands, "clCommandCopyBufferToImageKHR", (cl_mem, cl_mem, size_t, triple, triple), in,
+           first, 4, AT(0, 0), SIZE(2, 2));
+    RECORD(commands, "clCommandFillImageKHR", (cl_mem, const void *, triple, triple), second,
+           ((cl_int[4]){9}), AT(0, 0), SIZE(2, 2));
+    RECORD(commands, "clCommandCopyImageKHR", (cl_mem, cl_mem, triple, triple, triple), first,
+           second, AT(1, 0), AT(0, 0), SIZE(1, 2));
+    RECORD(commands, "clCommandCopyImageToBufferKHR", (cl_mem, cl_mem, triple, triple, size_t),
+           second, in, AT(0, 0), SIZE(2, 2), 4);
+    /* From {0, 2, 9, 4, 9}, every other element to the middle. */
+    RECORD(commands, "clCommandCopyBufferRectKHR",
+           (cl_mem, cl_mem, triple, triple, triple, size_t, size_t, size_t, size_t), in, out,
+           AT(4, 0), AT(0, 1), SIZE(4, 2), 8, 0, 4, 0);
+    EXPECT_CL(finalize(commands));
+    EXPECT_CL(replay(commands, NULL));
+    expect_four(in, (cl_int[]){0, 2, 9, 4});
+    expect_four(out, (cl_int[]){0, 2, 4, 0});
+}
+
+TEST(commands_on_shared_memory_are_recorded)
+{
+    const cl_int middle[] = {6, 7};
+    cl_int *values = clSVMAlloc(test_context(), CL_MEM_SVM_FINE_GRAIN_BUFFER, 16, 0);
+    recording commands = start_recording(0);
+    RECORD(commands, "clCommandSVMMemFillKHR", (void *, const void *, size_t, size_t), values,
+           &(cl_int){5}, 4, 16);
+    RECORD(commands, "clCommandSVMMemcpyKHR", (void *, const void *, size_t), values + 1, middle,
+           sizeof middle);
+    EXPECT_CL(finalize(commands));
+    EXPECT_CL(replay(commands, NULL));
+    EXPECT_CL(clFinish(test_queue()));
+    EXPECT_ARRAY(values, ((cl_int[]){5, 6, 7, 5}), 4);
+}

@@ -245,3 +245,24 @@ TEST(pipes_keep_their_shape)
     EXPECT_CL_ERROR(clGetPipeInfo(test_buffer(4, NULL), CL_PIPE_PACKET_SIZE, 0, NULL, NULL),
                     CL_INVALID_MEM_OBJECT);
 }
+
+TEST(the_other_ways_to_make_an_image_work)
+{
+    const cl_image_format format = {CL_R, CL_UNSIGNED_INT8};
+    cl_uchar padded[] = {1, 2, 0, 3, 4, 0, 0, 0, 0, 5, 6, 0, 7, 8, 0, 0, 0, 0}, pixels[8];
+    cl_mem volume = CREATE(clCreateImage3D, test_context(), CL_MEM_COPY_HOST_PTR, &format, 2, 2, 2,
+                           3, 9, padded);
+    EXPECT_CL(clEnqueueReadImage(test_queue(), volume, CL_TRUE, (size_t[3]){0}, (size_t[]){2, 2, 2},
+                                 0, 0, pixels, NO_EVENTS));
+    EXPECT_ARRAY(pixels, ((cl_uchar[]){1, 2, 3, 4, 5, 6, 7, 8}), 8);
+    EXPECT_REFUSAL(CL_INVALID_IMAGE_SIZE, clCreateImage3D, test_context(), 0, &format, 2, 2, 1, 0,
+                   0, NULL);
+
+    const cl_image_desc row = {CL_MEM_OBJECT_IMAGE1D, .image_width = 4};
+    cl_mem image = CREATE(clCreateImageWithProperties, test_context(), (cl_mem_properties[]){0}, 0,
+                          &format, &row, NULL);
+    EXPECT_EQ(QUERY(cl_mem_properties, clGetMemObjectInfo, image, CL_MEM_PROPERTIES), 0);
+    const cl_mem_properties unknown[] = {1, 1, 0};
+    EXPECT_REFUSAL(CL_INVALID_PROPERTY, clCreateImageWithProperties, test_context(), unknown, 0,
+                   &format, &row, NULL);
+}

@@ -251,3 +251,85 @@ TEST(a_handle_of_the_wrong_kind_is_refused)
     EXPECT_CL_ERROR(clRetainDevice(queue), CL_INVALID_DEVICE);
     EXPECT_CL_ERROR(clRetainContext(queue), CL_INVALID_CONTEXT);
 }
+
+static bool lists_language(cl_version version)
+{
+    cl_name_version all[16] = {0};
+    EXPECT_CL(
+        clGetDeviceInfo(test_device(), CL_DEVICE_OPENCL_C_ALL_VERSIONS, sizeof all, all, NULL));
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].version == version)
+            return true;
+    return false;
+}
+
+TEST(opencl_c_2_0_is_listed)
+{
+    EXPECT(lists_language(CL_MAKE_VERSION(2, 0, 0)));
+    EXPECT(lists_language(CL_MAKE_VERSION(3, 0, 0)));
+    EXPECT_CONTAINS(device_text(CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 1.2 ");
+}
+
+static void stand_in_for_version(const char *version)
+{
+    FILE *listing = fopen("device", "w");
+    EXPECT(listing != NULL);
+    fprintf(listing,
+            "Device Name old\nDevice Type GPU\nDevice Version OpenCL %s\n"
+            "Max work group size 256\nMax work item sizes 256x256x64\nLocal memory size 32768\n"
+            "Max memory allocation 134217728\nMax constant buffer size 65536\n"
+            "Device Extensions cl_khr_byte_addressable_store\n",
+            version);
+    EXPECT_EQ(fclose(listing), 0);
+}
+
+TEST(a_device_of_opencl_2_has_that_language, .settings = "WEFT_AS=device")
+{
+    stand_in_for_version("2.1");
+    EXPECT(lists_language(CL_MAKE_VERSION(2, 0, 0)));
+    EXPECT_CONTAINS(device_text(CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 2.0 ");
+}
+
+TEST(what_the_device_lacks_cannot_be_reached, .settings = "WEFT_AS=device")
+{
+    enum { DEVICE_PRIVATE_ADDRESS = 0x5000, DEVICE_POINTERS = 0x5002 };
+    stand_in_for_version("3.0");
+    EXPECT(!lists_language(CL_MAKE_VERSION(2, 0, 0)));
+    const char *const absent[] = {"clHostMemAllocINTEL", "clCreateCommandBufferKHR",
+                                  "clSetKernelArgDevicePointerEXT"};
+    for (size_t i = 0; i < COUNT_OF(absent); i++)
+        EXPECT_POINTER(clGetExtensionFunctionAddressForPlatform(test_platform(), absent[i]), NULL);
+    const cl_mem_properties addressed[] = {DEVICE_PRIVATE_ADDRESS, CL_TRUE, 0};
+    EXPECT_REFUSAL(CL_INVALID_OPERATION, clCreateBufferWithProperties, test_context(), addressed, 0,
+                   4, NULL);
+    EXPECT_CL_ERROR(
+        clSetKernelExecInfo(test_kernel("kernel void k() {}", ""), DEVICE_POINTERS, 0, NULL),
+        CL_INVALID_OPERATION);
+}
+
+TEST(uuids_are_well_formed_and_differ)
+{
+    typedef struct {
+        cl_uchar bytes[CL_UUID_SIZE_KHR];
+    } uuid;
+    uuid device = QUERY(uuid, clGetDeviceInfo, test_device(), CL_DEVICE_UUID_KHR);
+    uuid driver = QUERY(uuid, clGetDeviceInfo, test_device(), CL_DRIVER_UUID_KHR);
+    uuid again = QUERY(uuid, clGetDeviceInfo, test_device(), CL_DEVICE_UUID_KHR);
+    EXPECT_ARRAY(again.bytes, device.bytes, CL_UUID_SIZE_KHR);
+    EXPECT_NE(memcmp(&device, &driver, sizeof device), 0);
+    EXPECT_EQ(device.bytes[6] >> 4, 8);
+    EXPECT_EQ(device.bytes[8] >> 6, 2);
+    EXPECT_EQ(QUERY(cl_bool, clGetDeviceInfo, test_device(), CL_DEVICE_LUID_VALID_KHR), CL_FALSE);
+}
+
+TEST(the_device_and_the_host_share_a_timer)
+{
+    cl_ulong before, device, host, after;
+    EXPECT_CL(clGetHostTimer(test_device(), &before));
+    EXPECT_CL(clGetDeviceAndHostTimer(test_device(), &device, &host));
+    EXPECT_CL(clGetHostTimer(test_device(), &after));
+    EXPECT_LE(before, host);
+    EXPECT_EQ(device, host);
+    EXPECT_LE(host, after);
+    EXPECT_CL_ERROR(clGetDeviceAndHostTimer(test_device(), NULL, &host), CL_INVALID_VALUE);
+}

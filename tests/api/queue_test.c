@@ -388,3 +388,41 @@ TEST(a_native_kernel_gets_its_buffers)
                                           1, &buffer, &place, NO_EVENTS),
                     CL_INVALID_VALUE);
 }
+
+static void CL_CALLBACK count_if_null(void *copy)
+{
+    void *const *pointers = (void *const *)copy;
+    if (!pointers[0])
+        increment(pointers[1]);
+}
+
+TEST(a_native_kernel_may_get_a_null_buffer)
+{
+    atomic_int nulls = 0;
+    void *pointers[] = {&nulls, &nulls};
+    const void *place = (const void *)pointers;
+    EXPECT_CL(clEnqueueNativeKernel(test_queue(), count_if_null, (void *)pointers, sizeof pointers,
+                                    1, &(cl_mem){NULL}, &place, NO_EVENTS));
+    EXPECT_CL(clFinish(test_queue()));
+    EXPECT_EQ(nulls, 1);
+}
+
+TEST(a_barrier_with_a_wait_list_holds_back_what_follows)
+{
+    const cl_queue_properties_khr list[] = {CL_QUEUE_PROPERTIES, OUT_OF_ORDER, 0};
+    cl_command_queue queue = CREATE(EXTENSION(clCreateCommandQueueWithPropertiesKHR_fn,
+                                              "clCreateCommandQueueWithPropertiesKHR"),
+                                    test_context(), test_device(), list);
+    EXPECT_CL(clRetainCommandQueue(queue));
+    EXPECT_EQ(QUERY(cl_uint, clGetCommandQueueInfo, queue, CL_QUEUE_REFERENCE_COUNT), 2);
+    atomic_int count = 0;
+    cl_event gate = new_user_event(), never = new_user_event();
+    enqueue_call(queue, increment, &count, 1, &never);
+    EXPECT_CL(clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL));
+    cl_event after = enqueue_call(queue, increment, &count, 0, NULL);
+    EXPECT_CL(clFlush(queue));
+    EXPECT_EQ(status_of(after), CL_SUBMITTED);
+    EXPECT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
+    EXPECT_CL(clWaitForEvents(1, &after));
+    EXPECT_EQ(count, 1);
+}

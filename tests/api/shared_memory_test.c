@@ -183,3 +183,25 @@ TEST(a_blocking_free_waits_for_the_commands)
     EXPECT_EQ(QUERY(cl_uint, clGetEventInfo, copied, CL_EVENT_COMMAND_TYPE),
               CL_COMMAND_MEMCPY_INTEL);
 }
+
+TEST(execution_settings_are_checked)
+{
+    cl_kernel kernel = sum_kernel();
+    struct link *other = svm(CL_MEM_SVM_FINE_GRAIN_BUFFER, sizeof *other), first = {other, 1};
+    *other = (struct link){NULL, 20};
+    const cl_bool yes = CL_TRUE;
+    EXPECT_CL(
+        clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(void *), (void *)&other));
+    EXPECT_CL(
+        clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof yes, &yes));
+    EXPECT_CL(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+                                  sizeof yes, &yes));
+    EXPECT_CL(clSetKernelArgSVMPointer(kernel, 0, &first));
+    run_once(kernel);
+    EXPECT_EQ(first.value, 21);
+    EXPECT_CL_ERROR(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 3, (void *)&other),
+                    CL_INVALID_VALUE);
+    EXPECT_CL_ERROR(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, 1, &yes),
+                    CL_INVALID_VALUE);
+    EXPECT_CL_ERROR(clSetKernelExecInfo(kernel, 1, sizeof yes, &yes), CL_INVALID_VALUE);
+}

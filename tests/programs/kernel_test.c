@@ -84,3 +84,44 @@ TEST(clone_copies_arguments_and_then_goes_its_own_way)
     EXPECT_CL(clReleaseKernel(original));
     EXPECT_EQ(result_of(clone), 14);
 }
+
+static size_t ask_about_sub_groups(cl_kernel kernel, cl_kernel_sub_group_info name,
+                                   const size_t *input, size_t count)
+{
+    size_t answer;
+    EXPECT_CL(clGetKernelSubGroupInfo(kernel, NULL, name, count * sizeof *input, input,
+                                      sizeof answer, &answer, NULL));
+    return answer;
+}
+
+TEST(sub_group_queries_follow_the_required_size)
+{
+    cl_kernel kernel = test_kernel(
+        "__attribute__((intel_reqd_sub_group_size(8))) " STORES("get_max_sub_group_size()"),
+        "-cl-std=CL3.0");
+    const size_t local[] = {5, 4};
+    EXPECT_EQ(result_of(kernel), 8);
+    EXPECT_EQ(ask_about_sub_groups(kernel, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, local, 2), 8);
+    EXPECT_EQ(ask_about_sub_groups(kernel, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, local, 2), 3);
+    EXPECT_EQ(ask_about_sub_groups(kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, local, 1), 40);
+    EXPECT_EQ(
+        ask_about_sub_groups(kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, &(size_t){513}, 1),
+        0);
+    EXPECT_EQ(ask_about_sub_groups(kernel, CL_KERNEL_MAX_NUM_SUB_GROUPS, NULL, 0), 512);
+    EXPECT_EQ(ask_about_sub_groups(kernel, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, NULL, 0), 8);
+    EXPECT_CL_ERROR(clGetKernelSubGroupInfo(kernel, NULL, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, 3,
+                                            local, 0, NULL, NULL),
+                    CL_INVALID_VALUE);
+}
+
+TEST(retained_programs_and_kernels_outlive_a_release_and_the_compiler)
+{
+    cl_program program = test_build(STORES("7"), "");
+    EXPECT_CL(clRetainProgram(program));
+    EXPECT_CL(clReleaseProgram(program));
+    cl_kernel kernel = test_kernel_named(program, "k");
+    EXPECT_CL(clRetainKernel(kernel));
+    EXPECT_CL(clReleaseKernel(kernel));
+    EXPECT_CL(clUnloadCompiler());
+    EXPECT_EQ(result_of(kernel), 7);
+}

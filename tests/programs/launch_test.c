@@ -1,6 +1,7 @@
 #include "tests/programs/helpers.h"
 
 #include <fenv.h>
+#include <math.h>
 #include <pthread.h>
 
 /* Each work-item adds a digest of all that it is told, so one that runs twice shows too. */
@@ -149,6 +150,13 @@ TEST(suggested_local_size_is_the_one_used)
     EXPECT_ARRAY(suggested, used, 2);
     EXPECT_CL_ERROR(suggest(test_queue(), kernel, 2, NULL, NULL, suggested),
                     CL_INVALID_GLOBAL_WORK_SIZE);
+    const cl_queue_properties on_device[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    cl_command_queue queue =
+        clCreateCommandQueueWithProperties(test_context(), test_device(), on_device, NULL);
+    EXPECT(queue != NULL);
+    EXPECT_CL_ERROR(suggest(queue, kernel, 2, NULL, range.global, suggested),
+                    CL_INVALID_COMMAND_QUEUE);
 }
 
 TEST(kernels_have_their_own_arithmetic_state)
@@ -165,6 +173,47 @@ TEST(kernels_have_their_own_arithmetic_state)
         EXPECT_EQ(fegetround(), FE_UPWARD);
         EXPECT_NEAR(values[0], 1, 0);
     }
+}
+
+static void expect_tiny_results(const char *options, cl_float product, cl_float quotient)
+{
+    enum { PAIRS = 64 };
+    cl_kernel kernel = test_kernel(SOURCE(kernel void k(global float *v) {
+                                       v[get_global_id(0)] *= v[get_global_id(0) + 128];
+                                   }),
+                                   options);
+    cl_float values[4 * PAIRS], expected[2 * PAIRS];
+    for (int i = 0; i < 2 * PAIRS; i++) {
+        values[i] = i % 2 ? 0x1p-120f : 0x1p-140f;
+        values[2 * PAIRS + i] = i % 2 ? 0x1p-20f : 0x1p20f;
+        expected[i] = i % 2 ? quotient : product;
+    }
+    TEST_RUN(kernel, RANGE_1D(2 * PAIRS, 0), ARG_ARRAY(values));
+    EXPECT_ARRAY(values, expected, 2 * PAIRS);
+}
+
+TEST(denormals_are_flushed_only_on_request)
+{
+    expect_tiny_results("-cl-denorms-are-zero", 0, 0);
+    expect_tiny_results("", 0x1p-120f, 0x1p-140f);
+    expect_tiny_results("-cl-fast-relaxed-math", 0x1p-120f, 0x1p-140f);
+    volatile float tiny = 0x1p-140f; /* this thread ran the kernels */
+    EXPECT_NEAR(tiny * 0x1p20f, 0x1p-120f, 0);
+}
+
+TEST(a_denormal_is_taken_apart_as_itself_or_as_zero)
+{
+    cl_kernel kernel = test_kernel(SOURCE(kernel void k(global float *v) {
+                                       int exponent;
+                                       float x = v[0], rebuilt = frexp(x, &exponent);
+                                       v[0] = ldexp(rebuilt, exponent + 140);
+                                       v[1] = logb(x);
+                                   }),
+                                   "-cl-denorms-are-zero");
+    cl_float values[2] = {-0x1.8p-140f};
+    TEST_RUN(kernel, RANGE_1D(1, 1), ARG_ARRAY(values));
+    EXPECT_THAT(values[0] == -1.5f || values[0] == 0, "frexp gives %a", values[0]);
+    EXPECT_THAT(values[1] == -140 || values[1] == -INFINITY, "logb gives %a", values[1]);
 }
 
 static void *run_large_kernel(void *kernel)

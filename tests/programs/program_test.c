@@ -232,3 +232,20 @@ TEST(each_device_has_its_own_build, .settings = "WEFT_THREADS=3")
     }
     EXPECT_CL_ERROR(run_on(context, parts[2], kernel, &result), CL_INVALID_PROGRAM_EXECUTABLE);
 }
+
+static void CL_CALLBACK never_called(cl_program program, void *user_data)
+{
+    FAIL("the callback of %p was called with %p", (void *)program, user_data);
+}
+
+TEST(there_are_no_built_in_kernels_and_no_release_callbacks)
+{
+    cl_device_id device = test_device();
+    cl_int status;
+    EXPECT_POINTER(clCreateProgramWithBuiltInKernels(test_context(), 1, &device, "k", &status),
+                   NULL);
+    EXPECT_CL_ERROR(status, CL_INVALID_VALUE);
+    cl_program program = test_program("");
+    EXPECT_CL_ERROR(clSetProgramReleaseCallback(program, never_called, NULL), CL_INVALID_OPERATION);
+    EXPECT_CL(clReleaseProgram(program));
+}
