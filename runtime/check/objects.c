@@ -167,12 +167,15 @@ bool weft_watch_objects(void)
     if (!watch->objects)
         return false;
     watch->object_count = watch->table->variables.count;
+    /* The initialiser fills in the constants that hold addresses. */
+    uint8_t for_constants =
+        strcmp(watch->grid->routine->kernel->name, WEFT_INITIALISER_KERNEL) ? WEFT_NO_WRITES : 0;
     for (uint32_t i = 0; i < watch->object_count; i++)
         watch->objects[i] = (struct weft_watched){
             .size = watch->variables[i].size,
             .variable = i,
             .space = watch->variables[i].space,
-            .cautions = watch->variables[i].space == WEFT_CHECK_CONSTANT ? WEFT_NO_WRITES : 0,
+            .cautions = watch->variables[i].space == WEFT_CHECK_CONSTANT ? for_constants : 0,
         };
     watch->bars_host_memory = bars_host_memory(watch->grid);
     for (uint32_t i = 0; i < watch->grid->routine->kernel->argument_count; i++)

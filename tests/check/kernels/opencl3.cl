@@ -130,3 +130,10 @@ KERNEL(scans_stop_short_of_unset_values)
         sink[ID] = least / 2; // error: uninitialised
     }
 }
+
+global int *constant second_total = &totals[1];
+
+KERNEL(constant_that_holds_an_address)
+{
+    out[ID] = *second_total;
+}
