@@ -82,13 +82,35 @@ static bool has_vectors(LLVMValueRef function)
     return false;
 }
 
+/* LLVM's scalarizer crashes on a constant index past a vector's end, which code that never runs may
+ * have. An index that is itself an element would turn constant while the pass is at work. */
+static void confine_indices(const struct weft_builder *b, LLVMValueRef function)
+{
+    struct weft_list all = weft_instructions(function);
+    for (size_t i = 0; i < all.count; i++) {
+        LLVMValueRef access = all.items[i];
+        if (!LLVMIsAExtractElementInst(access))
+            continue;
+        LLVMValueRef index = LLVMGetOperand(access, 1);
+        int64_t position;
+        if (LLVMIsAExtractElementInst(index)) {
+            weft_build_before(b, access);
+            LLVMSetOperand(access, 1, LLVMBuildFreeze(b->ir, index, ""));
+        } else if (weft_constant_integer(index, &position) &&
+                   (uint64_t)position >= LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(access, 0)))) {
+            LLVMSetOperand(access, 1, weft_integer(LLVMTypeOf(index), 0));
+        }
+    }
+}
+
 void weft_split_function(const struct weft_machine *machine, LLVMValueRef function)
 {
     if (!has_vectors(function))
         return;
-    weft_run_passes(machine, function, "scalarizer");
     struct weft_builder b;
     weft_builder_open(&b, LLVMGetGlobalParent(function));
+    confine_indices(&b, function);
+    weft_run_passes(machine, function, "scalarizer");
     struct weft_list all = weft_instructions(function);
     for (size_t i = 0; i < all.count; i++) {
         LLVMValueRef instruction = all.items[i];

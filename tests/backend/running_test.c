@@ -314,3 +314,16 @@ IN_EACH_FORM(regions_in_functions_of_their_own_pass_values_on)
     for (int i = 0; i < 2 * GROUP; i++)
         EXPECT_EQ(out[i], (i + STEPS) % GROUP + STEPS * STEPS);
 }
+
+IN_EACH_FORM(an_index_past_a_vector_is_harmless_where_it_is_not_used)
+{
+    int values[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *values, int at) {
+                             int i = get_global_id(0), far = 9;
+                             int4 v = (int4)(1, 2, 3, 4) * values[i], picks = (int4)(i, 70, i, i);
+                             values[i] = values[i] < 0 ? v[far] + v[at] + v[picks.y] : v.y;
+                         }),
+                         ""),
+             RANGE_1D(8, 8), ARG_ARRAY(values), ARG_VALUE(cl_int, 90));
+    EXPECT_ARRAY(values, ((int[]){0, 2, 4, 6, 8, 10, 12, 14}), 8);
+}
