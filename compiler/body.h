@@ -121,6 +121,7 @@ struct weft_body {
     bool loose;
     struct weft_shared_slot *next;
     unsigned item_lanes;
+    unsigned widest_tile; /* in work-items along x, be they lanes or rows */
 };
 
 static inline bool weft_knows(const struct weft_job *job, enum weft_fact_flags fact)

@@ -34,6 +34,7 @@ struct run {
     struct weft_routine *routine;
     uint64_t whole_groups[3];
     bool is_uniform;
+    uint64_t grain; /* groups for each of the pool's indices */
     struct equipment first;
     pthread_t caller;
     struct weft_wish wish;
@@ -206,6 +207,8 @@ static void work(void *state, struct weft_share *share)
             run->lacked_memory = true;
             break;
         }
+        begin *= run->grain;
+        end = end == shared->range.count ? product(run->block.group_count) : end * run->grain;
         if (equipment.rival)
             take_turn(run, equipment, &turns, begin, end);
         else
@@ -235,6 +238,19 @@ static uint64_t run_checked(struct run *run, const struct weft_grid *grid)
     return weft_now_ns() - began;
 }
 
+/* A tile that spans groups takes as long part empty, so they are dealt out a tile at a time. */
+static uint64_t choose_grain(const struct run *run, uint64_t count, unsigned threads)
+{
+    const struct weft_variant_needs *needs = &run->first.whole->code.needs;
+    uint64_t items = needs->run_items, grain = 1;
+    if (run->first.rival)
+        items = greater(items, run->first.rival->code.needs.run_items);
+    while (grain * run->block.enqueued_local_size[needs->run_axis] < items &&
+           2 * grain * threads <= count)
+        grain *= 2;
+    return grain;
+}
+
 /* Returns the time that all threads took together. */
 static uint64_t run_all(struct run *run, const struct weft_grid *grid)
 {
@@ -248,8 +264,10 @@ static uint64_t run_all(struct run *run, const struct weft_grid *grid)
         return weft_now_ns() - began;
     }
     run->caller = pthread_self();
-    struct shared_run shared = {
-        run, {work, &shared, count, weft_grid_expected_ns(grid), grid->max_threads}};
+    run->grain = choose_grain(run, count, grid->max_threads);
+    struct shared_run shared = {run,
+                                {work, &shared, (count - 1) / run->grain + 1,
+                                 weft_grid_expected_ns(grid), grid->max_threads}};
     return weft_pool_run(&shared.range);
 }
 

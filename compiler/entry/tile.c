@@ -171,6 +171,6 @@ void weft_run_tile(struct weft_entry *e, const struct weft_region *region, struc
         .give_up = give_up,
         .reports = give_up || !region->fast.width,
     };
-    define_inputs(p, &w, region->function);
+    define_inputs(p, &w, tile.along->request.flow->function);
     weft_widen(&w, mask);
 }

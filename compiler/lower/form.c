@@ -5,6 +5,9 @@
 #include "compiler/ir/flow.h"
 #include "compiler/stages.h"
 
+/* In operations on elements. A larger rival takes seconds to compile, and then spills. */
+enum { LARGEST_SPLIT_ON_TRIAL = 2500 };
+
 static bool uses_sub_groups(const struct weft_job *job)
 {
     WEFT_EACH_FUNCTION (function, job->module)
@@ -46,6 +49,15 @@ static double vector_share(const struct weft_job *job, uint64_t least_bytes)
     return full / (full + partial + 1);
 }
 
+static size_t size_when_split(LLVMValueRef function)
+{
+    size_t size = 0;
+    WEFT_EACH_BLOCK (block, function)
+        WEFT_EACH_INSTRUCTION (instruction, block)
+            size += is_arithmetic(instruction) ? weft_part_count(LLVMTypeOf(instruction)) : 0;
+    return size;
+}
+
 bool weft_choose_form(struct weft_job *job)
 {
     struct weft_body *body = job->body;
@@ -61,7 +73,8 @@ bool weft_choose_form(struct weft_job *job)
     unsigned register_bytes = job->machine->vector_bytes;
     body->whole_vectors = vector_share(job, register_bytes > 32 ? register_bytes : 32) > 0.5;
     body->whole_vectors ^= weft_knows(job, WEFT_STYLE_OTHER_TYPES);
-    if (weft_knows(job, WEFT_FACT_HOT) && vector_share(job, 12) > 0.3)
+    if (weft_knows(job, WEFT_FACT_HOT) && vector_share(job, 12) > 0.3 &&
+        (!body->whole_vectors || size_when_split(body->function) <= LARGEST_SPLIT_ON_TRIAL))
         body->styles |= WEFT_STYLE_OTHER_TYPES;
     return true;
 }

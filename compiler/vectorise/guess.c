@@ -3,6 +3,7 @@
 #include "compiler/body.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/origin.h"
+#include "compiler/vectorise/search.h"
 
 enum { LONGEST_GUESSED_STRIDE = 1 << 12 };
 
@@ -20,7 +21,8 @@ static bool is_input(LLVMValueRef value, enum weft_input input)
 
 bool weft_has_effect(LLVMValueRef instruction)
 {
-    if (!weft_llvm_may_write(instruction) || weft_is_hint(instruction))
+    if (!weft_llvm_may_write(instruction) || weft_is_hint(instruction) ||
+        weft_calls(instruction, WEFT_GIVE_UP_IF))
         return false;
     if (!weft_is_plain_access(instruction))
         return true;

@@ -2,6 +2,7 @@
  * bits, which is exact for the active lanes even if lane 0 itself would overflow. Others compute
  * every lane, active or not, so they carry no flags that make poison. */
 #include "compiler/bridge/utilities.h"
+#include "compiler/vectorise/search.h"
 #include "compiler/vectorise/widen.h"
 
 static LLVMValueRef wide_operand(struct weft_widener *w, LLVMValueRef instruction, unsigned index)
@@ -225,10 +226,23 @@ static struct weft_row_value widen_row(struct weft_widener *w, LLVMValueRef valu
     return forms;
 }
 
+/* Only tiles that are one item wide search. */
+static void give_up_if(struct weft_widener *w, LLVMValueRef condition)
+{
+    LLVMValueRef any = weft_integer(w->b->i1, 0);
+    for (w->row = 0; w->row < weft_rows_of(w, condition); w->row++)
+        any = weft_binary(w->b, LLVMOr, any, weft_scalar(w, condition));
+    weft_give_up_unless(w, LLVMBuildNot(w->b->ir, any, ""));
+}
+
 void weft_widen_instruction(struct weft_widener *w, LLVMValueRef instruction)
 {
     if (weft_is_hint(instruction) || weft_calls(instruction, WEFT_SUB_GROUP_BARRIER))
         return;
+    if (weft_calls(instruction, WEFT_GIVE_UP_IF)) {
+        give_up_if(w, LLVMGetOperand(instruction, 0));
+        return;
+    }
     for (w->row = 0; w->row < weft_rows_of(w, instruction); w->row++) {
         struct weft_row_value forms = widen_row(w, instruction);
         *weft_row_value(w, instruction) = forms;

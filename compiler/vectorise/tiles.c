@@ -7,6 +7,7 @@
 #include "compiler/vectorise/cost.h"
 #include "compiler/vectorise/gathers.h"
 #include "compiler/vectorise/guess.h"
+#include "compiler/vectorise/search.h"
 #include "compiler/vectorise/widen.h"
 
 enum {
@@ -164,13 +165,23 @@ static void widen_further(const struct choice *c, struct weft_cost cost)
 }
 
 /* Items whose own vectors fill registers still gain from running side by side in a loop. */
-static void interleave_items(const struct choice *c)
+static void interleave_items(struct choice *c)
 {
-    struct weft_tile tile = tile_of(c, 1, true);
-    if (c->flow->loops.count == 1 || !add_rows(c, &tile, 0, smaller(c->widest, WEFT_MOST_ROWS)))
+    unsigned rows = smaller(c->widest, WEFT_MOST_ROWS);
+    if (c->flow->loops.count == 1 || rows == 1)
         return;
+    struct weft_tile tile = tile_of(c, 1, true);
+    bool searches = !add_rows(c, &tile, 0, rows);
+    if (searches) {
+        c->flow = weft_cut_out_finds(c->job, weft_shapes_across_rows(c->job, tile.along, 0, rows));
+        if (!c->flow)
+            return;
+        tile = tile_of(c, 1, true);
+        if (!add_rows(c, &tile, 0, rows))
+            return;
+    }
     struct weft_cost cost = weft_estimate_cost(c->job->machine, tile.across, 1);
-    if (!cost.busiest->parent || !carried_bytes(c, tile.across, cost.busiest))
+    if (!cost.busiest->parent || (!searches && !carried_bytes(c, tile.across, cost.busiest)))
         return;
     tile.rows = smaller(tile.rows, count_vectors(c, tile.across, 1, cost));
     if (tile.rows > 1)
@@ -293,6 +304,9 @@ bool weft_choose_tiles(struct weft_job *job)
         unsigned width =
             region->fast.width > region->safe.width ? region->fast.width : region->safe.width;
         body->item_lanes = width > body->item_lanes ? width : body->item_lanes;
+        if (region->fast.width == 1)
+            width = region->fast.rows;
+        body->widest_tile = width > body->widest_tile ? width : body->widest_tile;
         report(job, i);
         report_obstacles(&choice);
     }

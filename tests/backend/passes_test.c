@@ -338,3 +338,20 @@ TEST(local_memory_is_written_without_masked_stores)
     EXPECT_CONTAINS(code, "ymm");
     EXPECT_LACKS(code, "maskmov");
 }
+
+TEST(items_of_a_search_run_side_by_side_unless_it_has_other_effects)
+{
+    static const char source[] = SOURCE(kernel void k(global uint8 * a, global int *found, int n) {
+        uint8 own = a[get_global_id(0)];
+        for (int i = 0; i < n; i++) {
+            uint8 digest = ((own ^ a[i]) * 3 + own) * 5 ^ own >> 3;
+            if (any(digest == a[0]))
+                found[get_global_id(0)] = i;
+            ALSO
+        }
+    });
+    EXPECT_CONTAINS(COMPILE(test_format("#define ALSO\n%s", source), HOT, "8,1,1"),
+                    "tile of 4 x 1");
+    EXPECT_CONTAINS(COMPILE(test_format("#define ALSO found[i] = 0;\n%s", source), HOT, "8,1,1"),
+                    "tile of 1 x 1");
+}

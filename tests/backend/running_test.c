@@ -327,3 +327,30 @@ IN_EACH_FORM(an_index_past_a_vector_is_harmless_where_it_is_not_used)
              RANGE_1D(8, 8), ARG_ARRAY(values), ARG_VALUE(cl_int, 90));
     EXPECT_ARRAY(values, ((int[]){0, 2, 4, 6, 8, 10, 12, 14}), 8);
 }
+
+IN_EACH_FORM(a_search_reports_each_find_once)
+{
+    enum { ITEMS = 203, TRIES = 50 };
+    int *keys = small_numbers((size_t)8 * ITEMS, 1500), finds[ITEMS] = {0};
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int8 * keys, global int *finds, int n) {
+                             int8 own = keys[get_global_id(0)];
+                             for (int i = 0; i < n; i++)
+                                 if (any((((own ^ keys[i]) + own) ^ 5) - own == keys[0]))
+                                     finds[get_global_id(0)] += i + 1;
+                         }),
+                         ""),
+             RANGE_1D(ITEMS, 1), ARG_IN(keys, sizeof(cl_int8[ITEMS])), ARG_ARRAY(finds),
+             ARG_VALUE(cl_int, TRIES));
+    for (int item = 0; item < ITEMS; item++) {
+        int sum = 0;
+        for (int i = 0; i < TRIES; i++) {
+            bool found = false;
+            for (int k = 0; k < 8; k++) {
+                int own = keys[8 * item + k];
+                found |= (((own ^ keys[8 * i + k]) + own) ^ 5) - own == keys[k];
+            }
+            sum += found ? i + 1 : 0;
+        }
+        EXPECT_EQ(finds[item], sum);
+    }
+}

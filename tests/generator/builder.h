@@ -205,6 +205,8 @@ struct node *for_loop(struct builder *builder, struct object *counter, struct no
                       struct node *test, struct node *next);
 /* Null in a helper. */
 struct node *idiom(struct builder *builder);
+/* A loop with no effect but on a match. */
+struct node *search(struct builder *builder);
 /* A loop that seems to wait, and in a few work-items goes on for long enough to yield. */
 struct node *polling_loop(struct builder *builder);
 struct node *barrier_phase(struct builder *builder, struct flow flow);

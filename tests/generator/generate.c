@@ -129,6 +129,11 @@ static void build_kernel(struct builder *builder, unsigned statements)
     builder->scope.returns_early = builder->scope.has_barriers && chance(builder, 30);
 
     builder->statements_left = (int)(statements / 2 + 1 + below(builder, statements));
+    /* A search is only run as one if little else is around it. */
+    if (builder->palette[0].lanes == 8 && builder->is_regular && chance(builder, 60)) {
+        append(body, search(builder));
+        builder->statements_left = (int)below(builder, 2);
+    }
     int tail = builder->statements_left / 4;
     struct flow flow = {.in_step = true, .may_return = true};
     while (builder->statements_left > 0) {

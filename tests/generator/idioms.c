@@ -113,6 +113,34 @@ static struct node *own_run(struct builder *builder)
     return node;
 }
 
+/* for (k = 0; k < n; k++) if (hash(in[i], in[k]) == in[0]) out[i] += k; */
+struct node *search(struct builder *builder)
+{
+    struct type type = type_of(UINT, 8);
+    struct object *input = new_buffer(builder, INPUT, type);
+    struct node *k = new_counter(builder), *own = id(builder, ID_LINEAR);
+    struct node *digest = new_sum(builder, type), *body = new_block(builder);
+    struct node *mixed =
+        wrapping(builder, ADD, place(builder, input, own), place(builder, input, k));
+    for (int round = 0; round < 3; round++)
+        mixed = operation(builder, BIT_XOR, wrapping(builder, ADD, mixed, mixed),
+                          place(builder, input, k));
+    append(body, assign(builder, copy_of(builder, digest), mixed));
+    struct node *wanted = place(builder, input, literal(builder, k->type, 0));
+    digest->lane = wanted->lane = (int)below(builder, type.lanes);
+    digest->type.lanes = wanted->type.lanes = 1;
+    struct node *found = operation(builder, EQUAL, with_number(builder, SHIFT_RIGHT, digest, 27),
+                                   with_number(builder, BIT_AND, wanted, 31));
+    append(body,
+           when(builder, found,
+                add_to(builder, place(builder, new_buffer(builder, HIDDEN, k->type), own), k)));
+    struct node *node = for_loop(builder, k->object, literal(builder, k->type, 1),
+                                 operation(builder, LESS, k, number(builder, PICK(builder, 9, 40))),
+                                 with_number(builder, ADD, k, 1));
+    node->kids[3] = body;
+    return node;
+}
+
 /* An index that counts up with `at` in most tiles, or is the same all through them. */
 static struct node *folded(struct builder *builder, struct node *at)
 {
