@@ -89,6 +89,9 @@ static bool run_stage(struct weft_job *job, const struct stage *stage)
 bool weft_compile_kernel(struct weft_job *job)
 {
     job->machine = weft_machine_for(job->target, job->optimise, &job->log);
+    /* Keeping names unique takes up to a tenth of the time. */
+    LLVMContextSetDiscardValueNames(LLVMGetModuleContext(job->module),
+                                    !job->dump_stages || !*job->dump_stages);
     bool good = job->machine;
     for (size_t i = 0; good && i < sizeof stages / sizeof *stages; i++)
         good = run_stage(job, &stages[i]);

@@ -136,7 +136,8 @@ bool weft_llvm_intrinsic_is_overloaded_at(unsigned intrinsic, int argument)
 
 void weft_llvm_set_switch(const char *name, bool on)
 {
-    static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().lookup(name))->setValue(on);
+    /* Some options overrule the CPU's own default only if they have a place on the command line. */
+    cl::getRegisteredOptions().lookup(name)->addOccurrence(on ? 0 : 1, name, on ? "true" : "false");
 }
 
 LLVMBasicBlockRef weft_llvm_split_block(LLVMValueRef instruction)

@@ -68,12 +68,21 @@ static bool reduces_strength(const struct weft_job *job)
            weft_find_flow(job->body->function, false)->loops.count <= MOST_REDUCED_LOOPS;
 }
 
+/* Scheduling takes time with the square of a block's accesses, and x86 CPUs reorder anyway. */
+static void choose_schedulers(const struct weft_job *job)
+{
+    bool schedules = weft_knows(job, WEFT_FACT_HOT) || !job->machine->x86;
+    weft_llvm_set_switch("enable-misched", schedules);
+    weft_llvm_set_switch("post-RA-scheduler", schedules);
+}
+
 bool weft_emit_object(struct weft_job *job)
 {
     hide_constants(job->module);
     weft_run_module_passes(job->machine, job->module, "globaldce");
     define_needs(job);
     weft_llvm_set_switch("disable-lsr", !reduces_strength(job));
+    choose_schedulers(job);
     char *error;
     LLVMMemoryBufferRef object;
     if (LLVMTargetMachineEmitToMemoryBuffer(job->machine->llvm, job->module, LLVMObjectFile, &error,

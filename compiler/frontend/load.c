@@ -44,7 +44,6 @@ static bool read_module(struct weft_job *job, struct weft_bytes ir)
         LLVMContextDispose(context);
         return false;
     }
-    LLVMContextSetDiscardValueNames(context, false);
     return true;
 }
 
