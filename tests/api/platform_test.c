@@ -23,6 +23,26 @@ TEST(no_dispatch_slot_is_empty)
         EXPECT_THAT(slots[i], "slot %zu is empty", i);
 }
 
+TEST(extensions_that_became_core_share_their_functions)
+{
+    void *const *slots = *(void *const *const *)test_platform();
+    const struct {
+        const char *name;
+        size_t offset;
+    } promoted[] = {
+        {"clCreateProgramWithILKHR", offsetof(cl_icd_dispatch, clCreateProgramWithIL)},
+        {"clGetKernelSubGroupInfoKHR", offsetof(cl_icd_dispatch, clGetKernelSubGroupInfo)},
+        {"clGetKernelSuggestedLocalWorkSizeKHR", /* OpenCL 3.1's slot */
+         offsetof(cl_icd_dispatch, clSetContextDestructorCallback) + sizeof *slots},
+    };
+    /* Not through the loader, which has wrappers of its own for some. */
+    const cl_icd_dispatch *table = (const cl_icd_dispatch *)slots;
+    bool has_il = *device_text(CL_DEVICE_IL_VERSION);
+    for (size_t i = has_il ? 0 : 1; i < COUNT_OF(promoted); i++)
+        EXPECT_POINTER(table->clGetExtensionFunctionAddress(promoted[i].name),
+                       slots[promoted[i].offset / sizeof *slots]);
+}
+
 TEST(graphics_sharing_is_refused)
 {
     EXPECT_REFUSAL(CL_INVALID_OPERATION, clCreateFromGLBuffer, test_context(), 0, 1);
