@@ -27,6 +27,15 @@ static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t capa
     }
 }
 
+static bool is_source_without_argument_info(cl_kernel kernel)
+{
+    struct weft_routine *const *routine = kernel->routines;
+    while (!*routine)
+        routine++;
+    return kernel->program->origin == WEFT_FROM_SOURCE &&
+           !((*routine)->module->binary.flags & WEFT_BINARY_ARGUMENT_INFO);
+}
+
 static cl_int get_kernel_arg_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name,
                                   size_t capacity, void *value, size_t *size_ret)
 {
@@ -38,6 +47,9 @@ static cl_int get_kernel_arg_info(cl_kernel kernel, cl_uint index, cl_kernel_arg
     if (!*argument->type_name)
         return weft_error(context, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
                           "the program does not describe its kernels' arguments");
+    if (is_source_without_argument_info(kernel))
+        return weft_error(context, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+                          "the program was built without -cl-kernel-arg-info");
     const struct weft_info *out = &(struct weft_info){context, capacity, value, size_ret};
     switch (name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return weft_info_uint(out, argument->address_qualifier);
