@@ -91,7 +91,12 @@ static void redirect(const struct weft_job *job, const struct weft_builder *b, L
                       inside = weft_new_block(b, "");
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
     LLVMPositionBuilderAtEnd(b->ir, before);
-    LLVMValueRef fits = weft_compare_constant(b, LLVMIntULT, offset, MOST_BYTES);
+    /* An aligned address may have an odd offset, in a buffer on a host pointer. */
+    LLVMValueRef odd =
+        weft_binary_constant(b, LLVMAnd, offset, (int64_t)weft_size_of(b, totals->type) - 1);
+    LLVMValueRef fits =
+        weft_binary(b, LLVMAnd, weft_compare_constant(b, LLVMIntULT, offset, MOST_BYTES),
+                    weft_compare_constant(b, LLVMIntEQ, odd, 0));
     LLVMBuildCondBr(b->ir, fits, inside, outside);
 
     LLVMPositionBuilderAtEnd(b->ir, inside);

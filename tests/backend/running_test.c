@@ -354,3 +354,15 @@ IN_EACH_FORM(a_search_reports_each_find_once)
         EXPECT_EQ(finds[item], sum);
     }
 }
+
+TEST(an_update_may_be_better_aligned_than_its_buffer, .settings = "WEFT_SPECIALISE=always")
+{
+    cl_long words[4] = {0};
+    cl_mem buffer =
+        clCreateBuffer(test_context(), CL_MEM_USE_HOST_PTR, 20, (char *)words + 4, NULL);
+    cl_kernel kernel =
+        test_kernel("kernel void k(global int *p) { atom_max((global long *)(p + 1), 7L); }", "");
+    TEST_RUN(kernel, RANGE_1D(1, 1), ARG_VALUE(cl_mem, buffer));
+    EXPECT_CL(clFinish(test_queue()));
+    EXPECT_EQ(words[1], 7);
+}
