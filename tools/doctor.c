@@ -4,6 +4,7 @@
 #include "tools/command.h"
 #include "tools/support.h"
 
+#include <errno.h>
 #include <libgen.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -104,7 +105,8 @@ const char *doctor_word(const char *text)
 static bool await_child(pid_t child, const sigset_t *child_signal, int *status)
 {
     while (waitpid(child, status, WNOHANG) == 0) {
-        if (sigtimedwait(child_signal, NULL, &(struct timespec){.tv_sec = patience_seconds}) < 0) {
+        const struct timespec patience = {.tv_sec = patience_seconds};
+        if (sigtimedwait(child_signal, NULL, &patience) < 0 && errno == EAGAIN) {
             /* One that is stuck inside the kernel may never be there to wait for. */
             kill(child, SIGKILL);
             return false;

@@ -49,5 +49,6 @@ bool doctor_run_kernel(const cl_icd_dispatch *api, cl_platform_id platform, cl_d
 /* doctor_weft.c */
 void doctor_examine_weft(void);
 void doctor_try_weft(void);
+void doctor_fix_by_resetting_weft(void);
 
 #endif

@@ -31,7 +31,8 @@ static void explain_unloadable(const struct subject *driver, const char *reason)
 {
     size_t culprit_length = strcspn(reason, ":");
     bool is_absent = strstr(reason, "No such file") != NULL;
-    bool is_itself = !strncmp(reason, driver->library, strlen(driver->library));
+    size_t length = strlen(driver->library);
+    bool is_itself = !strncmp(reason, driver->library, length) && reason[length] == ':';
     if (is_absent && is_itself) {
         doctor_say(PROBLEM, "%s names a library that is missing: %s", driver->label,
                    driver->library);

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { ITEMS = 256 };
 
@@ -44,7 +45,8 @@ static cl_kernel build(struct attempt *attempt, cl_context context)
     attempt->status = api->clBuildProgram(program, 1, &attempt->device, "", NULL, NULL);
     if (!went_well(attempt, "clBuildProgram")) {
         char *log = driver_build_log(api, program, attempt->device);
-        printf("%s\n", log);
+        size_t length = strlen(log);
+        printf("%s%s", log, length && log[length - 1] != '\n' ? "\n" : "");
         fflush(stdout);
         free(log);
         return NULL;

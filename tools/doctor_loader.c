@@ -46,7 +46,10 @@ static int examine_loader(const void *unused)
 unsigned doctor_examine_loader(void)
 {
     int traits = doctor_isolate("the ICD loader", examine_loader, NULL);
-    return traits == DID_NOT_RETURN ? 0 : (unsigned)traits;
+    if (traits != DID_NOT_RETURN)
+        return (unsigned)traits;
+    doctor_fix_by_installing(LOADER_PACKAGE);
+    return 0;
 }
 
 static bool has_headers(const char *folders, const char *below)
@@ -130,16 +133,40 @@ static int try_device(const void *number)
            doctor_run_kernel(&seen.api, seen.platforms[nth], seen.devices[nth]);
 }
 
+static int belongs_to_weft(const void *number)
+{
+    static struct sighting seen;
+    look_through_loader(&seen);
+    int nth = *(const int *)number;
+    char name[256] = "";
+    if (nth < (int)seen.count)
+        seen.api.clGetPlatformInfo(seen.platforms[nth], CL_PLATFORM_NAME, sizeof name - 1, name,
+                                   NULL);
+    return !strcmp(name, "Weft");
+}
+
+static void fix_by_using_weft(void)
+{
+    doctor_fix("weft run PROGRAM   # which gives PROGRAM Weft and no other driver");
+}
+
 int doctor_try_devices(void)
 {
     int count =
         doctor_isolate("listing the devices, as every application does,", count_devices, NULL);
     if (count == 0)
         doctor_say(PROBLEM, "applications find no device, for the reasons above");
+    if (count <= 0)
+        fix_by_using_weft();
     int working = 0;
     for (int nth = 0; nth < count; nth++) {
         char *subject = format_text("device %d of %d", nth + 1, count);
-        working += doctor_isolate(subject, try_device, &nth) > 0;
+        if (doctor_isolate(subject, try_device, &nth) > 0)
+            working++;
+        else if (doctor_isolate(subject, belongs_to_weft, &nth) > 0)
+            doctor_fix_by_resetting_weft();
+        else
+            fix_by_using_weft();
         free(subject);
     }
     return working;

@@ -80,9 +80,16 @@ static int examine(const void *unused)
     return 0;
 }
 
+void doctor_fix_by_resetting_weft(void)
+{
+    doctor_fix(
+        "unset $(env | grep -o '^WEFT_[A-Z_]*')   # and if that is not enough, reinstall Weft");
+}
+
 void doctor_examine_weft(void)
 {
-    doctor_isolate("Weft's library", examine, NULL);
+    if (doctor_isolate("Weft's library", examine, NULL) == DID_NOT_RETURN)
+        doctor_fix_by_resetting_weft();
 }
 
 static int try_directly(const void *unused)
@@ -94,12 +101,11 @@ static int try_directly(const void *unused)
     if (api->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS)
         return doctor_run_kernel(api, platform, device);
     doctor_say(PROBLEM, "Weft has no device");
-    doctor_fix("unset WEFT_AS WEFT_AS_DEVICE");
     return false;
 }
 
 void doctor_try_weft(void)
 {
-    if (driver_find())
-        doctor_isolate("Weft", try_directly, NULL);
+    if (driver_find() && doctor_isolate("Weft", try_directly, NULL) <= 0)
+        doctor_fix_by_resetting_weft();
 }

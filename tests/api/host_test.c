@@ -114,7 +114,7 @@ TEST(a_forked_child_has_threads_of_its_own, .settings = "WEFT_THREADS=3")
     while (status_of(running) != CL_RUNNING)
         usleep(100);
 
-    test_beyond_emulator("qemu 7.2 aborts when a thread starts in the fork of a threaded process");
+    test_beyond_emulator(TEST_THREADS_AFTER_FORK);
     pid_t child = fork();
     if (child == 0) {
         EXPECT_CL_ERROR(clFinish(busy), CL_OUT_OF_RESOURCES);

@@ -15,6 +15,8 @@ bool test_is_foreign(void);
 /* Does nothing natively. Under emulation it ends the test, which the runner then names, with the
  * reason, and counts apart from those that pass. Only for what no change to Weft could mend. */
 void test_beyond_emulator(const char *reason);
+#define TEST_THREADS_AFTER_FORK \
+    "qemu 7.2 aborts when a thread starts in the fork of a threaded process"
 
 /* A path that starts `program`, emulated if this process is. */
 char *test_emulated_program(char *program);

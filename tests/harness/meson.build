@@ -2,11 +2,12 @@ harness_basics = [dependency('threads'), meson.get_compiler('c').find_library('m
 
 # For tests that link the runtime's or the compiler's code.
 unit_harness = declare_dependency(
-  link_with: static_library('harness', 'emulation.c', 'expect.c', 'runner.c', 'support.c',
+  link_with: static_library('harness', 'emulation.c', 'expect.c', 'leaks.c', 'runner.c', 'support.c',
     c_args: ['-DTEST_BUILD_ROOT="@0@"'.format(meson.project_build_root()),
              '-DTEST_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
              '-DTEST_IS_CROSS_BUILT=@0@'.format(meson.is_cross_build())],
-    include_directories: root),
+    include_directories: root,
+    dependencies: dependency('OpenCL').partial_dependency(compile_args: true)),
   include_directories: root,
   dependencies: harness_basics)
 

@@ -1,4 +1,5 @@
 /* The main function of every test program: runs the chosen tests, each in a child process. */
+#include "tests/harness/leaks.h"
 #include "tests/harness/support.h"
 #include "tests/harness/test.h"
 
@@ -103,6 +104,7 @@ __attribute__((noreturn)) static void run_test(const struct job *job)
     if (chdir(path_in(job, "work")) != 0)
         FAIL("cannot enter %s: %m", job->folder);
 
+    test_excuse_unreleased_objects();
     job->test->run();
     if (!test_expected_anything())
         FAIL("%s expects nothing", job->test->name);

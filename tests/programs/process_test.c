@@ -94,6 +94,24 @@ TEST(killed_compiler_is_replaced)
     EXPECT_NE(only_compiler(), compiler);
 }
 
+static void *kill_soon(void *compiler)
+{
+    usleep(100000);
+    kill(*(pid_t *)compiler, SIGKILL);
+    return NULL;
+}
+
+TEST(build_outlives_a_compiler_killed_in_the_middle_of_it)
+{
+    build_another();
+    pid_t compiler = only_compiler();
+    kill(compiler, SIGSTOP); /* so that the request stays unanswered */
+    pthread_t killer;
+    EXPECT_EQ(pthread_create(&killer, NULL, kill_soon, &compiler), 0);
+    EXPECT_EQ(result_of_source(STORES("9"), ""), 9);
+    pthread_join(killer, NULL);
+}
+
 TEST(closed_socket_is_not_written_to)
 {
     build_another();
@@ -180,6 +198,7 @@ TEST(child_forked_during_a_compilation_still_specialises, .settings = "WEFT_LOG=
     stirrer = test_kernel(source, "");
     while (!compiles_in_the_background() && !strstr(captured(STDERR_FILENO), "specialised"))
         stir(2000);
+    test_beyond_emulator(TEST_THREADS_AFTER_FORK);
     run_in_child(stir_until_specialised);
     EXPECT_CONTAINS(captured(STDERR_FILENO), "argument-1=3000");
 }

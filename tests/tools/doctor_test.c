@@ -1,6 +1,7 @@
 /* weft doctor, on vendor folders made for the test. Each fix is run as a user would paste it. */
 #include "tests/tools/common.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -74,6 +75,19 @@ TEST(doctor_outlives_faulty_drivers)
     }
 }
 
+TEST(doctor_has_a_fix_for_a_device_that_runs_no_kernel)
+{
+    add_vendor("weft.icd", WEFT_LIBRARY);
+    add_vendor("faulty.icd", FAULTY_LIBRARY);
+    setenv("FAULT", "old-cpu", true);
+    EXPECT_CONTAINS(fix_for(1, "as when a driver needs a newer CPU"), "weft run PROGRAM");
+    setenv("FAULT", "late-crash", true);
+    EXPECT_CONTAINS(fix_for(1, "of 2 crashed: Aborted"), "weft run PROGRAM");
+    unlink(FOLDER "/faulty.icd");
+    setenv("WEFT_COMPILER", "/bin/true", true);
+    EXPECT_CONTAINS(EXITS(1, WEFT("doctor")).out, "true\n      fix: unset $(env");
+}
+
 TEST(doctor_gives_up_on_a_driver_that_hangs, .settings = "FAULT=hang")
 {
     add_vendor("faulty.icd", FAULTY_LIBRARY);
@@ -84,6 +98,11 @@ TEST(doctor_names_the_library_that_a_driver_lacks)
 {
     EXITS(0, TEST_COMMAND("sh", "-c", "sed s/libm.so.6/libq.so.6/ \"$0\" >needy.so", WEFT_LIBRARY));
     add_vendor("needy.icd", "./needy.so");
+    EXPECT_CONTAINS(fix_for(1, "does not load: libq.so.6"), "libq.so.6");
+    /* Its own name is a prefix of the one that it lacks. */
+    EXPECT_EQ(rename("needy.so", "libq.so"), 0);
+    setenv("LD_LIBRARY_PATH", ".", true);
+    add_vendor("needy.icd", "libq.so");
     EXPECT_CONTAINS(fix_for(1, "does not load: libq.so.6"), "libq.so.6");
 }
 

@@ -24,18 +24,49 @@ static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, 
     return CL_SUCCESS;
 }
 
+static const cl_icd_dispatch table;
+/* It serves as the platform and as the device. */
+static const cl_icd_dispatch *object = &table;
+
 static cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
                           cl_device_id *devices, cl_uint *count)
 {
-    (void)platform, (void)type, (void)room, (void)devices, (void)count;
-    return CL_DEVICE_NOT_FOUND;
+    (void)platform, (void)type;
+    if (!has_fault("old-cpu") && !has_fault("late-crash"))
+        return CL_DEVICE_NOT_FOUND;
+    if (room)
+        *devices = (cl_device_id)&object;
+    if (count)
+        *count = 1;
+    return CL_SUCCESS;
 }
+
+static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
+                              size_t *size_out)
+{
+    (void)name;
+    return get_platform_info((cl_platform_id)device, CL_PLATFORM_NAME, size, value, size_out);
+}
+
+static cl_context create_context(const cl_context_properties *properties, cl_uint count,
+                                 const cl_device_id *devices,
+                                 void (*notify)(const char *, const void *, size_t, void *),
+                                 void *data, cl_int *status)
+{
+    (void)properties, (void)count, (void)devices, (void)notify, (void)data;
+    if (has_fault("late-crash"))
+        abort();
+    *status = CL_DEVICE_NOT_AVAILABLE;
+    return NULL;
+}
+
+static const cl_icd_dispatch table = {.clGetPlatformInfo = get_platform_info,
+                                      .clGetDeviceIDs = get_devices,
+                                      .clGetDeviceInfo = get_device_info,
+                                      .clCreateContext = create_context};
 
 static cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
-    static const cl_icd_dispatch table = {.clGetPlatformInfo = get_platform_info,
-                                          .clGetDeviceIDs = get_devices};
-    static const cl_icd_dispatch *platform = &table;
     if (has_fault("crash"))
         abort();
     if (has_fault("exit"))
@@ -45,7 +76,7 @@ static cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *co
     if (has_fault("no-platform"))
         return CL_PLATFORM_NOT_FOUND_KHR;
     if (room)
-        *platforms = (cl_platform_id)&platform;
+        *platforms = (cl_platform_id)&object;
     if (count)
         *count = 1;
     return CL_SUCCESS;
