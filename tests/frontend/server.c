@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -143,11 +144,9 @@ TEST(server_stops_in_the_middle_of_a_build_that_nobody_wants)
 #ifndef __SANITIZE_ADDRESS__
 TEST(server_reports_running_out_of_memory)
 {
+    test_beyond_emulator("qemu ignores this limit, and one set from outside starves qemu itself");
     struct compiler compiler = start();
-    /* By a command, since qemu would ignore the call. */
-    EXPECT_EQ(TEST_COMMAND("prlimit", test_format("--pid=%d", compiler.process), "--data=67108864")
-                  .status,
-              0);
+    EXPECT_EQ(prlimit(compiler.process, RLIMIT_DATA, &(struct rlimit){1 << 26, 1 << 26}, NULL), 0);
     struct weft_reply reply = build(compiler, expanding("(void)(1 + 1);", 9));
     EXPECT_EQ(reply.status, WEFT_REPLY_NO_MEMORY);
     EXPECT_CONTAINS(reply.log, "ran out of memory");

@@ -99,6 +99,12 @@ __attribute__((noreturn)) static void run_test(const struct job *job)
     unsetenv("OCL_ICD_FILENAMES");
     setenv("XDG_CACHE_HOME", path_in(job, "cache"), 1);
     unsetenv("WEFT_CACHE_DIR");
+    /* What a test starts need release nothing, and may be built without AddressSanitizer. This
+     * process has read its own options already. */
+    const char *options = getenv("ASAN_OPTIONS");
+    if (options)
+        setenv("ASAN_OPTIONS", test_format("%s:detect_leaks=0:verify_asan_link_order=0", options),
+               1);
     if (job->test->settings)
         apply_settings(job->test->settings);
     if (chdir(path_in(job, "work")) != 0)
