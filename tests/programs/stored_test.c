@@ -68,19 +68,39 @@ static void check_kernels(cl_program program)
     check_variables_and_printf(program);
 }
 
-TEST(executable_of_the_first_release_runs)
+static void check_executable(const char *name)
 {
-    cl_program program = load_stored("first.bin");
+    cl_program program = load_stored(name);
     EXPECT_CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
     check_kernels(program);
 }
 
-TEST(object_of_the_first_release_links_and_runs)
+static void check_object(const char *name)
 {
-    cl_program object = load_stored("first-object.bin");
+    cl_program object = load_stored(name);
     cl_int status;
     cl_program program =
         clLinkProgram(test_context(), 0, NULL, NULL, 1, &object, NULL, NULL, &status);
     EXPECT_CL(status);
     check_kernels(program);
+}
+
+TEST(executable_of_the_first_release_runs)
+{
+    check_executable("first.bin");
+}
+
+TEST(object_of_the_first_release_links_and_runs)
+{
+    check_object("first-object.bin");
+}
+
+TEST(executable_of_release_1_0_0_runs)
+{
+    check_executable("1.0.0.bin");
+}
+
+TEST(object_of_release_1_0_0_links_and_runs)
+{
+    check_object("1.0.0-object.bin");
 }

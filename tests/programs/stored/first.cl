@@ -1,4 +1,4 @@
-/* The source of first.bin and first-object.bin, which every later release must load and run. They
+/* The source of the binaries in this folder, which every later release must load and run. They
  * were built with -cl-std=CL3.0, by clBuildProgram and clCompileProgram. Never make them again. */
 typedef struct {
     char step;
