@@ -113,15 +113,14 @@ TEST(a_vector_literal_may_swizzle_a_result_after_constants)
 
 TEST(cxx_may_have_such_a_literal_anywhere)
 {
-    const char *source =
-        "#define L(v) (int4)((int2)(7), (v + v).wx)\n"
-        "namespace n { struct S { int4 a, c; S(int4 v) : a(v), c(L(v)) {}"
-        "    int4 f() { return L(a); } friend int4 g(S &s) { return L(s.a); } }; }"
-        "extern \"C\" { kernel void k(global int *out) {"
-        "    struct T { int4 f(int4 v) { return L(v); } } t;"
-        "    n::S s((int4)(1, 2, 3, 4) + (int)get_global_id(0));"
-        "    int4 w = s.c + s.f() + g(s) + t.f(s.a) + [&] { return L(s.a); }();"
-        "    *out = w.x * 1000 + w.y * 100 + w.z * 10 + w.w; } }";
+    const char *source = "#define L(v) (int4)((int2)(7), (v + v).wx)\n"
+                         "namespace n { struct S { int4 a, c; S(int4 v) : a(v), c(L(v)) {}"
+                         "    int4 f() { return L(a); } friend int4 g(S &s) { return L(s.a); } }; }"
+                         "extern \"C\" { kernel void k(global int *out) {"
+                         "    struct T { int4 f(int4 v) { return L(v); } } t;"
+                         "    n::S s((int4)(1, 2, 3, 4) + (int)get_global_id(0));"
+                         "    int4 w = s.c + s.f() + g(s) + t.f(s.a) + [&] { return L(s.a); }();"
+                         "    *out = w.x * 1000 + w.y * 100 + w.z * 10 + w.w; } }";
     EXPECT_EQ(result_of(test_build(source, "-cl-std=CLC++"), "k"), 5 * 7782);
 }
 
