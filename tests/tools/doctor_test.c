@@ -35,7 +35,10 @@ static void expect_cure(int status, const char *complaint)
     /* A fix that reached past the test's folder would change this machine. */
     char *fix = fix_for(status, complaint);
     EXPECT_LACKS(fix, "/etc/");
-    char *script = test_format("%s\nexec \"$0\" doctor", fix);
+    /* The compiler beside a foreign library cannot start, so an unset variable names this one. */
+    const char *compiler =
+        test_is_foreign() ? "export WEFT_COMPILER=\"${WEFT_COMPILER-$TEST_COMPILER}\"" : "";
+    char *script = test_format("%s\n%s\nexec \"$0\" doctor", fix, compiler);
     char *report = EXITS(0, TEST_COMMAND("sh", "-c", script, WEFT_PATH)).out;
     EXPECT_LACKS(report, complaint);
     EXPECT_CONTAINS(report, "gives the right answer\n0 problems");
@@ -118,7 +121,10 @@ TEST(doctor_finds_variables_that_get_in_the_way)
 {
     setenv("WEFT_COMPILER", "absent", true);
     expect_cure(1, "cannot find the compiler");
-    unsetenv("WEFT_COMPILER");
+    if (test_is_foreign())
+        setenv("WEFT_COMPILER", test_compiler_path(), true);
+    else
+        unsetenv("WEFT_COMPILER");
     setenv("WEFT_AS", "absent", true);
     expect_cure(1, "the platform 'Weft' has no device");
     unsetenv("WEFT_AS");
