@@ -91,6 +91,9 @@ void weft_tune_function(const struct weft_machine *machine, LLVMValueRef functio
                   machine->target.tuning[0] ? machine->target.tuning : "generic");
     /* The loader knows few of the C library's functions. */
     set_attribute(function, "no-builtins", "");
+    /* Without FMA, a refined estimate can miss a quotient by more than relaxed maths allows. */
+    if (!machine->fma)
+        set_attribute(function, "reciprocal-estimates", "!divf,!vec-divf");
     if (machine->mask_registers) {
         set_attribute(function, "prefer-vector-width", "512");
         set_attribute(function, "min-legal-vector-width", "512");

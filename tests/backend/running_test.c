@@ -366,3 +366,27 @@ TEST(an_update_may_be_better_aligned_than_its_buffer, .settings = "WEFT_SPECIALI
     EXPECT_CL(clFinish(test_queue()));
     EXPECT_EQ(words[1], 7);
 }
+
+#ifdef __x86_64__
+TEST(relaxed_division_keeps_its_bound_without_fma, .settings = "WEFT_CPU=sse2")
+{
+    enum { ITEMS = 1 << 16 };
+    static float x[ITEMS], y[ITEMS], quotients[ITEMS];
+    uint64_t state = 1;
+    for (int i = 0; i < ITEMS; i++) {
+        x[i] = i ? 1 + (float)(test_random(&state) >> 41) * 0x1p-23F : 0x1.081e54p+3F;
+        y[i] = i ? 1 + (float)(test_random(&state) >> 41) * 0x1p-23F : 0x1.0c2e92p-4F;
+    }
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global float *x, global float *y, global float *q) {
+                             int i = get_global_id(0);
+                             q[i] = x[i] / y[i];
+                         }),
+                         "-cl-fast-relaxed-math"),
+             RANGE_1D(ITEMS, 64), ARG_ARRAY(x), ARG_ARRAY(y), ARG_ARRAY(quotients));
+    for (int i = 0; i < ITEMS; i++) {
+        double exact = (double)x[i] / y[i], ulp = i ? exact < 1 ? 0x1p-24 : 0x1p-23 : 0x1p-17;
+        double error = (quotients[i] - exact) / ulp;
+        EXPECT_THAT(error >= -2.5 && error <= 2.5, "%a / %a is %g ulp out", x[i], y[i], error);
+    }
+}
+#endif
