@@ -73,6 +73,8 @@ static void choose_schedulers(const struct weft_job *job)
 {
     bool schedules = weft_knows(job, WEFT_FACT_HOT) || !job->machine->x86;
     weft_llvm_set_switch("enable-misched", schedules);
+    /* To spare registers, it would run one chain after another instead of side by side. */
+    weft_llvm_set_switch("misched-regpressure", !job->body->spills_on_purpose);
     weft_llvm_set_switch("post-RA-scheduler", schedules);
 }
 

@@ -1,7 +1,7 @@
 /* Widens loads and stores. An inactive lane touches nothing that could fault or that another
  * thread could see; where the CPU has no cheap mask, a test picks the path for all lanes. */
 #include "compiler/ir/origin.h"
-#include "compiler/vectorise/transfer.h"
+#include "compiler/vectorise/swaps.h"
 
 #include <stdlib.h>
 
@@ -64,12 +64,21 @@ static void take_apart(struct weft_transfer *t, LLVMValueRef value)
     }
 }
 
-static LLVMValueRef put_together(const struct weft_transfer *t)
+static void take_stored_value(struct weft_transfer *t)
+{
+    take_apart(t, weft_wide(t->w, LLVMGetOperand(t->original, 0)));
+    t->parts[0] = weft_swap_lanes(t, t->parts[0]);
+}
+
+static LLVMValueRef put_together(struct weft_transfer *t)
 {
     const struct weft_builder *b = t->w->b;
     LLVMTypeRef type = weft_accessed_type(t->original);
-    if (!is_load(t) || !weft_is_vector(type))
-        return is_load(t) ? t->parts[0] : NULL;
+    if (!is_load(t))
+        return NULL;
+    t->parts[0] = weft_swap_lanes(t, t->parts[0]);
+    if (!weft_is_vector(type))
+        return t->parts[0];
     LLVMValueRef value = LLVMGetPoison(weft_wide_type(type, t->w->width));
     unsigned each = LLVMGetVectorSize(type) / t->count, bits = 8 * t->size / each;
     for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
@@ -90,7 +99,7 @@ static LLVMValueRef access_all_lanes(struct weft_transfer t)
     if (is_load(&t)) {
         weft_load_all_lanes(&t);
     } else {
-        take_apart(&t, weft_wide(t.w, LLVMGetOperand(t.original, 0)));
+        take_stored_value(&t);
         weft_store_all_lanes(&t);
     }
     return put_together(&t);
@@ -113,12 +122,12 @@ static void fetch_lines(const struct weft_transfer *t)
 static LLVMValueRef access_with_mask(struct weft_transfer t)
 {
     const struct weft_builder *b = t.w->b;
-    LLVMValueRef address = t.addresses.base, mask = t.w->mask;
+    LLVMValueRef address = t.addresses.base, mask = weft_swap_mask(&t, t.w->mask);
     LLVMTypeRef overloads[] = {lanes_type(&t), LLVMTypeOf(address), NULL};
     if (!t.w->job->machine->mask_registers)
         fetch_lines(&t);
     if (!is_load(&t)) {
-        take_apart(&t, weft_wide(t.w, LLVMGetOperand(t.original, 0)));
+        take_stored_value(&t);
         weft_like_original(&t, weft_call_intrinsic(b, "llvm.masked.store", overloads,
                                                    (LLVMValueRef[]){t.parts[0], address, mask}, 3));
         return NULL;
@@ -136,7 +145,7 @@ static LLVMValueRef access_with_mask(struct weft_transfer t)
 static void store_by_rewriting(struct weft_transfer t)
 {
     const struct weft_builder *b = t.w->b;
-    take_apart(&t, weft_wide(t.w, LLVMGetOperand(t.original, 0)));
+    take_stored_value(&t);
     LLVMValueRef old = weft_load(b, lanes_type(&t), t.addresses.base, 1);
     weft_store(b, weft_blend(b, t.w->mask, t.parts[0], old), t.addresses.base, 1);
 }
@@ -170,7 +179,7 @@ static LLVMValueRef access_any_lanes(struct weft_transfer t)
         return put_together(&t);
     }
     if (!is_load(&t) && machine->mask_registers && t.size >= 4 && t.count == 1) {
-        take_apart(&t, weft_wide(t.w, LLVMGetOperand(t.original, 0)));
+        take_stored_value(&t);
         weft_scatter(&t, t.w->mask);
         return NULL;
     }
@@ -179,26 +188,45 @@ static LLVMValueRef access_any_lanes(struct weft_transfer t)
     return weft_repeat_per_lane(t.w, t.original);
 }
 
-static LLVMValueRef choose_at_run_time(LLVMValueRef condition, struct weft_transfer usual,
-                                       struct weft_transfer otherwise)
+struct path {
+    LLVMValueRef (*access)(struct weft_transfer);
+    struct weft_transfer t;
+};
+
+static LLVMValueRef choose_at_run_time(LLVMValueRef condition, struct path usual,
+                                       struct path otherwise)
 {
-    const struct weft_builder *b = usual.w->b;
+    const struct weft_builder *b = usual.t.w->b;
     LLVMBasicBlockRef paths[] = {weft_new_block(b, ""), weft_new_block(b, "")},
                       after = weft_new_block(b, "");
     weft_expect_taken(b, LLVMBuildCondBr(b->ir, condition, paths[0], paths[1]));
     LLVMValueRef result =
-        is_load(&usual)
-            ? weft_new_variable(b, weft_wide_type(LLVMTypeOf(usual.original), usual.w->width))
+        is_load(&usual.t)
+            ? weft_new_variable(b, weft_wide_type(LLVMTypeOf(usual.t.original), usual.t.w->width))
             : NULL;
     for (int i = 0; i < 2; i++) {
         weft_build_in(b, paths[i]);
-        LLVMValueRef value = i ? access_any_lanes(otherwise) : access_all_lanes(usual);
+        LLVMValueRef value = i ? otherwise.access(otherwise.t) : usual.access(usual.t);
         if (result)
             weft_store(b, value, result, LLVMGetAlignment(result));
         LLVMBuildBr(b->ir, after);
     }
     weft_build_in(b, after);
     return result ? weft_read(b, result) : NULL;
+}
+
+static LLVMValueRef test_swaps(struct weft_transfer t)
+{
+    struct weft_transfer run = t;
+    run.addresses = (struct weft_addresses){.stride = t.size};
+    if (!weft_knows(t.w->job, WEFT_FACT_HOT) || !weft_may_swap_lanes(&t) ||
+        (t.w->mask && !can_mask(&run)))
+        return access_any_lanes(t);
+    run = t;
+    LLVMValueRef is_run = weft_test_swapped_lanes(&run);
+    return choose_at_run_time(is_run,
+                              (struct path){t.w->mask ? access_with_mask : access_all_lanes, run},
+                              (struct path){access_any_lanes, t});
 }
 
 static LLVMValueRef test_stride(struct weft_transfer t, int64_t stride)
@@ -217,7 +245,8 @@ static LLVMValueRef test_stride(struct weft_transfer t, int64_t stride)
         weft_narrow_mask(b, w->mask, weft_compare(b, LLVMIntEQ, offsets, expected));
     usual.addresses = (struct weft_addresses){
         .base = weft_lane_address(w, usual.addresses, weft_integer(b->i64, 0)), .stride = stride};
-    return choose_at_run_time(weft_all(b, agree), usual, t);
+    return choose_at_run_time(weft_all(b, agree), (struct path){access_all_lanes, usual},
+                              (struct path){test_swaps, t});
 }
 
 /* Some lane is active, so a load from a buffer cannot fault while it keeps to one page. */
@@ -280,5 +309,6 @@ LLVMValueRef weft_widen_access(struct weft_widener *w, LLVMValueRef access)
     }
     if (is_cheap || (t.addresses.offsets && (is_load(&t) || !weft_knows(w->job, WEFT_FACT_HOT))))
         return access_any_lanes(t);
-    return choose_at_run_time(is_safe_for_all_lanes(&t), t, t);
+    return choose_at_run_time(is_safe_for_all_lanes(&t), (struct path){access_all_lanes, t},
+                              (struct path){access_any_lanes, t});
 }

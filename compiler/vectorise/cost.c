@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { USUAL_TRIPS = 16, MISPREDICTION = 6, CALL = 20 };
+enum { USUAL_TRIPS = 16, MISPREDICTION = 6, CALL = 20, OPERATIONS_PER_CYCLE = 3 };
 /* Lanes idle in a loop that they leave at different times. */
 static const double idle_factor = 1.5;
 
@@ -210,4 +210,52 @@ unsigned weft_register_pressure(const struct weft_machine *machine,
         }
     }
     return most;
+}
+
+static unsigned latency_of(LLVMValueRef value)
+{
+    if (is_division(value) || weft_opcode(value) == LLVMFDiv || weft_calls(value, "llvm.sqrt"))
+        return 14;
+    if (weft_calls(value, "llvm.fma"))
+        return 4;
+    LLVMOpcode opcode = weft_opcode(value);
+    return opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul || opcode == LLVMMul ? 3
+                                                                                               : 1;
+}
+
+static double issue_slots(const struct estimate *e, LLVMValueRef value)
+{
+    if (weft_address_of(value))
+        return access_cost(e, value, false);
+    bool multiplies_reals = weft_opcode(value) == LLVMFMul || weft_calls(value, "llvm.fma");
+    return fmax(registers(e, LLVMTypeOf(value)), 1) * (multiplies_reals ? 1.5 : 1);
+}
+
+double weft_vectors_to_hide_latency(const struct weft_machine *machine,
+                                    const struct weft_shapes *shapes, const struct weft_loop *loop,
+                                    unsigned width)
+{
+    const struct estimate e = {machine, shapes, width};
+    struct weft_map ready = {0};
+    unsigned longest = 0;
+    double operations = 1;
+    for (size_t i = 0; i < loop->blocks.count; i++) {
+        const struct weft_block *block = loop->blocks.items[i];
+        WEFT_EACH_INSTRUCTION (value, block->ref) {
+            if (block->rare || weft_shape_of(shapes, value).kind <= WEFT_CONGRUENT)
+                continue;
+            unsigned *cycle = WEFT_NEW(unsigned, 1);
+            for (unsigned k = 0; k < weft_operand_count(value); k++) {
+                const unsigned *input = weft_map_get(&ready, LLVMGetOperand(value, k));
+                *cycle = input && *input > *cycle ? *input : *cycle;
+            }
+            if (!LLVMIsAPHINode(value) && weft_opcode(value) != LLVMBitCast) {
+                *cycle += latency_of(value);
+                operations += issue_slots(&e, value);
+            }
+            weft_map_put(&ready, value, cycle);
+            longest = *cycle > longest ? *cycle : longest;
+        }
+    }
+    return longest * OPERATIONS_PER_CYCLE / operations;
 }

@@ -19,6 +19,11 @@ struct weft_cost weft_estimate_cost(const struct weft_machine *machine,
 unsigned weft_register_pressure(const struct weft_machine *machine,
                                 const struct weft_shapes *shapes, const struct weft_loop *loop);
 
+/* How many vectors of that width keep the units busy during the longest chain in a loop's body. */
+double weft_vectors_to_hide_latency(const struct weft_machine *machine,
+                                    const struct weft_shapes *shapes, const struct weft_loop *loop,
+                                    unsigned width);
+
 /* The slow form that an instruction would take in a vector, as the report names it; or null. */
 const char *weft_obstacle(const struct weft_shapes *along, LLVMValueRef value);
 

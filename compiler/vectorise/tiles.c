@@ -125,7 +125,8 @@ static unsigned styled(const struct choice *c, unsigned count, unsigned most)
     return weft_knows(c->job, WEFT_STYLE_NARROWER) && count > 1 ? count / 2 : count;
 }
 
-/* Spills cost less than idle units, so the registers may be overbooked a little. */
+/* Spills cost less than idle units, so the registers may be overbooked a little, and more where the
+ * work is one long chain. */
 static unsigned count_vectors(const struct choice *c, const struct weft_shapes *shapes,
                               unsigned vector, struct weft_cost cost)
 {
@@ -134,11 +135,16 @@ static unsigned count_vectors(const struct choice *c, const struct weft_shapes *
     unsigned count = cost.instructions > LARGEST_DOUBLED                               ? 1
                      : cost.instructions > LARGEST_QUADRUPLED && !cost.busiest->parent ? 2
                                                                                        : 4;
-    while (count > 1 &&
-           count * bytes > (count == 2 ? 2 : 1) * machine->vector_registers * machine->vector_bytes)
+    unsigned all_registers = machine->vector_registers * machine->vector_bytes;
+    while (count > 1 && count * bytes > (count == 2 ? 2 : 1) * all_registers)
         count /= 2;
-    if (shapes->diverges)
+    if (shapes->diverges) {
         count = smaller(count, 2);
+    } else if (count > 1 && 2 * count * bytes <= 3 * all_registers &&
+               weft_vectors_to_hide_latency(machine, shapes, cost.busiest, vector) > 1.1 * count) {
+        count *= 2;
+        c->job->body->spills_on_purpose |= !cost.busiest->parent && count * bytes > all_registers;
+    }
     return styled(c, count, smaller(c->widest / vector, WEFT_MOST_ROWS));
 }
 

@@ -15,6 +15,7 @@ struct weft_transfer {
     int64_t size; /* of an element */
     unsigned count;
     struct weft_addresses addresses;
+    LLVMValueRef swap; /* null, or lane 0's offset if the lanes are out of order; see swaps.h */
     LLVMValueRef parts[WEFT_MOST_PARTS]; /* a vector for each of the elements */
 };
 

@@ -256,6 +256,36 @@ TEST(an_index_summed_in_a_loop_is_still_affine)
                  "gather");
 }
 
+TEST(a_partner_in_the_same_vector_is_reached_by_a_shuffle)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global int *a, global int *b) {
+                             int i = get_global_id(0);
+                             b[i] = a[i ^ 1];
+                         }),
+                         HOT, "8,1,1", "tidy");
+    EXPECT_CONTAINS(code, "<i32 1, i32 0, i32 3, i32 2, i32 5, i32 4, i32 7, i32 6");
+}
+
+TEST(a_long_chain_gets_more_vectors_than_independent_sums)
+{
+    const char *source = SOURCE(kernel void k(global float *a, int n) {
+        float x = a[get_global_id(0)], y = x + 1;
+        for (int j = 0; j < n; j++) {
+            x = x * x + FIRST;
+            y = y * y + SECOND;
+            x = x * x + FIRST;
+            y = y * y + SECOND;
+        }
+        a[get_global_id(0)] = x + y;
+    });
+    EXPECT_CONTAINS(
+        COMPILE(test_format("#define FIRST y\n#define SECOND x\n%s", source), HOT, "256,1,1"),
+        "tile of 64 x 1");
+    EXPECT_CONTAINS(
+        COMPILE(test_format("#define FIRST 1\n#define SECOND 2\n%s", source), HOT, "256,1,1"),
+        "tile of 32 x 1");
+}
+
 TEST(a_huge_switch_is_not_widened)
 {
     enum { CASES = 2500, CASE_BYTES = 64 };

@@ -2,6 +2,7 @@
 #include "tests/harness/opencl.h"
 
 #include <limits.h>
+#include <string.h>
 
 #define IN_EACH_FORM(name)                                                              \
     static void name(void);                                                             \
@@ -29,6 +30,34 @@ static int *small_numbers(size_t count, unsigned limit)
     for (size_t i = 0; i < count; i++)
         numbers[i] = (int)(test_random(&state) % limit);
     return numbers;
+}
+
+IN_EACH_FORM(a_sorting_step_exchanges_with_a_partner_at_any_distance)
+{
+    cl_kernel kernel = test_kernel(SOURCE(kernel void k(global int *keys, global int *distance) {
+                                       int i = get_global_id(0), partner = i ^ distance[0];
+                                       int mine = 0, theirs = 0;
+                                       if (partner > i) {
+                                           mine = keys[i];
+                                           theirs = keys[partner];
+                                       }
+                                       if (mine > theirs) {
+                                           keys[i] = theirs;
+                                           keys[partner] = mine;
+                                       }
+                                   }),
+                                   "");
+    const int *before = small_numbers(COUNT, 1000);
+    for (int distance[1] = {1}; distance[0] < 64; distance[0]++) {
+        int keys[COUNT];
+        memcpy(keys, before, sizeof keys);
+        TEST_RUN(kernel, RANGE_1D(COUNT, 64), ARG_ARRAY(keys), ARG_ARRAY(distance));
+        for (int i = 0; i < COUNT; i++) {
+            int partner = i ^ distance[0];
+            EXPECT_EQ(keys[i],
+                      before[(before[i] > before[partner]) == (partner > i) ? partner : i]);
+        }
+    }
 }
 
 IN_EACH_FORM(a_value_leaves_a_divergent_loop_beside_a_private_array)

@@ -205,6 +205,22 @@ static struct node *neighbours(struct builder *builder)
     return block;
 }
 
+/* out[i ^ k] += in[i ^ m], in all work-items or in some. */
+static struct node *butterfly(struct builder *builder)
+{
+    struct type type =
+        chance(builder, 80) ? type_of(random_type(builder).scalar, 1) : random_type(builder);
+    struct node *places[2];
+    for (int i = 0; i < 2; i++) {
+        struct node *partner = with_number(builder, BIT_XOR, id(builder, ID_LINEAR),
+                                           PICK(builder, 1, 2, 3, 4, 7, 8, 13, 16, 37));
+        places[i] = place(builder, new_buffer(builder, i ? INPUT : HIDDEN, type),
+                          with_number(builder, ADD, partner, PICK(builder, 0, 0, 0, 3, 64)));
+    }
+    return when(builder, chance(builder, 60) ? condition(builder, VARYING, 0) : NULL,
+                add_to(builder, places[0], places[1]));
+}
+
 static struct node *exchange(struct builder *builder, struct node *target, struct node *value,
                              bool is_contested)
 {
@@ -258,6 +274,8 @@ struct node *idiom(struct builder *builder)
         return stencil(builder);
     if (roll < 45)
         return neighbours(builder);
-    return builder->kernel->launch.dimensions == 1 && roll < 75 ? grid_stride(builder)
+    if (roll < 55)
+        return butterfly(builder);
+    return builder->kernel->launch.dimensions == 1 && roll < 78 ? grid_stride(builder)
                                                                 : product(builder);
 }
