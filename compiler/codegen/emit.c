@@ -69,11 +69,12 @@ static bool reduces_strength(const struct weft_job *job)
 }
 
 /* Scheduling takes time with the square of a block's accesses, and x86 CPUs reorder anyway. */
-static void choose_schedulers(const struct weft_job *job)
+static void choose_machine_passes(const struct weft_job *job)
 {
+    weft_llvm_set_switch("disable-lsr", !reduces_strength(job));
     bool schedules = weft_knows(job, WEFT_FACT_HOT) || !job->machine->x86;
     weft_llvm_set_switch("enable-misched", schedules);
-    /* To spare registers, it would run one chain after another instead of side by side. */
+    /* To spare registers, the scheduler would undo the interleaving of chains. */
     weft_llvm_set_switch("misched-regpressure", !job->body->spills_on_purpose);
     weft_llvm_set_switch("post-RA-scheduler", schedules);
 }
@@ -83,8 +84,7 @@ bool weft_emit_object(struct weft_job *job)
     hide_constants(job->module);
     weft_run_module_passes(job->machine, job->module, "globaldce");
     define_needs(job);
-    weft_llvm_set_switch("disable-lsr", !reduces_strength(job));
-    choose_schedulers(job);
+    choose_machine_passes(job);
     char *error;
     LLVMMemoryBufferRef object;
     if (LLVMTargetMachineEmitToMemoryBuffer(job->machine->llvm, job->module, LLVMObjectFile, &error,
@@ -100,6 +100,7 @@ bool weft_emit_object(struct weft_job *job)
 
 void weft_dump_assembly(struct weft_job *job)
 {
+    choose_machine_passes(job);
     LLVMModuleRef copy = LLVMCloneModule(job->module);
     hide_constants(copy);
     char *error;

@@ -215,14 +215,15 @@ static LLVMValueRef choose_at_run_time(LLVMValueRef condition, struct path usual
     return result ? weft_read(b, result) : NULL;
 }
 
+static bool may_swap(const struct weft_transfer *t)
+{
+    return t->addresses.base && t->addresses.offsets &&
+           weft_may_swap_lanes(t->w->job->machine, t->w->along, t->original, t->w->mask);
+}
+
 static LLVMValueRef test_swaps(struct weft_transfer t)
 {
     struct weft_transfer run = t;
-    run.addresses = (struct weft_addresses){.stride = t.size};
-    if (!weft_knows(t.w->job, WEFT_FACT_HOT) || !weft_may_swap_lanes(&t) ||
-        (t.w->mask && !can_mask(&run)))
-        return access_any_lanes(t);
-    run = t;
     LLVMValueRef is_run = weft_test_swapped_lanes(&run);
     return choose_at_run_time(is_run,
                               (struct path){t.w->mask ? access_with_mask : access_all_lanes, run},
@@ -246,7 +247,7 @@ static LLVMValueRef test_stride(struct weft_transfer t, int64_t stride)
     usual.addresses = (struct weft_addresses){
         .base = weft_lane_address(w, usual.addresses, weft_integer(b->i64, 0)), .stride = stride};
     return choose_at_run_time(weft_all(b, agree), (struct path){access_all_lanes, usual},
-                              (struct path){test_swaps, t});
+                              (struct path){may_swap(&t) ? test_swaps : access_any_lanes, t});
 }
 
 /* Some lane is active, so a load from a buffer cannot fault while it keeps to one page. */
@@ -294,6 +295,8 @@ LLVMValueRef weft_widen_access(struct weft_widener *w, LLVMValueRef access)
         return weft_repeat_per_lane(w, access);
     if (shape.kind == WEFT_LIKELY && shape.stride == t.size * t.count)
         return test_stride(t, shape.stride);
+    if (may_swap(&t))
+        return test_swaps(t);
     if (t.addresses.offsets)
         weft_report(w, access, is_load(&t) ? "gather" : "scatter");
     if (!w->mask)

@@ -2,7 +2,7 @@
 
 #include "compiler/codegen/estimate.h"
 #include "compiler/order/runs.h"
-#include "compiler/vectorise/widen.h"
+#include "compiler/vectorise/swaps.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,6 +40,8 @@ static double access_cost(const struct estimate *e, LLVMValueRef access, bool ma
         return e->width * (masked ? 6.0 : 3.0);
     if (shape.kind <= WEFT_LIKELY && llabs(shape.stride) == size)
         return whole * (size == element ? 1 : 3) + masked + (shape.kind == WEFT_LIKELY ? 4 : 0);
+    if (weft_may_swap_lanes(e->machine, e->along, access, masked))
+        return whole * 2 + masked + 4;
     if (shape.kind == WEFT_EXACT && !masked)
         return e->width * pieces *
                    (LLVMIsALoadInst(access) && llabs(shape.stride) <= 4 * size ? 0.5 : 1.5) +
@@ -212,6 +214,7 @@ unsigned weft_register_pressure(const struct weft_machine *machine,
     return most;
 }
 
+/* In cycles, about as recent x86 and Arm cores take. */
 static unsigned latency_of(LLVMValueRef value)
 {
     if (is_division(value) || weft_opcode(value) == LLVMFDiv || weft_calls(value, "llvm.sqrt"))

@@ -136,9 +136,8 @@ static struct weft_shape of_arithmetic(const struct weft_shapes *s, LLVMValueRef
         return b.kind == WEFT_UNIFORM && (!by_constant || constant >= 16) ? likely(a) : varying;
     default: return varying;
     }
-    /* Bitwise operations keep the stride where they leave the low bits alone. An xor that does not
-     * only swaps lanes, which costs little more. */
-    if (by_constant && opcode != LLVMXor && (constant & 15) != (opcode == LLVMAnd ? 15 : 0))
+    /* Bitwise operations keep the stride where they leave the low bits alone. */
+    if (by_constant && (constant & 15) != (opcode == LLVMAnd ? 15 : 0))
         return varying;
     return b.kind == WEFT_UNIFORM ? likely(a) : a.kind == WEFT_UNIFORM ? likely(b) : varying;
 }

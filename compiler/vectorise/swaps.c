@@ -1,27 +1,52 @@
 #include "compiler/vectorise/swaps.h"
 
+#include "compiler/bridge/utilities.h"
+#include "compiler/ir/origin.h"
+
 enum { DEEPEST_XOR = 5 };
 
+static bool counts_up(struct weft_shape shape)
+{
+    return shape.kind <= WEFT_LIKELY && shape.stride == 1;
+}
+
+/* Through casts, and sums with uniform values. */
 static bool comes_from_xor(const struct weft_shapes *along, LLVMValueRef value, unsigned depth)
 {
-    if (weft_shape_of(along, value).kind != WEFT_LIKELY || !depth)
+    LLVMOpcode opcode = weft_opcode(value);
+    if (!depth || !LLVMIsAInstruction(value) ||
+        !(LLVMIsACastInst(value) || opcode == LLVMGetElementPtr || opcode == LLVMAdd ||
+          opcode == LLVMOr || opcode == LLVMAnd || opcode == LLVMXor))
         return false;
-    if (weft_opcode(value) == LLVMXor)
-        return true;
-    for (unsigned i = 0; i < weft_operand_count(value); i++)
-        if (comes_from_xor(along, LLVMGetOperand(value, i), depth - 1))
-            return true;
-    return false;
+    LLVMValueRef moving = NULL;
+    for (unsigned i = 0; i < weft_operand_count(value); i++) {
+        if (weft_is_uniform(along, LLVMGetOperand(value, i)))
+            continue;
+        if (moving)
+            return false;
+        moving = LLVMGetOperand(value, i);
+    }
+    return moving && (opcode == LLVMXor ? counts_up(weft_shape_of(along, moving))
+                                        : comes_from_xor(along, moving, depth - 1));
 }
 
-bool weft_may_swap_lanes(const struct weft_transfer *t)
+bool weft_may_swap_lanes(const struct weft_machine *machine, const struct weft_shapes *along,
+                         LLVMValueRef access, bool is_masked)
 {
-    return t->count == 1 && t->addresses.base && t->addresses.offsets &&
-           !(t->size & (t->size - 1)) &&
-           comes_from_xor(t->w->along, weft_address_of(t->original), DEEPEST_XOR);
+    LLVMValueRef address = weft_address_of(access);
+    LLVMTypeRef type = weft_accessed_type(access);
+    if (weft_part_count(type) || weft_shape_of(along, address).kind < WEFT_LIKELY ||
+        !weft_origin_of(address).small || !comes_from_xor(along, address, DEEPEST_XOR))
+        return false;
+    uint64_t size = LLVMStoreSizeOfType(machine->layout, type);
+    struct weft_llvm_offset added;
+    bool is_element = LLVMIsAGetElementPtrInst(address) && weft_llvm_gep_offset(address, &added) &&
+                      (added.count != 1 || added.scales[0] == (int64_t)size);
+    return is_element && !(size & (size - 1)) &&
+           (!is_masked || machine->mask_registers || (machine->masked_access && size >= 4));
 }
 
-/* Inactive lanes must agree too, so what they hold cannot mislead it. */
+/* All lanes are tested, active or not, so that a poison lane 0 cannot give a wrong run. */
 LLVMValueRef weft_test_swapped_lanes(struct weft_transfer *t)
 {
     const struct weft_builder *b = t->w->b;

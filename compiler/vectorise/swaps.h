@@ -5,8 +5,9 @@
 
 #include "compiler/vectorise/transfer.h"
 
-/* Whether the address is worked out in a way that makes the test below worth its code. */
-bool weft_may_swap_lanes(const struct weft_transfer *t);
+/* Whether a scalar access has such an index, and the CPU can make it as one vector. */
+bool weft_may_swap_lanes(const struct weft_machine *machine, const struct weft_shapes *along,
+                         LLVMValueRef access, bool is_masked);
 
 /* Builds the test that lane i is at element i ^ k of a run. Makes `t` describe the run and k. */
 LLVMValueRef weft_test_swapped_lanes(struct weft_transfer *t);

@@ -18,7 +18,8 @@ enum {
     MOST_WIDENED_BLOCKS = 4000,     /* in the body; the masks of more take quadratic time */
     MOST_PRIVATE_BYTES = 64 * 1024, /* for each lane */
     MOST_ROWS = 4,
-    UNSURE = 3, /* the factor by which the costs may be out */
+    MOST_OVERBOOKED = 3, /* times the registers; double-precision built-ins still gain at that */
+    UNSURE = 3,          /* the factor by which the costs may be out */
 };
 
 static const struct weft_tile single = {.width = 1, .rows = 1};
@@ -138,14 +139,25 @@ static unsigned count_vectors(const struct choice *c, const struct weft_shapes *
     unsigned all_registers = machine->vector_registers * machine->vector_bytes;
     while (count > 1 && count * bytes > (count == 2 ? 2 : 1) * all_registers)
         count /= 2;
-    if (shapes->diverges) {
+    bool is_idle =
+        weft_vectors_to_hide_latency(machine, shapes, cost.busiest, vector) > 1.1 * count;
+    if (shapes->diverges)
         count = smaller(count, 2);
-    } else if (count > 1 && 2 * count * bytes <= 3 * all_registers &&
-               weft_vectors_to_hide_latency(machine, shapes, cost.busiest, vector) > 1.1 * count) {
+    else if (is_idle && count > 1 && count * cost.instructions <= LARGEST_DOUBLED &&
+             2 * count * bytes <= MOST_OVERBOOKED * all_registers)
         count *= 2;
-        c->job->body->spills_on_purpose |= !cost.busiest->parent && count * bytes > all_registers;
-    }
+    /* A large rival takes a core for a second, which is wasted if the units are busy already. */
+    if (cost.instructions > LARGEST_DOUBLED && !is_idle)
+        return 1;
     return styled(c, count, smaller(c->widest / vector, WEFT_MOST_ROWS));
+}
+
+static bool overflows_registers(const struct choice *c, struct weft_tile tile,
+                                struct weft_cost cost)
+{
+    const struct weft_machine *machine = c->job->machine;
+    return weft_register_pressure(machine, tile.along, cost.busiest) * tile.width >
+           machine->vector_registers * machine->vector_bytes;
 }
 
 static void widen_further(const struct choice *c, struct weft_cost cost)
@@ -160,6 +172,8 @@ static void widen_further(const struct choice *c, struct weft_cost cost)
         struct weft_tile wider = tile_of(c, width, true);
         if (cost_of(c, wider).wide <= 1.1 * cost.wide) {
             *fast = wider;
+            c->job->body->spills_on_purpose |=
+                !cost.busiest->parent && width > 2 * vector && overflows_registers(c, wider, cost);
             /* Such a loop waits on its loads, whether or not the guesses hold. */
             if (c->region->safe.along &&
                 wider.along->schedule->levels[cost.busiest->index].divergent &&

@@ -266,6 +266,15 @@ TEST(a_partner_in_the_same_vector_is_reached_by_a_shuffle)
     EXPECT_CONTAINS(code, "<i32 1, i32 0, i32 3, i32 2, i32 5, i32 4, i32 7, i32 6");
 }
 
+TEST(a_partner_that_no_shuffle_reaches_is_reported)
+{
+    EXPECT_CONTAINS(COMPILE(SOURCE(kernel void k(global float2 * a, global float2 * b) {
+                                b[get_global_id(0)] = a[get_global_id(0) ^ 1];
+                            }),
+                            HOT, "256,1,1"),
+                    "gather");
+}
+
 TEST(a_long_chain_gets_more_vectors_than_independent_sums)
 {
     const char *source = SOURCE(kernel void k(global float *a, int n) {
