@@ -69,21 +69,70 @@ static LLVMValueRef do_lane(struct weft_widener *w, LLVMValueRef instruction,
     return weft_copy(w, instruction, operands);
 }
 
+/* An array in memory for each scalar in a result. Putting a lane into a register instead would
+ * store and reload the whole vector each time, and stall on it. */
+struct results {
+    LLVMTypeRef type; /* of one lane */
+    LLVMValueRef array;
+    struct results *parts;
+};
+
+static struct results new_results(const struct weft_widener *w, LLVMTypeRef type)
+{
+    struct results results = {.type = type};
+    unsigned count = weft_part_count(type);
+    if (!count) {
+        results.array =
+            weft_new_variable(w->b, weft_wide_type(type == w->b->i1 ? w->b->i32 : type, w->width));
+        return results;
+    }
+    results.parts = WEFT_NEW(struct results, count);
+    for (unsigned i = 0; i < count; i++)
+        results.parts[i] = new_results(w, weft_part_type(type, i));
+    return results;
+}
+
+static void keep_result(const struct weft_builder *b, const struct results *results,
+                        LLVMValueRef lane, LLVMValueRef value)
+{
+    LLVMValueRef array = results->array;
+    if (!array) {
+        for (unsigned i = 0; i < weft_part_count(results->type); i++)
+            keep_result(b, &results->parts[i], lane, weft_part(b, value, i));
+    } else if (is_addressable(b, LLVMGetAllocatedType(array))) {
+        weft_store(b, results->type == b->i1 ? weft_resize(b, value, b->i32, true) : value,
+                   element_address(b, array, lane), 1);
+    } else {
+        weft_store(b, weft_with_lane(b, weft_read(b, array), lane, value), array,
+                   LLVMGetAlignment(array));
+    }
+}
+
+static LLVMValueRef read_results(const struct weft_widener *w, const struct results *results)
+{
+    if (results->array) {
+        LLVMValueRef lanes = weft_read(w->b, results->array);
+        return results->type == w->b->i1 ? weft_compare_constant(w->b, LLVMIntSLT, lanes, 0)
+                                         : lanes;
+    }
+    LLVMValueRef wide = LLVMGetPoison(weft_wide_type(results->type, w->width));
+    for (unsigned i = 0; i < weft_part_count(results->type); i++)
+        wide = weft_with_part(w->b, wide, i, read_results(w, &results->parts[i]));
+    return wide;
+}
+
 static LLVMValueRef loop_over_lanes(struct weft_widener *w, LLVMValueRef instruction,
-                                    const struct source *sources, LLVMTypeRef result_type)
+                                    const struct source *sources, bool keeps)
 {
     const struct weft_builder *b = w->b;
-    LLVMValueRef results = result_type ? weft_new_variable(b, result_type) : NULL;
+    struct results results = keeps ? new_results(w, LLVMTypeOf(instruction)) : (struct results){0};
     LLVMValueRef all =
         weft_mask_bits(b, w->mask ? w->mask : LLVMConstAllOnes(LLVMVectorType(b->i1, w->width)));
     struct weft_counted_loop loop = weft_begin_loop(b, weft_resize(b, all, b->i64, false), "lanes");
     LLVMValueRef lane = weft_lowest_bit(b, loop.index),
                  result = do_lane(w, instruction, sources, lane);
-    if (results && is_addressable(b, result_type))
-        weft_store(b, result, element_address(b, results, lane), 1);
-    else if (results)
-        weft_store(b, weft_with_lane(b, weft_read(b, results), lane, result), results,
-                   LLVMGetAlignment(results));
+    if (keeps)
+        keep_result(b, &results, lane, result);
 
     LLVMValueRef rest =
         weft_binary(b, LLVMAnd, loop.index, weft_binary_constant(b, LLVMSub, loop.index, 1));
@@ -93,7 +142,7 @@ static LLVMValueRef loop_over_lanes(struct weft_widener *w, LLVMValueRef instruc
         LLVMBuildCondBr(b->ir, weft_compare_constant(b, LLVMIntNE, rest, 0), loop.header, done),
         "llvm.loop.unroll.disable");
     weft_build_in(b, done);
-    return results ? weft_read(b, results) : NULL;
+    return keeps ? read_results(w, &results) : NULL;
 }
 
 static LLVMValueRef do_every_lane(struct weft_widener *w, LLVMValueRef instruction,
@@ -120,7 +169,7 @@ static void do_by_mask(struct weft_widener *w, LLVMValueRef instruction,
     do_every_lane(w, instruction, sources, NULL);
     LLVMBuildBr(b->ir, after);
     weft_build_in(b, some);
-    loop_over_lanes(w, instruction, sources, NULL);
+    loop_over_lanes(w, instruction, sources, false);
     LLVMBuildBr(b->ir, after);
     weft_build_in(b, after);
 }
@@ -143,6 +192,6 @@ LLVMValueRef weft_repeat_per_lane(struct weft_widener *w, LLVMValueRef instructi
         do_by_mask(w, instruction, sources);
         return NULL;
     }
-    return loops ? loop_over_lanes(w, instruction, sources, type)
+    return loops ? loop_over_lanes(w, instruction, sources, type != NULL)
                  : do_every_lane(w, instruction, sources, type);
 }

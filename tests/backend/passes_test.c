@@ -275,6 +275,18 @@ TEST(a_partner_that_no_shuffle_reaches_is_reported)
                     "gather");
 }
 
+TEST(a_masked_exchange_keeps_its_lanes_results_in_arrays)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global int *a, global float *b) {
+                             int i = get_global_id(0);
+                             b[i] = exp(b[i]) + atomic_cmpxchg(a, i, 1);
+                         }),
+                         GENERAL, .stage = "tidy");
+    EXPECT_CONTAINS(code, "<8 x float>");
+    EXPECT_CONTAINS(code, "cmpxchg");
+    EXPECT_LACKS(code, "insertelement <8 x i32> %");
+}
+
 TEST(a_long_chain_gets_more_vectors_than_independent_sums)
 {
     const char *source = SOURCE(kernel void k(global float *a, int n) {
