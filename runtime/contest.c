@@ -12,6 +12,18 @@ enum {
 
 #define LONGEST_CONTEST_NS UINT64_C(500000000)
 
+/* A rival may well lose, so the kernel must first run for several times as long as it compiles. A
+ * champion from the cache seems to have cost nothing, yet its rival may take a core for a tenth of
+ * a second, which a kernel with little to do never repays. */
+enum { PATIENCE = 3, LEAST_PATIENCE_NS = 30000000, LEAST_WORK_NS = 400000000 };
+
+bool weft_contest_is_due(const struct weft_contest *contest, uint64_t work_ns, uint64_t compile_ns)
+{
+    uint64_t waited_ns = contest->spent_ns;
+    return work_ns >= LEAST_WORK_NS && waited_ns >= LEAST_PATIENCE_NS &&
+           waited_ns >= PATIENCE * compile_ns;
+}
+
 void weft_turn_taken(struct weft_turns *turns, uint64_t groups, uint64_t ns)
 {
     double *times = turns->ns_per_group;

@@ -16,6 +16,9 @@ struct weft_contest {
     _Atomic uint64_t spent_ns; /* by champions, since a contest last began or ended */
 };
 
+/* Whether to compile the next rival, given all the kernel's work and its last compile so far. */
+bool weft_contest_is_due(const struct weft_contest *contest, uint64_t work_ns, uint64_t compile_ns);
+
 /* One thread's part in one launch. A round is four turns: champion, rival, rival, champion, which
  * is fair to both if the work grows or shrinks along the range. */
 struct weft_turns {

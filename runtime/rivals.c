@@ -8,9 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A rival may well lose, so the kernel must first run for several times as long as it compiles.
- * Shorter launches are over before a round is. */
-enum { PATIENCE = 3, LEAST_PATIENCE_NS = 30000000, SHORTEST_LAUNCH_NS = 200000 };
+/* Shorter launches are over before a round is. */
+enum { SHORTEST_LAUNCH_NS = 200000 };
 
 struct challenge {
     struct weft_routine *routine;
@@ -97,9 +96,9 @@ void weft_rivals_advance(struct weft_routine *routine, const struct weft_variant
     struct weft_variant *rival = routine->contest.rival;
     if (spent_ns < SHORTEST_LAUNCH_NS || (!rival && !variant->untried))
         return;
-    uint64_t total_ns = routine->contest.spent_ns += spent_ns;
+    routine->contest.spent_ns += spent_ns;
     if (rival)
         judge(routine, rival);
-    else if (total_ns >= LEAST_PATIENCE_NS && total_ns >= PATIENCE * routine->compile_ns)
+    else if (weft_contest_is_due(&routine->contest, routine->spent_ns, routine->compile_ns))
         challenge_champion(routine, (struct weft_variant *)variant);
 }

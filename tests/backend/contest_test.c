@@ -39,3 +39,13 @@ TEST(neither_a_stall_nor_growing_work_favours_a_side)
     EXPECT_EQ(verdict_after(128, 0.9, 0, 5), WEFT_RIVAL_WINS);
     EXPECT_EQ(verdict_after(128, 0.9, 5000, -1), WEFT_RIVAL_WINS);
 }
+
+TEST(a_rival_waits_for_work_that_could_repay_it)
+{
+    const uint64_t ms = 1000000;
+    struct weft_contest contest = {.spent_ns = 100 * ms};
+    EXPECT_EQ(weft_contest_is_due(&contest, 100 * ms, 0), false);
+    EXPECT_EQ(weft_contest_is_due(&contest, 500 * ms, 0), true);
+    EXPECT_EQ(weft_contest_is_due(&contest, 500 * ms, 30 * ms), true);
+    EXPECT_EQ(weft_contest_is_due(&contest, 500 * ms, 40 * ms), false);
+}

@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <time.h>
 
 #define IN_EACH_FORM(name)                                                              \
     static void name(void);                                                             \
@@ -210,7 +211,7 @@ IN_EACH_FORM(division_never_traps)
 
 TEST(results_stay_the_same_while_variants_and_rivals_take_over)
 {
-    enum { N = 1 << 16, LAUNCHES = 400 };
+    enum { N = 1 << 16 };
     int *steps = test_allocate(N * sizeof *steps), *expected = test_allocate(N * sizeof *steps);
     cl_kernel collatz =
         test_kernel(SOURCE(kernel void k(global int *steps) {
@@ -224,7 +225,8 @@ TEST(results_stay_the_same_while_variants_and_rivals_take_over)
         for (unsigned x = i + 1; x != 1 && expected[i] < 60; expected[i]++)
             x = x & 1 ? 3 * x + 1 : x / 2;
     int *zeros = test_allocate(N * sizeof *zeros);
-    for (int launch = 0; launch < LAUNCHES; launch++) {
+    /* Rivals come after a time, whatever the machine does in it. */
+    for (time_t end = time(NULL) + 3; time(NULL) < end;) {
         TEST_RUN(collatz, RANGE_1D(N, 64),
                  {.size = N * sizeof *steps, .source = zeros, .destination = steps});
         EXPECT_ARRAY(steps, expected, N);
