@@ -12,6 +12,13 @@ TEST(generated_kernels_agree_with_the_host, .seconds = 600)
     EXPECT_STRING(run.out, "300 kernels agreed, 0 failed\n");
 }
 
+TEST(a_missing_folder_for_failures_is_refused_at_once)
+{
+    struct test_outcome run = TEST_COMMAND(TRY_KERNELS, "--count", "1", "--save", "missing");
+    EXPECT_EQ(run.status, 2);
+    EXPECT_CONTAINS(run.err, "cannot save in missing");
+}
+
 /* To keep a fault from coming back, put what --save wrote of it in cases/. */
 TEST(saved_kernels_agree_with_the_host, .seconds = 300)
 {

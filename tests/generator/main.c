@@ -265,6 +265,9 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 int main(int argc, char **argv)
 {
     parse_options(argc, argv);
+    /* Found out only at a failure, hours in, this would lose that failure. */
+    if (options.save && access(options.save, W_OK | X_OK))
+        err(2, "cannot save in %s", options.save);
     char cache[PATH_MAX];
     const char *temporary = getenv("TMPDIR");
     snprintf(cache, sizeof cache, "%s/weft-kernels-XXXXXX", temporary ? temporary : "/tmp");
