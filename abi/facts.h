@@ -28,6 +28,7 @@ enum weft_fact_flags {
     WEFT_STYLE_NARROWER = 1 << 7,
     WEFT_STYLE_OTHER_TYPES = 1 << 8,    /* vector types whole instead of split, and the reverse */
     WEFT_STYLE_SHARED_ATOMICS = 1 << 9, /* no totals of a thread's own */
+    WEFT_STYLE_OTHER_ORDER = 1 << 10,   /* one stream through memory for several, and the reverse */
 };
 
 struct weft_argument_fact {

@@ -86,6 +86,7 @@ struct weft_region {
     struct weft_tile fast, safe;
     struct weft_shared_slot *row_ends; /* or null: set when the rest of the row has nothing to do */
     bool by_columns;                   /* tiles follow each other along y first */
+    unsigned streams; /* or 0: tiles take turns at so many rows, or stretches of a single row */
 };
 
 struct weft_body {
@@ -95,13 +96,13 @@ struct weft_body {
     bool *by_reference; /* for each argument: the parameter points to its bytes */
     bool *restricted;   /* for each argument: it was declared `restrict` */
 
-    bool scalar;            /* nothing is to be widened */
-    bool whole_vectors;     /* vector types stay as they are, so tiles are one item wide */
-    bool spills_on_purpose; /* a tile hides latency with more vectors than fit the registers */
-    bool sub_groups;        /* a tile is one sub-group */
-    bool linear;            /* and its lanes may span rows */
-    bool waits;             /* some loop may yield */
-    bool merges_groups;     /* a run of groups counts as one wide group */
+    bool scalar;             /* nothing is to be widened */
+    bool whole_vectors;      /* vector types stay as they are, so tiles are one item wide */
+    bool keeps_interleaving; /* a tile hides latency with chains that scheduling must not part */
+    bool sub_groups;         /* a tile is one sub-group */
+    bool linear;             /* and its lanes may span rows */
+    bool waits;              /* some loop may yield */
+    bool merges_groups;      /* a run of groups counts as one wide group */
 
     /* The body's x IDs are the launch's y IDs and the reverse; so are the sizes here.
      * Runs of groups lie along the body's x. */

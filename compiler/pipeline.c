@@ -36,6 +36,7 @@ static const struct stage {
     {"privates", weft_place_private_variables},
     {"regions", weft_cut_regions},
     {"tiles", weft_choose_tiles},
+    {"streams", weft_choose_streams},
     {"entry", weft_build_entry},
     {"mirror", weft_mirror_variables},
     {"tidy", weft_tidy},

@@ -23,6 +23,7 @@ bool weft_place_private_variables(struct weft_job *job);
 /* order/ */
 bool weft_choose_order(struct weft_job *job);
 bool weft_unroll_row_walks(struct weft_job *job);
+bool weft_choose_streams(struct weft_job *job);
 
 /* regions/ */
 bool weft_add_stops(struct weft_job *job);

@@ -66,6 +66,7 @@ static uint32_t forced_style(void)
            (weft_setting_lists(WEFT_SETTING_STYLE, "wider") ? WEFT_STYLE_WIDER : 0) |
            (weft_setting_lists(WEFT_SETTING_STYLE, "narrower") ? WEFT_STYLE_NARROWER : 0) |
            (weft_setting_lists(WEFT_SETTING_STYLE, "other-types") ? WEFT_STYLE_OTHER_TYPES : 0) |
+           (weft_setting_lists(WEFT_SETTING_STYLE, "other-order") ? WEFT_STYLE_OTHER_ORDER : 0) |
            (weft_setting_lists(WEFT_SETTING_STYLE, "shared-atomics") ? WEFT_STYLE_SHARED_ATOMICS
                                                                      : 0);
 }

@@ -75,7 +75,7 @@ static void choose_machine_passes(const struct weft_job *job)
     bool schedules = weft_knows(job, WEFT_FACT_HOT) || !job->machine->x86;
     weft_llvm_set_switch("enable-misched", schedules);
     /* To spare registers, the scheduler would undo the interleaving of chains. */
-    weft_llvm_set_switch("misched-regpressure", !job->body->spills_on_purpose);
+    weft_llvm_set_switch("misched-regpressure", !job->body->keeps_interleaving);
     weft_llvm_set_switch("post-RA-scheduler", schedules);
 }
 

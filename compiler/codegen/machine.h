@@ -17,6 +17,7 @@ struct weft_machine {
     bool masked_access;  /* of contiguous 32- and 64-bit elements */
     bool gather;         /* likewise */
     bool mask_registers; /* every access can be masked at no cost */
+    bool slow_streams;   /* one stream through memory gets well under a core's bandwidth */
 };
 
 /* Kept until another target is asked for. Null, with a reason in `log`, for an unknown triple. */

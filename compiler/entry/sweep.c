@@ -117,6 +117,48 @@ static void sweep_plane(struct sweep *s)
     end_axis(s, lines, extent[outer], s->size[outer]);
 }
 
+static void sweep_bands(struct sweep *s)
+{
+    const struct weft_builder *b = s->b;
+    const unsigned extent[2] = {s->region->fast.width, 1}, rows = s->region->streams;
+    LLVMValueRef zero = weft_integer(b->i64, 0);
+    struct weft_counted_loop bands = weft_begin_loop(b, zero, "band");
+    LLVMValueRef band_end = weft_binary_intrinsic(
+        b, "llvm.smin", weft_binary_constant(b, LLVMAdd, bands.index, rows), s->size[1]);
+    struct weft_counted_loop x = begin_axis(s, 0, zero), y = begin_axis(s, 1, bands.index);
+    run_fast(s, extent);
+    end_axis(s, y, 1, band_end);
+    end_axis(s, x, extent[0], s->size[0]);
+    end_axis(s, bands, rows, s->size[1]);
+}
+
+/* Cuts a single row into equal stretches and a rest. An odd number of tiles in each keeps the
+ * stretches in different sets of the cache. */
+static void sweep_stretches(struct sweep *s)
+{
+    const struct weft_builder *b = s->b;
+    const unsigned extent[2] = {s->region->fast.width, 1}, count = s->region->streams;
+    LLVMValueRef zero = weft_integer(b->i64, 0);
+    LLVMValueRef tiles = weft_binary_constant(
+        b, LLVMUDiv, weft_binary_constant(b, LLVMAdd, s->size[0], extent[0] - 1), extent[0]);
+    LLVMValueRef each = weft_binary_constant(b, LLVMUDiv, tiles, count);
+    LLVMValueRef is_long = weft_compare_constant(b, LLVMIntNE, each, 0);
+    each = weft_binary_constant(b, LLVMOr, weft_binary_constant(b, LLVMSub, each, 1), 1);
+    LLVMValueRef in_stretches =
+        weft_select(b, is_long, weft_binary_constant(b, LLVMMul, each, count), zero);
+
+    struct weft_counted_loop turns = weft_begin_loop(b, zero, "turn");
+    LLVMValueRef stretch = weft_binary_constant(b, LLVMURem, turns.index, count);
+    LLVMValueRef tile = weft_binary(b, LLVMAdd, weft_binary(b, LLVMMul, stretch, each),
+                                    weft_binary_constant(b, LLVMUDiv, turns.index, count));
+    tile =
+        weft_select(b, weft_compare(b, LLVMIntULT, turns.index, in_stretches), tile, turns.index);
+    s->position[0] = weft_binary_constant(b, LLVMMul, tile, extent[0]);
+    s->position[1] = zero;
+    run_fast(s, extent);
+    end_axis(s, turns, 1, tiles);
+}
+
 void weft_sweep(struct weft_entry *e, const struct weft_region *region)
 {
     const struct weft_builder *b = e->b;
@@ -132,6 +174,11 @@ void weft_sweep(struct weft_entry *e, const struct weft_region *region)
         s.multiple[1] = local[1];
     }
     struct weft_counted_loop z = begin_axis(&s, 2, weft_integer(b->i64, 0));
-    sweep_plane(&s);
+    if (!region->streams)
+        sweep_plane(&s);
+    else if (local[1] > 1)
+        sweep_bands(&s);
+    else
+        sweep_stretches(&s);
     end_axis(&s, z, 1, s.size[2]);
 }

@@ -58,6 +58,39 @@ static size_t size_when_split(LLVMValueRef function)
     return size;
 }
 
+static bool accesses_vectors(LLVMValueRef function)
+{
+    WEFT_EACH_BLOCK (block, function)
+        WEFT_EACH_INSTRUCTION (instruction, block)
+            if (weft_address_of(instruction) && weft_is_vector(weft_accessed_type(instruction)))
+                return true;
+    return false;
+}
+
+static uint64_t carried_vector_bytes(const struct weft_job *job, const struct weft_loop *loop)
+{
+    uint64_t bytes = 0;
+    WEFT_EACH_PHI (phi, loop->header->ref)
+        if (weft_is_vector(LLVMTypeOf(phi)))
+            bytes += LLVMStoreSizeOfType(job->machine->layout, LLVMTypeOf(phi));
+    return bytes;
+}
+
+/* Vectors that never touch memory split with no shuffle, and their elements hide each other's
+ * latency, provided that they all stay in registers. Sixteen registers are too few for that. */
+static bool splits_for_free(const struct weft_job *job)
+{
+    LLVMValueRef function = job->body->function;
+    if (job->machine->vector_registers <= 16 || job->facts->local_size[0] == 1 ||
+        accesses_vectors(function) || size_when_split(function) > LARGEST_SPLIT_ON_TRIAL)
+        return false;
+    const struct weft_flow *flow = weft_find_flow(function, false);
+    for (size_t i = 1; i < flow->loops.count; i++)
+        if (carried_vector_bytes(job, flow->loops.items[i]) > 4 * job->machine->vector_registers)
+            return false;
+    return true;
+}
+
 bool weft_choose_form(struct weft_job *job)
 {
     struct weft_body *body = job->body;
@@ -71,7 +104,8 @@ bool weft_choose_form(struct weft_job *job)
     if (body->scalar || body->sub_groups || job->target->vector_width)
         return true;
     unsigned register_bytes = job->machine->vector_bytes;
-    body->whole_vectors = vector_share(job, register_bytes > 32 ? register_bytes : 32) > 0.5;
+    body->whole_vectors =
+        vector_share(job, register_bytes > 32 ? register_bytes : 32) > 0.5 && !splits_for_free(job);
     body->whole_vectors ^= weft_knows(job, WEFT_STYLE_OTHER_TYPES);
     if (weft_knows(job, WEFT_FACT_HOT) && vector_share(job, 12) > 0.3 &&
         (!body->whole_vectors || size_when_split(body->function) <= LARGEST_SPLIT_ON_TRIAL))

@@ -93,8 +93,10 @@ static void hoist_invariants(const struct weft_job *job, LLVMValueRef function, 
 
 static void simplify_function(const struct weft_job *job, LLVMValueRef function)
 {
+    /* Blocks are joined first. Otherwise a loop's body is sunk into its latch chain by chain, and
+     * the CPU no longer sees independent operations together. */
     weft_run_passes(job->machine, function,
-                    "lower-expect,early-cse," WEFT_INSTCOMBINE ",simplifycfg,sroa");
+                    "lower-expect,simplifycfg,early-cse," WEFT_INSTCOMBINE ",simplifycfg,sroa");
     bool loops = has_loops(function);
     if (loops)
         hoist_invariants(job, function, "loop-mssa(loop-rotate,licm),simplifycfg");

@@ -1,1 +1,1 @@
-compiler_sources += files('axis.c', 'runs.c', 'steps.c', 'unroll.c')
+compiler_sources += files('axis.c', 'runs.c', 'steps.c', 'streams.c', 'unroll.c')

@@ -15,6 +15,7 @@ enum {
     LARGEST_COPIED = 6000,
     LARGEST_DOUBLED = 1500,
     LARGEST_QUADRUPLED = 250,
+    SHORTEST_CHAIN = 40,
     MOST_WIDENED_BLOCKS = 4000,     /* in the body; the masks of more take quadratic time */
     MOST_PRIVATE_BYTES = 64 * 1024, /* for each lane */
     MOST_ROWS = 4,
@@ -137,10 +138,14 @@ static unsigned count_vectors(const struct choice *c, const struct weft_shapes *
                      : cost.instructions > LARGEST_QUADRUPLED && !cost.busiest->parent ? 2
                                                                                        : 4;
     unsigned all_registers = machine->vector_registers * machine->vector_bytes;
+    double wanted = weft_vectors_to_hide_latency(machine, shapes, cost.busiest, vector);
     while (count > 1 && count * bytes > (count == 2 ? 2 : 1) * all_registers)
         count /= 2;
-    bool is_idle =
-        weft_vectors_to_hide_latency(machine, shapes, cost.busiest, vector) > 1.1 * count;
+    /* What a loop carries would go through memory at every step, with no latency left to hide. */
+    if (wanted < 1 && cost.busiest->parent &&
+        count * carried_bytes(c, shapes, cost.busiest) * vector > all_registers)
+        count = 1;
+    bool is_idle = wanted > 1.1 * count;
     if (shapes->diverges)
         count = smaller(count, 2);
     else if (is_idle && count > 1 && count * cost.instructions <= LARGEST_DOUBLED &&
@@ -172,7 +177,7 @@ static void widen_further(const struct choice *c, struct weft_cost cost)
         struct weft_tile wider = tile_of(c, width, true);
         if (cost_of(c, wider).wide <= 1.1 * cost.wide) {
             *fast = wider;
-            c->job->body->spills_on_purpose |=
+            c->job->body->keeps_interleaving |=
                 !cost.busiest->parent && width > 2 * vector && overflows_registers(c, wider, cost);
             /* Such a loop waits on its loads, whether or not the guesses hold. */
             if (c->region->safe.along &&
@@ -184,11 +189,20 @@ static void widen_further(const struct choice *c, struct weft_cost cost)
     }
 }
 
-/* Items whose own vectors fill registers still gain from running side by side in a loop. */
+/* The CPU overlaps short items by itself. */
+static bool is_long_chain(const struct choice *c, const struct weft_shapes *shapes,
+                          struct weft_cost cost)
+{
+    return cost.instructions >= SHORTEST_CHAIN &&
+           weft_vectors_to_hide_latency(c->job->machine, shapes, cost.busiest, 1) > 2;
+}
+
+/* Items whose own vectors fill registers still gain from running side by side, in a loop or a long
+ * chain. */
 static void interleave_items(struct choice *c)
 {
     unsigned rows = smaller(c->widest, WEFT_MOST_ROWS);
-    if (c->flow->loops.count == 1 || rows == 1)
+    if (rows == 1)
         return;
     struct weft_tile tile = tile_of(c, 1, true);
     bool searches = !add_rows(c, &tile, 0, rows);
@@ -201,11 +215,14 @@ static void interleave_items(struct choice *c)
             return;
     }
     struct weft_cost cost = weft_estimate_cost(c->job->machine, tile.across, 1);
-    if (!cost.busiest->parent || (!searches && !carried_bytes(c, tile.across, cost.busiest)))
+    if (cost.busiest->parent ? !searches && !carried_bytes(c, tile.across, cost.busiest)
+                             : searches || !is_long_chain(c, tile.across, cost))
         return;
     tile.rows = smaller(tile.rows, count_vectors(c, tile.across, 1, cost));
-    if (tile.rows > 1)
-        c->region->fast = tile;
+    if (tile.rows < 2)
+        return;
+    c->region->fast = tile;
+    c->job->body->keeps_interleaving |= !cost.busiest->parent;
 }
 
 static void choose_given(const struct choice *c, unsigned width)

@@ -5,11 +5,12 @@
 #include <string.h>
 
 #define AVX2 "+sse2,+sse4.2,+avx,+avx2,+fma"
+#define AVX512 AVX2 ",+avx512f,+avx512bw,+avx512vl,+avx512dq"
 #define GENERAL "3"
 #define HOT "31"
 
 struct variant {
-    const char *flags, *local, *stage, *features, *triple;
+    const char *flags, *local, *stage, *features, *triple, *tuning, *global;
 };
 
 /* The IR after a stage, if one is named, and then the report. The IR is verified throughout. */
@@ -20,6 +21,7 @@ static char *compile(const char *source, struct variant v)
         test_build_path("compiler/weft-compiler"), "--source", "k.cl", "--kernel", "k", "--report",
         "--triple", v.triple ? v.triple : "x86_64-unknown-linux-gnu", "--features",
         v.features ? v.features : AVX2, "--flags", v.flags, "--local", v.local ? v.local : "0,0,0",
+        "--global", v.global ? v.global : "0,0,0", "--tuning", v.tuning ? v.tuning : "generic",
         "--dump", test_format("verify,%s", v.stage ? v.stage : ""));
     EXPECT_THAT(outcome.status == 0, "the compiler failed: %s", outcome.err);
     return outcome.out;
@@ -55,8 +57,7 @@ TEST(each_instruction_set_gets_its_own_width)
     EXPECT_CONTAINS(
         COMPILE(guarded_add, GENERAL, .features = "+neon", .triple = "aarch64-unknown-linux-gnu"),
         "tile of 4 x 1");
-    char *wide = COMPILE(guarded_add, GENERAL, .stage = "assembly",
-                         .features = AVX2 ",+avx512f,+avx512bw,+avx512vl,+avx512dq");
+    char *wide = COMPILE(guarded_add, GENERAL, .stage = "assembly", .features = AVX512);
     EXPECT_CONTAINS(wide, "tile of 16 x 1");
     EXPECT_CONTAINS(wide, "zmm");
     EXPECT_CONTAINS(wide, "k1}");
@@ -132,6 +133,65 @@ TEST(vector_types_that_fill_a_register_stay_whole)
         a[get_global_id(0)] = (x * x + 3) ^ x >> 5;
     });
     EXPECT_CONTAINS(COMPILE(source, HOT, "64,1,1"), "tile of 1 x 1");
+}
+
+static char *chain_kernel(const char *body)
+{
+    return test_format("#define STEP x = mad(y, x, y); y = mad(x, y, x);\n"
+                       "#define STEPS STEP STEP STEP STEP STEP STEP STEP STEP\n"
+                       "kernel void k(global float16 *in, global float *out, float a, int n) {%s}",
+                       body);
+}
+
+TEST(whole_vectors_in_one_long_chain_run_side_by_side)
+{
+    char *source = chain_kernel("float16 x = a, y = in[get_global_id(0)]; STEPS STEPS STEPS "
+                                "in[get_global_id(0)] = y;");
+    EXPECT_CONTAINS(COMPILE(source, HOT, "64,1,1", .features = AVX512), "tile of 8 x 1");
+}
+
+TEST(vectors_that_stay_in_registers_are_split_and_not_doubled)
+{
+    char *source = chain_kernel(
+        "float16 x = a + (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);"
+        "float16 y = get_global_id(0); for (int i = 0; i < n; i++) { STEPS }"
+        "float4 sum = y.s0123 + y.s4567 + y.s89ab + y.scdef; out[get_global_id(0)] = dot(sum, 1);");
+    EXPECT_CONTAINS(COMPILE(source, HOT, "64,1,1", .features = AVX512), "tile of 16 x 1");
+    EXPECT_CONTAINS(COMPILE(source, HOT, "64,1,1"), "tile of 4 x 1");
+}
+
+TEST(independent_chains_in_a_loop_keep_their_order)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global int *a, int n) {
+                             int x = a[get_global_id(0)], y = x >> 9;
+                             for (int i = 0; i < n; i++) {
+                                 x *= 101;
+                                 y *= 103;
+                                 x ^= 105;
+                                 y ^= 107;
+                             }
+                             a[get_global_id(0)] = x + y;
+                         }),
+                         GENERAL, .stage = "simplify");
+    for (int factor = 101; factor < 107; factor += 2) {
+        const char *step = strstr(code, test_format(", %d,", factor));
+        EXPECT_THAT(step && strstr(step, test_format(", %d,", factor + 2)), "%s", code);
+    }
+}
+
+TEST(a_xeon_walks_large_buffers_in_several_streams)
+{
+    static const char append[] = SOURCE(kernel void k(global int *a, global int *b, global int *n) {
+        b[get_global_id(0)] = a[get_global_id(0)] + atomic_inc(n);
+    });
+    const char *xeon = "icelake-server", *large = "16777216,1,1";
+    EXPECT_CONTAINS(COMPILE(guarded_add, HOT, "64,1,1", .tuning = xeon, .global = large),
+                    "8 streams");
+    EXPECT_LACKS(COMPILE(guarded_add, HOT, "64,1,1", .tuning = xeon, .global = "65536,1,1"),
+                 "streams");
+    EXPECT_LACKS(COMPILE(guarded_add, HOT, "64,1,1", .tuning = "znver3", .global = large),
+                 "streams");
+    EXPECT_LACKS(COMPILE(append, HOT, "64,1,1", .tuning = xeon, .global = large), "streams");
 }
 
 TEST(struct_fields_are_fetched_together)

@@ -209,6 +209,48 @@ IN_EACH_FORM(division_never_traps)
     EXPECT_ARRAY(divisors, ((int[]){0, 0, -1, 0}), 4);
 }
 
+TEST(streams_reach_every_item_once, .settings = "WEFT_SPECIALISE=always WEFT_STYLE=other-order")
+{
+    static const size_t shapes[][4] = {{16, 1, 16, 1},    {1000, 1, 50, 1},  {4096, 1, 64, 1},
+                                       {70007, 1, 73, 1}, {990, 26, 33, 13}, {512, 48, 16, 16},
+                                       {4800, 5, 48, 1}};
+    static int counts[70007 + 64];
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        const size_t *shape = shapes[i];
+        memset(counts, 0, sizeof counts);
+        TEST_RUN(test_kernel(SOURCE(kernel void k(global int *counts) {
+                                 int at = get_global_id(1) * get_global_size(0) + get_global_id(0);
+                                 counts[at] += at + 1;
+                             }),
+                             ""),
+                 RANGE_2D(shape[0], shape[1], shape[2], shape[3]), ARG_ARRAY(counts));
+        for (size_t at = 0; at < sizeof counts / sizeof *counts; at++)
+            EXPECT_EQ(counts[at], at < shape[0] * shape[1] ? at + 1 : 0);
+    }
+}
+
+IN_EACH_FORM(a_long_chain_of_whole_vectors_gives_each_item_its_own_result)
+{
+    enum { ITEMS = 60, STEPS = 32 };
+    unsigned values[ITEMS * 16];
+    for (unsigned i = 0; i < ITEMS * 16; i++)
+        values[i] = i;
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global uint16 * values) {
+                             uint16 x = values[get_global_id(0)];
+                             _Pragma("unroll") for (int step = 0; step < 32; step++) x =
+                                 x * 77 ^ x >> 3;
+                             values[get_global_id(0)] = x;
+                         }),
+                         ""),
+             RANGE_1D(ITEMS, 20), ARG_ARRAY(values));
+    for (unsigned i = 0; i < ITEMS * 16; i++) {
+        unsigned x = i;
+        for (int step = 0; step < STEPS; step++)
+            x = x * 77 ^ x >> 3;
+        EXPECT_EQ(values[i], x);
+    }
+}
+
 TEST(results_stay_the_same_while_variants_and_rivals_take_over)
 {
     enum { N = 1 << 16 };

@@ -60,6 +60,7 @@ static const char *const hot_settings[] = {
     HOT "WEFT_VECTOR_WIDTH=8",
     HOT "WEFT_STYLE=other-types",
     HOT "WEFT_TILE_ROWS=2",
+    HOT "WEFT_STYLE=other-order",
 };
 
 static struct {
