@@ -2,6 +2,7 @@
  * Guarantees: no primitive is left, and no access to a buffer faults for want of alignment, which
  * host pointers need not have. */
 #include "compiler/codegen/estimate.h"
+#include "compiler/codegen/logic.h"
 #include "compiler/codegen/masks.h"
 #include "compiler/ir/origin.h"
 #include "compiler/lower/bits.h"
@@ -58,10 +59,13 @@ static void fit_function(const struct weft_job *job, const struct weft_builder *
             loosen_block_operation(instruction);
         }
     }
-    if (has_vectors && !job->machine->mask_registers && job->optimise) {
+    if (!has_vectors || !job->optimise)
+        return;
+    if (!job->machine->mask_registers)
         weft_keep_masks_wide(b, function);
-        weft_run_passes(job->machine, function, "adce");
-    }
+    else if (!weft_fuse_logic(b, function))
+        return;
+    weft_run_passes(job->machine, function, "adce");
 }
 
 bool weft_fit_to_machine(struct weft_job *job)

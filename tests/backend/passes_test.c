@@ -179,6 +179,17 @@ TEST(independent_chains_in_a_loop_keep_their_order)
     }
 }
 
+TEST(a_function_of_three_bits_is_one_instruction)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global uint * a, global uint * b, global uint * c) {
+                             int i = get_global_id(0);
+                             a[i] = bitselect(a[i], b[i], a[i] ^ c[i]);
+                         }),
+                         GENERAL, .stage = "assembly", .features = AVX512);
+    EXPECT_CONTAINS(code, "vpternlogd\t$232");
+    EXPECT_LACKS(code, "vpxor");
+}
+
 TEST(a_xeon_walks_large_buffers_in_several_streams)
 {
     static const char append[] = SOURCE(kernel void k(global int *a, global int *b, global int *n) {

@@ -251,6 +251,33 @@ IN_EACH_FORM(a_long_chain_of_whole_vectors_gives_each_item_its_own_result)
     }
 }
 
+#define THREE_BIT_FUNCTIONS(x, y, z)                                             \
+    ((x & y) | (z & (x ^ y))) + 3 * (y ^ (x | ~z)) + 5 * ((~x & y) | (z & ~y)) + \
+        7 * ((x | y) & ~(y & z)) + 11 * (((x ^ z) | (y ^ z)) ^ (x & 0x0ff0f00f))
+#define EXPANDED(...) SOURCE(__VA_ARGS__)
+
+IN_EACH_FORM(functions_of_three_bits_give_the_right_words)
+{
+    static const char source[] = EXPANDED(kernel void k(global T * a, global T * b, global T * c) {
+        T x = a[get_global_id(0)], y = b[get_global_id(0)], z = c[get_global_id(0)];
+        a[get_global_id(0)] = THREE_BIT_FUNCTIONS(x, y, z);
+    });
+    for (size_t length = 1; length <= 16; length *= 4) {
+        unsigned a[COUNT], b[COUNT], c[COUNT], expected[COUNT];
+        uint64_t state = length;
+        for (int i = 0; i < COUNT; i++) {
+            a[i] = test_random(&state);
+            b[i] = test_random(&state);
+            c[i] = test_random(&state);
+            expected[i] = THREE_BIT_FUNCTIONS(a[i], b[i], c[i]);
+        }
+        TEST_RUN(test_kernel(source, length > 1 ? test_format("-DT=uint%zu", length) : "-DT=uint"),
+                 RANGE_1D(COUNT / length, 60), ARG_ARRAY(a), ARG_ARRAY(b), ARG_ARRAY(c));
+        for (int i = 0; i < COUNT; i++)
+            EXPECT_EQ(a[i], expected[i]);
+    }
+}
+
 TEST(results_stay_the_same_while_variants_and_rivals_take_over)
 {
     enum { N = 1 << 16 };
