@@ -17,7 +17,7 @@ static bool is_logic(LLVMValueRef value)
 }
 
 /* Narrower elements would share a word, and an undefined one must not spoil its neighbours. */
-static bool fills_registers(const struct weft_builder *b, LLVMTypeRef type)
+static bool is_vector_of_words(const struct weft_builder *b, LLVMTypeRef type)
 {
     if (!weft_is_vector(type) || LLVMGetIntTypeWidth(LLVMGetElementType(type)) % 32)
         return false;
@@ -27,6 +27,7 @@ static bool fills_registers(const struct weft_builder *b, LLVMTypeRef type)
 
 static int table_of_input(struct tree *tree, LLVMValueRef value)
 {
+    /* The columns of a truth table with eight rows. */
     static const int tables[INPUTS] = {0xf0, 0xcc, 0xaa};
     if (value == LLVMConstAllOnes(LLVMTypeOf(value)))
         return 0xff;
@@ -101,7 +102,8 @@ bool weft_fuse_logic(const struct weft_builder *b, LLVMValueRef function)
     bool changed = false;
     for (size_t i = all.count; i-- > 0;) {
         LLVMValueRef root = all.items[i];
-        if (is_logic(root) && fills_registers(b, LLVMTypeOf(root)) && !weft_map_get(&fused, root))
+        if (is_logic(root) && is_vector_of_words(b, LLVMTypeOf(root)) &&
+            !weft_map_get(&fused, root))
             changed |= fuse_at(b, root, &fused);
     }
     return changed;

@@ -32,8 +32,7 @@ static bool has_feature(const struct weft_target *target, const char *feature)
     return false;
 }
 
-/* Memory is far from the cores on these chips' mesh. An Ice Lake gains a fifth from more streams.
- */
+/* Memory is far from these chips' cores. An Ice Lake gains 15 to 40% from more streams. */
 static bool is_xeon_with_mesh(const char *tuning)
 {
     return !strcmp(tuning, "skylake-avx512") || !strcmp(tuning, "icelake-server") ||

@@ -117,6 +117,7 @@ static void sweep_plane(struct sweep *s)
     end_axis(s, lines, extent[outer], s->size[outer]);
 }
 
+/* Takes a few rows at a time, and those column by column. */
 static void sweep_bands(struct sweep *s)
 {
     const struct weft_builder *b = s->b;
@@ -132,8 +133,8 @@ static void sweep_bands(struct sweep *s)
     end_axis(s, bands, rows, s->size[1]);
 }
 
-/* Cuts a single row into equal stretches and a rest. An odd number of tiles in each keeps the
- * stretches in different sets of the cache. */
+/* Cuts a single row into equal stretches and a rest. Their length in tiles is rounded down to an
+ * odd number, which keeps them in different sets of the cache. */
 static void sweep_stretches(struct sweep *s)
 {
     const struct weft_builder *b = s->b;
@@ -142,10 +143,10 @@ static void sweep_stretches(struct sweep *s)
     LLVMValueRef tiles = weft_binary_constant(
         b, LLVMUDiv, weft_binary_constant(b, LLVMAdd, s->size[0], extent[0] - 1), extent[0]);
     LLVMValueRef each = weft_binary_constant(b, LLVMUDiv, tiles, count);
-    LLVMValueRef is_long = weft_compare_constant(b, LLVMIntNE, each, 0);
+    LLVMValueRef has_stretches = weft_compare_constant(b, LLVMIntNE, each, 0);
     each = weft_binary_constant(b, LLVMOr, weft_binary_constant(b, LLVMSub, each, 1), 1);
     LLVMValueRef in_stretches =
-        weft_select(b, is_long, weft_binary_constant(b, LLVMMul, each, count), zero);
+        weft_select(b, has_stretches, weft_binary_constant(b, LLVMMul, each, count), zero);
 
     struct weft_counted_loop turns = weft_begin_loop(b, zero, "turn");
     LLVMValueRef stretch = weft_binary_constant(b, LLVMURem, turns.index, count);

@@ -5,8 +5,8 @@
 #include "compiler/ir/flow.h"
 #include "compiler/stages.h"
 
-/* In operations on elements. A larger rival takes seconds to compile, and then spills. */
-enum { LARGEST_SPLIT_ON_TRIAL = 2500 };
+/* In operations on elements. Split, a larger kernel takes seconds to compile, and then spills. */
+enum { LARGEST_OPTIONAL_SPLIT = 2500 };
 
 static bool uses_sub_groups(const struct weft_job *job)
 {
@@ -81,12 +81,14 @@ static uint64_t carried_vector_bytes(const struct weft_job *job, const struct we
 static bool splits_for_free(const struct weft_job *job)
 {
     LLVMValueRef function = job->body->function;
-    if (job->machine->vector_registers <= 16 || job->facts->local_size[0] == 1 ||
-        accesses_vectors(function) || size_when_split(function) > LARGEST_SPLIT_ON_TRIAL)
+    bool has_neighbours = job->facts->local_size[0] != 1;
+    uint64_t room_for_each_item = sizeof(float) * job->machine->vector_registers;
+    if (job->machine->vector_registers <= 16 || !has_neighbours || accesses_vectors(function) ||
+        size_when_split(function) > LARGEST_OPTIONAL_SPLIT)
         return false;
     const struct weft_flow *flow = weft_find_flow(function, false);
     for (size_t i = 1; i < flow->loops.count; i++)
-        if (carried_vector_bytes(job, flow->loops.items[i]) > 4 * job->machine->vector_registers)
+        if (carried_vector_bytes(job, flow->loops.items[i]) > room_for_each_item)
             return false;
     return true;
 }
@@ -108,7 +110,7 @@ bool weft_choose_form(struct weft_job *job)
         vector_share(job, register_bytes > 32 ? register_bytes : 32) > 0.5 && !splits_for_free(job);
     body->whole_vectors ^= weft_knows(job, WEFT_STYLE_OTHER_TYPES);
     if (weft_knows(job, WEFT_FACT_HOT) && vector_share(job, 12) > 0.3 &&
-        (!body->whole_vectors || size_when_split(body->function) <= LARGEST_SPLIT_ON_TRIAL))
+        (!body->whole_vectors || size_when_split(body->function) <= LARGEST_OPTIONAL_SPLIT))
         body->styles |= WEFT_STYLE_OTHER_TYPES;
     return true;
 }

@@ -16,7 +16,7 @@ enum {
     CACHE_LINE = 64,
 };
 
-static bool has_order(LLVMValueRef instruction)
+static bool shows_item_order(LLVMValueRef instruction)
 {
     if (weft_address_of(instruction))
         return !weft_is_plain_access(instruction);
@@ -39,7 +39,7 @@ static struct walk find_walk(const struct weft_shapes *along)
         return walk;
     for (size_t i = 0; i < all.count; i++) {
         LLVMValueRef address = weft_address_of(all.items[i]);
-        if (has_order(all.items[i]))
+        if (shows_item_order(all.items[i]))
             return (struct walk){0};
         if (!address)
             continue;
@@ -67,6 +67,7 @@ bool weft_choose_streams(struct weft_job *job)
 {
     struct weft_body *body = job->body;
     struct weft_region *region = &body->regions[0];
+    /* Only merged groups have long rows, and a row that can end early must be taken in order. */
     if (body->region_count > 1 || !body->merges_groups || !body->local_size[0] ||
         region->fast.width < 2 || region->fast.rows > 1 || region->row_ends)
         return true;
@@ -80,6 +81,6 @@ bool weft_choose_streams(struct weft_job *job)
     if (is_likely_gain(job, walk) == weft_knows(job, WEFT_STYLE_OTHER_ORDER))
         return true;
     region->streams = streams;
-    weft_text_print(&job->report, "tiles take turns at %u streams\n", streams);
+    weft_text_print(&job->report, "tiles take turns at up to %u streams\n", streams);
     return true;
 }

@@ -15,13 +15,14 @@ enum {
     LARGEST_COPIED = 6000,
     LARGEST_DOUBLED = 1500,
     LARGEST_QUADRUPLED = 250,
-    SHORTEST_CHAIN = 40,
     MOST_WIDENED_BLOCKS = 4000,     /* in the body; the masks of more take quadratic time */
     MOST_PRIVATE_BYTES = 64 * 1024, /* for each lane */
     MOST_ROWS = 4,
     MOST_OVERBOOKED = 3, /* times the registers; double-precision built-ins still gain at that */
     UNSURE = 3,          /* the factor by which the costs may be out */
 };
+
+enum { SHORTEST_CHAIN = 40 }; /* in instructions */
 
 static const struct weft_tile single = {.width = 1, .rows = 1};
 
@@ -189,7 +190,7 @@ static void widen_further(const struct choice *c, struct weft_cost cost)
     }
 }
 
-/* The CPU overlaps short items by itself. */
+/* The CPU by itself overlaps short items, and two at a time of longer ones. */
 static bool is_long_chain(const struct choice *c, const struct weft_shapes *shapes,
                           struct weft_cost cost)
 {
@@ -215,8 +216,9 @@ static void interleave_items(struct choice *c)
             return;
     }
     struct weft_cost cost = weft_estimate_cost(c->job->machine, tile.across, 1);
-    if (cost.busiest->parent ? !searches && !carried_bytes(c, tile.across, cost.busiest)
-                             : searches || !is_long_chain(c, tile.across, cost))
+    bool gains = cost.busiest->parent ? searches || carried_bytes(c, tile.across, cost.busiest)
+                                      : !searches && is_long_chain(c, tile.across, cost);
+    if (!gains)
         return;
     tile.rows = smaller(tile.rows, count_vectors(c, tile.across, 1, cost));
     if (tile.rows < 2)
