@@ -1,6 +1,8 @@
 /* One mapping: a guard, the stack, the __local arguments, the scratch, and some slack. */
 #include "runtime/workspace.h"
 
+#include "runtime/cpu.h"
+
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -12,6 +14,8 @@ enum {
     STACK_MARGIN = 256 * 1024,
     /* A masked store to __local memory may rewrite up to a tile's worth of bytes before it. */
     STACK_GAP = 1024,
+    PAGE = 4096,
+    USUAL_LOCAL_BYTES = 32 * 1024,
     LEAST_BYTES = 256 * 1024,
     KEPT_BYTES = 64 * 1024 * 1024,
 };
@@ -45,6 +49,15 @@ static uint64_t grown(uint64_t present, uint64_t wanted)
     return bytes < LEAST_BYTES ? LEAST_BYTES : (bytes + GRAIN - 1) / GRAIN * GRAIN;
 }
 
+/* With AVX-512, a load whose inactive lanes lie in a page that was never used takes hundreds of
+ * cycles, and leaves the page so. Reading the pages around __local memory maps them at no cost in
+ * memory. */
+static void map_surroundings(const volatile char *local)
+{
+    for (int at = -PAGE; weft_cpu()->vector_bytes == 64 && at <= USUAL_LOCAL_BYTES; at += PAGE)
+        (void)local[at];
+}
+
 static bool grow(struct weft_workspace *workspace, uint64_t stack_bytes, uint64_t scratch_bytes)
 {
     if (stack_bytes > MOST_BYTES || scratch_bytes > MOST_BYTES)
@@ -68,6 +81,8 @@ static bool grow(struct weft_workspace *workspace, uint64_t stack_bytes, uint64_
         .mapping = mapping,
         .mapping_size = size,
     };
+    map_surroundings(workspace->local_arguments);
+    map_surroundings(workspace->scratch);
     return true;
 }
 

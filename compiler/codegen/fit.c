@@ -4,6 +4,7 @@
 #include "compiler/codegen/estimate.h"
 #include "compiler/codegen/logic.h"
 #include "compiler/codegen/masks.h"
+#include "compiler/codegen/products.h"
 #include "compiler/ir/origin.h"
 #include "compiler/lower/bits.h"
 #include "compiler/stages.h"
@@ -24,7 +25,7 @@ static void loosen_block_operation(LLVMValueRef call)
 }
 
 /* LLVM would make a masked store of a blend with what the memory held. Without mask registers that
- * takes AMD's CPUs ten times as long. */
+ * takes AMD's CPUs ten times as long, and with them the next load of it must wait. */
 static void keep_store_whole(LLVMValueRef store)
 {
     LLVMValueRef value = LLVMGetOperand(store, 0);
@@ -44,8 +45,7 @@ static void fit_function(const struct weft_job *job, const struct weft_builder *
     for (size_t i = 0; i < all.count; i++) {
         LLVMValueRef instruction = all.items[i];
         has_vectors |= weft_is_vector(LLVMTypeOf(instruction));
-        if (LLVMIsAStoreInst(instruction) && job->machine->masked_access &&
-            !job->machine->mask_registers)
+        if (LLVMIsAStoreInst(instruction) && job->machine->masked_access)
             keep_store_whole(instruction);
         if (weft_calls(instruction, WEFT_RSQRT_ESTIMATE)) {
             weft_build_before(b, instruction);
@@ -57,14 +57,16 @@ static void fit_function(const struct weft_job *job, const struct weft_builder *
             LLVMSetAlignment(instruction, TRUSTED_ALIGNMENT);
         } else if (LLVMIsAMemIntrinsic(instruction)) {
             loosen_block_operation(instruction);
+        } else {
+            weft_expand_long_product(job->machine, b, instruction);
         }
     }
     if (!has_vectors || !job->optimise)
         return;
-    if (!job->machine->mask_registers)
+    if (job->machine->mask_registers)
+        weft_fuse_logic(b, function);
+    else
         weft_keep_masks_wide(b, function);
-    else if (!weft_fuse_logic(b, function))
-        return;
     weft_run_passes(job->machine, function, "adce");
 }
 

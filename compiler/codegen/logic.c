@@ -79,7 +79,7 @@ static LLVMValueRef apply_table(const struct weft_builder *b, const struct tree 
     return LLVMBuildBitCast(b->ir, weft_concatenate(b, pieces, words / length), type, "");
 }
 
-static bool fuse_at(const struct weft_builder *b, LLVMValueRef root, struct weft_map *fused)
+static void fuse_at(const struct weft_builder *b, LLVMValueRef root, struct weft_map *fused)
 {
     for (unsigned depth = DEEPEST; depth > 1; depth--) {
         struct tree tree = {.root = root};
@@ -90,21 +90,18 @@ static bool fuse_at(const struct weft_builder *b, LLVMValueRef root, struct weft
         LLVMReplaceAllUsesWith(root, apply_table(b, &tree, table));
         for (unsigned i = 0; i < tree.operations; i++)
             weft_map_mark(fused, tree.inner[i]);
-        return true;
+        return;
     }
-    return false;
 }
 
-bool weft_fuse_logic(const struct weft_builder *b, LLVMValueRef function)
+void weft_fuse_logic(const struct weft_builder *b, LLVMValueRef function)
 {
     struct weft_list all = weft_instructions(function);
     struct weft_map fused = {0};
-    bool changed = false;
     for (size_t i = all.count; i-- > 0;) {
         LLVMValueRef root = all.items[i];
         if (is_logic(root) && is_vector_of_words(b, LLVMTypeOf(root)) &&
             !weft_map_get(&fused, root))
-            changed |= fuse_at(b, root, &fused);
+            fuse_at(b, root, &fused);
     }
-    return changed;
 }

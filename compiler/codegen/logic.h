@@ -5,7 +5,7 @@
 
 #include "compiler/ir/build.h"
 
-/* Returns whether anything changed. What was replaced is left as dead code. */
-bool weft_fuse_logic(const struct weft_builder *b, LLVMValueRef function);
+/* What was replaced is left as dead code. */
+void weft_fuse_logic(const struct weft_builder *b, LLVMValueRef function);
 
 #endif

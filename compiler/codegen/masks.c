@@ -21,18 +21,6 @@ static bool is_logic(LLVMValueRef mask)
            (opcode == LLVMSelect && weft_is_vector(LLVMTypeOf(LLVMGetOperand(mask, 0))));
 }
 
-/* The i1 that a mask repeats in every lane, or null. */
-static LLVMValueRef repeated_bit(LLVMValueRef mask)
-{
-    if (!LLVMIsAShuffleVectorInst(mask) || !LLVMIsAInsertElementInst(LLVMGetOperand(mask, 0)))
-        return NULL;
-    for (unsigned i = 0; i < LLVMGetNumMaskElements(mask); i++)
-        if (LLVMGetMaskValue(mask, i) != 0)
-            return NULL;
-    LLVMValueRef insertion = LLVMGetOperand(mask, 0);
-    return LLVMIsNull(LLVMGetOperand(insertion, 2)) ? LLVMGetOperand(insertion, 1) : NULL;
-}
-
 static LLVMValueRef build_logic(const struct weft_builder *b, LLVMOpcode opcode,
                                 LLVMValueRef const *in)
 {
@@ -67,8 +55,8 @@ static LLVMValueRef widen(struct widening *w, LLVMValueRef mask)
         else if (LLVMIsAArgument(mask))
             weft_build_before(
                 b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(LLVMGetParamParent(mask))));
-        if (repeated_bit(mask))
-            wide = weft_splat(b, LLVMBuildSExt(b->ir, repeated_bit(mask), w->element, ""),
+        if (weft_splatted(mask))
+            wide = weft_splat(b, LLVMBuildSExt(b->ir, weft_splatted(mask), w->element, ""),
                               LLVMGetVectorSize(type));
         else
             wide = is_logic(mask) ? build_logic(b, weft_opcode(mask), operands)
@@ -82,7 +70,7 @@ static bool comes_from_afar(LLVMValueRef mask, LLVMBasicBlockRef block, struct w
 {
     if (!LLVMIsAInstruction(mask) || weft_map_get(near, mask) == block)
         return false;
-    if (LLVMIsAPHINode(mask) || repeated_bit(mask) || LLVMGetInstructionParent(mask) != block)
+    if (LLVMIsAPHINode(mask) || weft_splatted(mask) || LLVMGetInstructionParent(mask) != block)
         return true;
     for (unsigned i = 0; is_logic(mask) && i < weft_operand_count(mask); i++)
         if (comes_from_afar(LLVMGetOperand(mask, i), block, near))

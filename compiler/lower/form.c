@@ -24,9 +24,9 @@ static bool is_arithmetic(LLVMValueRef instruction)
     return LLVMIsABinaryOperator(instruction) || LLVMIsAIntrinsicInst(instruction);
 }
 
-/* The share of arithmetic that is on vectors of at least so many bytes, counting loops as long.
+/* The share of arithmetic that is on vectors of at least that size, counting loops as long.
  * Scalar integer arithmetic counts less: most of it is addresses and counters. */
-static double vector_share(const struct weft_job *job, uint64_t least_bytes)
+static double vector_share(const struct weft_job *job, uint64_t least_bytes, unsigned least_length)
 {
     LLVMTargetDataRef layout = job->machine->layout;
     struct weft_flow *flow = weft_find_flow(job->body->function, false);
@@ -40,13 +40,14 @@ static double vector_share(const struct weft_job *job, uint64_t least_bytes)
             if (!is_arithmetic(instruction) || !LLVMTypeIsSized(type))
                 continue;
             uint64_t bytes = LLVMStoreSizeOfType(layout, type);
-            if (weft_is_vector(type) && bytes >= least_bytes && LLVMGetVectorSize(type) >= 3)
+            if (weft_is_vector(type) && bytes >= least_bytes &&
+                LLVMGetVectorSize(type) >= least_length)
                 full += weight;
             else
                 partial += weft_is_integer(type) ? weight / 4 : weight;
         }
     }
-    return full / (full + partial + 1);
+    return full ? full / (full + partial) : 0;
 }
 
 static size_t size_when_split(LLVMValueRef function)
@@ -93,6 +94,17 @@ static bool splits_for_free(const struct weft_job *job)
     return true;
 }
 
+/* Less than a register will do where splitting would mostly add shuffles to loads and stores. */
+static bool is_better_whole(const struct weft_job *job)
+{
+    LLVMValueRef function = job->body->function;
+    if (accesses_vectors(function) && weft_find_flow(function, false)->loops.count == 1)
+        return vector_share(job, 32, 3) > 0.5 || vector_share(job, 16, 8) > 0.5;
+    unsigned register_bytes = job->machine->vector_bytes;
+    return vector_share(job, register_bytes > 32 ? register_bytes : 32, 3) > 0.5 &&
+           !splits_for_free(job);
+}
+
 bool weft_choose_form(struct weft_job *job)
 {
     struct weft_body *body = job->body;
@@ -105,11 +117,9 @@ bool weft_choose_form(struct weft_job *job)
     body->whole_vectors = body->scalar;
     if (body->scalar || body->sub_groups || job->target->vector_width)
         return true;
-    unsigned register_bytes = job->machine->vector_bytes;
-    body->whole_vectors =
-        vector_share(job, register_bytes > 32 ? register_bytes : 32) > 0.5 && !splits_for_free(job);
+    body->whole_vectors = is_better_whole(job);
     body->whole_vectors ^= weft_knows(job, WEFT_STYLE_OTHER_TYPES);
-    if (weft_knows(job, WEFT_FACT_HOT) && vector_share(job, 12) > 0.3 &&
+    if (weft_knows(job, WEFT_FACT_HOT) && vector_share(job, 12, 3) > 0.3 &&
         (!body->whole_vectors || size_when_split(body->function) <= LARGEST_OPTIONAL_SPLIT))
         body->styles |= WEFT_STYLE_OTHER_TYPES;
     return true;

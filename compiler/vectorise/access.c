@@ -303,8 +303,7 @@ LLVMValueRef weft_widen_access(struct weft_widener *w, LLVMValueRef access)
         return access_all_lanes(t);
 
     bool is_cheap = can_mask(&t) && (is_load(&t) || w->job->machine->mask_registers);
-    if (weft_is_contiguous(&t) && !w->job->machine->mask_registers &&
-        weft_origin_of(weft_address_of(access)).owned) {
+    if (weft_is_contiguous(&t) && weft_origin_of(weft_address_of(access)).owned) {
         if (is_load(&t))
             return access_all_lanes(t);
         store_by_rewriting(t);

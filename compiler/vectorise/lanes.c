@@ -69,6 +69,17 @@ LLVMValueRef weft_blend(const struct weft_builder *b, LLVMValueRef mask, LLVMVal
     return wide;
 }
 
+LLVMValueRef weft_splatted(LLVMValueRef vector)
+{
+    if (!LLVMIsAShuffleVectorInst(vector) || !LLVMIsAInsertElementInst(LLVMGetOperand(vector, 0)))
+        return NULL;
+    for (unsigned i = 0; i < LLVMGetNumMaskElements(vector); i++)
+        if (LLVMGetMaskValue(vector, i) != 0)
+            return NULL;
+    LLVMValueRef insertion = LLVMGetOperand(vector, 0);
+    return LLVMIsNull(LLVMGetOperand(insertion, 2)) ? LLVMGetOperand(insertion, 1) : NULL;
+}
+
 LLVMValueRef weft_shuffle(const struct weft_builder *b, LLVMValueRef first, LLVMValueRef second,
                           const int *picks, unsigned count)
 {

@@ -10,6 +10,8 @@ enum { WEFT_MOST_LANES = 64 };
 
 LLVMTypeRef weft_wide_type(LLVMTypeRef type, unsigned width);
 LLVMValueRef weft_splat(const struct weft_builder *b, LLVMValueRef value, unsigned width);
+/* The value that an instruction repeats in every lane, or null. */
+LLVMValueRef weft_splatted(LLVMValueRef vector);
 /* 0, stride, 2 * stride... */
 LLVMValueRef weft_steps(LLVMTypeRef integer, unsigned width, int64_t stride);
 LLVMValueRef weft_lane(const struct weft_builder *b, LLVMValueRef wide, LLVMTypeRef type,

@@ -143,7 +143,7 @@ static unsigned count_vectors(const struct choice *c, const struct weft_shapes *
     while (count > 1 && count * bytes > (count == 2 ? 2 : 1) * all_registers)
         count /= 2;
     /* What a loop carries would go through memory at every step, with no latency left to hide. */
-    if (wanted < 1 && cost.busiest->parent &&
+    if (wanted < 0.6 && cost.busiest->parent &&
         count * carried_bytes(c, shapes, cost.busiest) * vector > all_registers)
         count = 1;
     bool is_idle = wanted > 1.1 * count;

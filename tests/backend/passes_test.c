@@ -190,6 +190,46 @@ TEST(a_function_of_three_bits_is_one_instruction)
     EXPECT_LACKS(code, "vpxor");
 }
 
+TEST(high_halves_of_long_products_stay_in_vectors)
+{
+    static const char source[] = SOURCE(kernel void k(global ulong * a, ulong m) {
+        ulong x = a[get_global_id(0)];
+        for (int i = 0; i < 99; i++)
+            x ^= mul_hi(x, x) + mul_hi(x, m) + mul_hi(x, 0xd2e7470ee14c6c93) + x % 1000003;
+        a[get_global_id(0)] = x;
+    });
+    char *code = COMPILE(source, HOT, "64,1,1", "fit", .features = AVX512);
+    EXPECT_CONTAINS(code, "x i64>");
+    EXPECT_LACKS(code, "x i128>");
+    EXPECT_LACKS(code, "urem <");
+}
+
+TEST(less_than_a_register_stays_whole_if_it_only_passes_through)
+{
+    static const char source[] = SOURCE(kernel void k(global T * a, global T * b) {
+        a[get_global_id(0)] += b[get_global_id(0)] * b[0];
+    });
+    for (int i = 0; i < 2; i++) {
+        char *typed = test_format("#define T %s\n%s", i ? "float8" : "uchar16", source);
+        EXPECT_CONTAINS(COMPILE(typed, HOT, "64,1,1", .features = AVX512), "tile of 1 x 1");
+    }
+}
+
+TEST(local_memory_needs_no_masked_access)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global int *a) {
+                             local int t[64];
+                             int i = get_local_id(0), x = a[i];
+                             if (x > 3)
+                                 t[i] = x;
+                             barrier(CLK_LOCAL_MEM_FENCE);
+                             a[i] = t[i];
+                         }),
+                         HOT, "64,1,1", "fit", .features = AVX512);
+    EXPECT_CONTAINS(code, "store volatile <");
+    EXPECT_LACKS(code, "llvm.masked");
+}
+
 TEST(a_xeon_walks_large_buffers_in_several_streams)
 {
     static const char append[] = SOURCE(kernel void k(global int *a, global int *b, global int *n) {

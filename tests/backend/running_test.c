@@ -278,6 +278,58 @@ IN_EACH_FORM(functions_of_three_bits_give_the_right_words)
     }
 }
 
+static uint64_t high_product(uint64_t x, uint64_t y)
+{
+    return (unsigned __int128)x * y >> 64;
+}
+
+IN_EACH_FORM(high_halves_come_from_varying_uniform_and_constant_factors)
+{
+    uint64_t values[COUNT], expected[COUNT], state = 5, factor[1] = {UINT64_MAX - 58};
+    for (int i = 0; i < COUNT; i++) {
+        uint64_t x = values[i] = i < 2 ? (uint64_t)-i : test_random(&state);
+        expected[i] = high_product(x, ~x) + 3 * high_product(x, factor[0]) +
+                      5 * high_product(x, 0xd2e7470ee14c6c93) + (uint32_t)high_product(x, x);
+    }
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global ulong * values, global ulong * factor) {
+                             ulong x = values[get_global_id(0)];
+                             values[get_global_id(0)] = mul_hi(x, ~x) + 3 * mul_hi(x, factor[0]) +
+                                                        5 * mul_hi(x, 0xd2e7470ee14c6c93) +
+                                                        (uint)mul_hi(x, x);
+                         }),
+                         ""),
+             RANGE_1D(COUNT, 64), ARG_ARRAY(values), ARG_ARRAY(factor));
+    for (int i = 0; i < COUNT; i++)
+        EXPECT_EQ(values[i], expected[i]);
+}
+
+IN_EACH_FORM(longs_are_divided_by_constants_of_any_size)
+{
+    static const int64_t divisors[] = {3,          7,         10, 2147483647,
+                                       4294967297, INT64_MAX, -3, INT64_MIN + 1};
+    static const char source[] = SOURCE(kernel void k(global long *in, global long4 *out) {
+        long x = in[get_global_id(0)];
+        out[get_global_id(0)] = (long4)(x / D, x % D, (ulong)x / D, (ulong)x % D);
+    });
+    uint64_t state = 9;
+    for (size_t k = 0; k < sizeof divisors / sizeof *divisors; k++) {
+        int64_t d = divisors[k], out[COUNT][4];
+        int64_t in[COUNT] = {0, 1, -1, INT64_MIN, INT64_MAX, d, d - 1, -d, 1 - d};
+        for (int i = 9; i < COUNT; i++) {
+            uint64_t x = test_random(&state) >> i % 40;
+            in[i] = (int64_t)(i % 3 ? x - x % (uint64_t)d - i % 2 : -x);
+        }
+        TEST_RUN(test_kernel(source, test_format("-DD=%lldL", (long long)d)), RANGE_1D(COUNT, 64),
+                 ARG_ARRAY(in), ARG_ARRAY(out));
+        for (int i = 0; i < COUNT; i++) {
+            EXPECT_EQ(out[i][0], in[i] / d);
+            EXPECT_EQ(out[i][1], in[i] % d);
+            EXPECT_EQ((uint64_t)out[i][2], (uint64_t)in[i] / (uint64_t)d);
+            EXPECT_EQ((uint64_t)out[i][3], (uint64_t)in[i] % (uint64_t)d);
+        }
+    }
+}
+
 TEST(results_stay_the_same_while_variants_and_rivals_take_over)
 {
     enum { N = 1 << 16 };
