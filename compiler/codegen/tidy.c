@@ -6,6 +6,8 @@
 #include "compiler/order/runs.h"
 #include "compiler/stages.h"
 
+enum { MOST_OPTIMISED_LOOPS = 384 };
+
 /* One thread owns a group, so what only its items see needs no lock. */
 static void lower_unshared_atomics(LLVMValueRef function)
 {
@@ -21,11 +23,18 @@ static void lower_unshared_atomics(LLVMValueRef function)
     }
 }
 
-static const char *passes_for(const struct weft_job *job)
+/* LLVM's loop passes take time cubic in the loops, of which tiles make several copies. */
+static bool is_thorough(const struct weft_job *job, LLVMValueRef function)
+{
+    return weft_knows(job, WEFT_FACT_HOT) &&
+           weft_find_flow(function, false)->loops.count <= MOST_OPTIMISED_LOOPS;
+}
+
+static const char *passes_for(const struct weft_job *job, bool thorough)
 {
     if (!job->optimise)
         return "sroa,simplifycfg";
-    if (!weft_knows(job, WEFT_FACT_HOT))
+    if (!thorough)
         return "sroa,early-cse,simplifycfg,adce";
     return "sroa,early-cse,simplifycfg," WEFT_INSTCOMBINE ",loop(loop-instsimplify,loop-deletion),"
            "simplifycfg,early-cse<memssa>,loop-mssa(licm,simple-loop-unswitch),jump-threading,"
@@ -62,8 +71,9 @@ bool weft_tidy(struct weft_job *job)
             continue;
         weft_tune_function(job->machine, function);
         lower_unshared_atomics(function);
-        weft_run_passes(job->machine, function, passes_for(job));
-        if (weft_knows(job, WEFT_FACT_HOT) && !job->body->scalar)
+        bool thorough = is_thorough(job, function);
+        weft_run_passes(job->machine, function, passes_for(job, thorough));
+        if (thorough && !job->body->scalar)
             widen_runs(job, function);
     }
     return true;

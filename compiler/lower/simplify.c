@@ -12,6 +12,8 @@
 /* Instructions in a loop unrolled to keep a private array in registers. */
 enum { MOST_UNROLLED = 3000, MOST_UNROLLED_IN_ALL = 12000 };
 enum { MOST_SEARCHED = 64 };
+/* LLVM's hoisting of loads takes time cubic in a function's loops: 300 take four seconds. */
+enum { MOST_LOOPS_HOISTED_FROM = 128 };
 
 /* An address worked out from a buffer's contents stays unknown however far a loop is unrolled.
  * The search gives up after `steps` instructions. */
@@ -64,15 +66,18 @@ static bool mark_for_unrolling(LLVMValueRef function, size_t *budget)
     return nested;
 }
 
-static bool has_loops(LLVMValueRef function)
+static size_t count_loops(LLVMValueRef function)
 {
-    return weft_find_flow(function, false)->loops.count > 1;
+    return weft_find_flow(function, false)->loops.count - 1;
 }
 
 /* LLVM writes some additions as `or`, and forgets that they are such when it moves invariant parts
  * out of a loop. */
 static void hoist_invariants(const struct weft_job *job, LLVMValueRef function, const char *passes)
 {
+    size_t loops = count_loops(function);
+    if (!loops || loops > MOST_LOOPS_HOISTED_FROM)
+        return;
     struct weft_builder b;
     weft_builder_open(&b, job->module);
     struct weft_list all = weft_instructions(function);
@@ -97,9 +102,8 @@ static void simplify_function(const struct weft_job *job, LLVMValueRef function)
      * the CPU no longer sees independent operations together. */
     weft_run_passes(job->machine, function,
                     "lower-expect,simplifycfg,early-cse," WEFT_INSTCOMBINE ",simplifycfg,sroa");
-    bool loops = has_loops(function);
-    if (loops)
-        hoist_invariants(job, function, "loop-mssa(loop-rotate,licm),simplifycfg");
+    bool loops = count_loops(function) > 0;
+    hoist_invariants(job, function, "loop-mssa(loop-rotate,licm),simplifycfg");
     /* Sub-group operations are written as short loops over distances. */
     if (!weft_knows(job, WEFT_FACT_HOT) && !job->body->sub_groups)
         return;
@@ -112,8 +116,7 @@ static void simplify_function(const struct weft_job *job, LLVMValueRef function)
     weft_run_passes(job->machine, function,
                     "early-cse<memssa>,correlated-propagation," WEFT_INSTCOMBINE
                     ",simplifycfg,dse,adce");
-    if (has_loops(function))
-        hoist_invariants(job, function, "loop-mssa(licm)");
+    hoist_invariants(job, function, "loop-mssa(licm)");
 }
 
 bool weft_simplify(struct weft_job *job)

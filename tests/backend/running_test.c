@@ -542,3 +542,26 @@ TEST(relaxed_division_keeps_its_bound_without_fma, .settings = "WEFT_CPU=sse2")
     }
 }
 #endif
+
+/* Enough loops to be spared LLVM's loop passes. */
+IN_EACH_FORM(a_kernel_of_four_hundred_loops_adds_up_every_one)
+{
+    enum { LOOPS = 400, LONGEST = 4 };
+    int *in = small_numbers(COUNT + LONGEST, 100), *trips = small_numbers(LOOPS, LONGEST);
+    const char *source = "kernel void k(global uint *out, global int *in, global int *trips) {"
+                         "int i = get_global_id(0); uint x = 1;";
+    for (int j = 0; j < LOOPS; j++)
+        source =
+            test_format("%s for (int t = 0; t < trips[%d]; t++) x = 3 * x + in[i + t];", source, j);
+    unsigned out[COUNT] = {0};
+    TEST_RUN(test_kernel(test_format("%s out[i] = x; }", source), ""), RANGE_1D(COUNT, 64),
+             ARG_ARRAY(out), ARG_IN(in, (COUNT + LONGEST) * sizeof *in),
+             ARG_IN(trips, LOOPS * sizeof *trips));
+    for (int i = 0; i < COUNT; i++) {
+        unsigned x = 1;
+        for (int j = 0; j < LOOPS; j++)
+            for (int t = 0; t < trips[j]; t++)
+                x = 3 * x + (unsigned)in[i + t];
+        EXPECT_EQ(out[i], x);
+    }
+}
