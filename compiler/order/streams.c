@@ -3,6 +3,7 @@
  * Needs: tiles chosen. Keeps: the code of each tile. */
 #include "compiler/ir/origin.h"
 #include "compiler/stages.h"
+#include "compiler/vectorise/cost.h"
 #include "compiler/vectorise/guess.h"
 
 #include <stdlib.h>
@@ -35,7 +36,8 @@ static struct walk find_walk(const struct weft_shapes *along)
     struct weft_list all = weft_instructions(along->request.flow->function);
     struct weft_map seen = {0};
     struct walk walk = {0};
-    if (all.count > LARGEST_LIGHT || along->request.flow->loops.count > 1)
+    if (all.count > LARGEST_LIGHT || along->request.flow->loops.count > 1 ||
+        weft_only_reads_streams(along))
         return walk;
     for (size_t i = 0; i < all.count; i++) {
         LLVMValueRef address = weft_address_of(all.items[i]);

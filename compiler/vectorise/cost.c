@@ -1,6 +1,8 @@
 #include "compiler/vectorise/cost.h"
 
 #include "compiler/codegen/estimate.h"
+#include "compiler/ir/offset.h"
+#include "compiler/ir/origin.h"
 #include "compiler/order/runs.h"
 #include "compiler/vectorise/swaps.h"
 
@@ -261,4 +263,33 @@ double weft_vectors_to_hide_latency(const struct weft_machine *machine,
         }
     }
     return longest * OPERATIONS_PER_CYCLE / operations;
+}
+
+enum { MANY_STREAMS = 12, STREAM_BYTES = 2048, MOST_WORK_FOR_A_LOAD = 10 };
+
+static bool is_near(const struct weft_split_address *a, const struct weft_split_address *b)
+{
+    return weft_same_base(a, b) &&
+           (uint64_t)a->offset - (uint64_t)b->offset + STREAM_BYTES < 2ULL * STREAM_BYTES;
+}
+
+bool weft_only_reads_streams(const struct weft_shapes *shapes)
+{
+    struct weft_list all = weft_instructions(shapes->request.flow->function);
+    struct weft_split_address streams[MANY_STREAMS];
+    size_t loads = 0, count = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        LLVMValueRef address = LLVMIsALoadInst(all.items[i]) ? weft_address_of(all.items[i]) : NULL;
+        if (!address || !weft_is_affine(weft_shape_of(shapes, address)) ||
+            weft_origin_of(address).space != WEFT_GLOBAL)
+            continue;
+        loads++;
+        struct weft_split_address place = weft_split_off_offset(address);
+        bool is_new = count < MANY_STREAMS;
+        for (size_t j = 0; is_new && j < count; j++)
+            is_new = !is_near(&place, &streams[j]);
+        if (is_new)
+            streams[count++] = place;
+    }
+    return count == MANY_STREAMS && all.count <= MOST_WORK_FOR_A_LOAD * loads;
 }

@@ -24,6 +24,9 @@ double weft_vectors_to_hide_latency(const struct weft_machine *machine,
                                     const struct weft_shapes *shapes, const struct weft_loop *loop,
                                     unsigned width);
 
+/* Whether the code does little but read many distant parts of its buffers. */
+bool weft_only_reads_streams(const struct weft_shapes *shapes);
+
 /* The slow form that an instruction would take in a vector, as the report names it; or null. */
 const char *weft_obstacle(const struct weft_shapes *along, LLVMValueRef value);
 

@@ -1,90 +1,26 @@
 /* Loads move up to the first of their group and stores down to the last, within a block and never
  * past an access that may overlap. */
 #include "compiler/bridge/utilities.h"
+#include "compiler/ir/offset.h"
 #include "compiler/ir/origin.h"
 #include "compiler/vectorise/gathers.h"
 
-#include <string.h>
-
-enum { MOST_TERMS = 6, DEEPEST = 6, WINDOW = 64, PIECE_BYTES = 16 };
-
-/* An address as root + sum of values times scales + constant. In a small object the sum may be
- * taken modulo 2^32, which lets it look through 32-bit arithmetic that could wrap. */
-struct place {
-    LLVMValueRef root;
-    struct {
-        LLVMValueRef value;
-        uint64_t scale;
-    } terms[MOST_TERMS];
-    size_t count;
-};
+enum { WINDOW = 64, PIECE_BYTES = 16 };
 
 struct access {
     LLVMValueRef instruction; /* null once it has been replaced */
     struct weft_origin origin;
-    struct place place;
-    int64_t offset, size;
+    struct weft_split_address place;
+    int64_t size;
     bool groupable;
 };
-
-static bool add_term(struct access *a, LLVMValueRef value, uint64_t scale, unsigned depth)
-{
-    int64_t constant = 0;
-    if (weft_constant_integer(value, &constant)) {
-        a->offset = (int64_t)((uint64_t)a->offset + scale * (uint64_t)constant);
-        return true;
-    }
-    LLVMOpcode opcode =
-        depth && LLVMGetIntTypeWidth(LLVMTypeOf(value)) >= 32 ? weft_opcode(value) : 0;
-    LLVMValueRef first = opcode ? LLVMGetOperand(value, 0) : NULL;
-    if ((opcode == LLVMSExt || opcode == LLVMZExt) && LLVMGetIntTypeWidth(LLVMTypeOf(first)) == 32)
-        return add_term(a, first, scale, depth - 1);
-    if (opcode == LLVMAdd || (opcode == LLVMOr && weft_llvm_is_disjoint(value)))
-        return add_term(a, first, scale, depth - 1) &&
-               add_term(a, LLVMGetOperand(value, 1), scale, depth - 1);
-    if (opcode == LLVMMul && weft_constant_integer(LLVMGetOperand(value, 1), &constant))
-        return add_term(a, first, scale * (uint64_t)constant, depth - 1);
-    if (opcode == LLVMShl && weft_constant_integer(LLVMGetOperand(value, 1), &constant) &&
-        constant >= 0 && constant < 32)
-        return add_term(a, first, scale << constant, depth - 1);
-    if (a->place.count == MOST_TERMS)
-        return false;
-    a->place.terms[a->place.count].value = value;
-    a->place.terms[a->place.count++].scale = scale;
-    return true;
-}
-
-static void find_place(struct access *a)
-{
-    LLVMValueRef address = weft_address_of(a->instruction), pointer = address;
-    struct weft_llvm_offset added;
-    while (LLVMIsAGetElementPtrInst(pointer) && weft_llvm_gep_offset(pointer, &added)) {
-        a->offset = (int64_t)((uint64_t)a->offset + (uint64_t)added.constant);
-        for (unsigned i = 0; i < added.count; i++) {
-            if (add_term(a, added.indices[i], added.scales[i], a->origin.small ? DEEPEST : 0))
-                continue;
-            a->place = (struct place){.root = address};
-            a->offset = 0;
-            return;
-        }
-        pointer = LLVMGetOperand(pointer, 0);
-    }
-    a->place.root = pointer;
-    if (a->origin.small)
-        a->offset = (int32_t)a->offset;
-}
-
-static bool same_place(const struct access *a, const struct access *b)
-{
-    return memcmp(&a->place, &b->place, sizeof a->place) == 0;
-}
 
 static bool may_overlap(const struct weft_job *job, const struct access *a, const struct access *b)
 {
     if (!a->size || !b->size)
         return true;
-    if (same_place(a, b))
-        return (uint32_t)((uint64_t)a->offset - (uint64_t)b->offset + a->size - 1) <
+    if (weft_same_base(&a->place, &b->place))
+        return (uint32_t)((uint64_t)a->place.offset - (uint64_t)b->place.offset + a->size - 1) <
                a->size + b->size - 1;
     if (a->origin.space != b->origin.space)
         return a->origin.space == WEFT_GENERIC || b->origin.space == WEFT_GENERIC;
@@ -114,7 +50,7 @@ static struct access *describe(const struct weft_builder *b, const struct weft_s
     a->groupable = !weft_part_count(type) && !weft_is_pointer(type) && a->size <= 8 &&
                    LLVMSizeOfTypeInBits(b->layout, type) == 8 * (uint64_t)a->size &&
                    weft_is_scattered(b, along, instruction);
-    find_place(a);
+    a->place = weft_split_off_offset(weft_address_of(instruction));
     return a;
 }
 
@@ -137,12 +73,13 @@ static void find_members(const struct weft_job *job, const struct weft_list *all
 {
     for (size_t k = at + step, n = 0; k < all->count && n < WINDOW; k += step, n++) {
         struct access *other = all->items[k];
-        int64_t distance = (int64_t)((uint64_t)other->offset - (uint64_t)g->anchor->offset),
+        int64_t distance =
+                    (int64_t)((uint64_t)other->place.offset - (uint64_t)g->anchor->place.offset),
                 size = g->anchor->size;
         if (!other->groupable || other->size != size ||
             weft_opcode(other->instruction) != weft_opcode(g->anchor->instruction) ||
-            !same_place(other, g->anchor) || distance <= -PIECE_BYTES || distance >= PIECE_BYTES ||
-            distance % size)
+            !weft_same_base(&other->place, &g->anchor->place) || distance <= -PIECE_BYTES ||
+            distance >= PIECE_BYTES || distance % size)
             continue;
         bool free = true;
         for (size_t between = at; free && between != k; between += step)
@@ -159,7 +96,7 @@ static void merge(const struct weft_builder *b, struct access *anchor, struct ac
     LLVMTypeRef element = weft_accessed_type(position);
     LLVMValueRef vector = LLVMGetPoison(LLVMVectorType(element, count)), merged;
     weft_build_before(b, position);
-    LLVMValueRef distance = weft_integer(b->i64, members[0]->offset - anchor->offset);
+    LLVMValueRef distance = weft_integer(b->i64, members[0]->place.offset - anchor->place.offset);
     LLVMValueRef address =
         LLVMBuildInBoundsGEP2(b->ir, b->i8, weft_address_of(position), &distance, 1, "");
     if (LLVMIsALoadInst(position)) {
@@ -177,15 +114,15 @@ static void merge(const struct weft_builder *b, struct access *anchor, struct ac
     }
     unsigned tbaa = weft_metadata_kind(position, "tbaa");
     LLVMSetMetadata(merged, tbaa, LLVMGetMetadata(position, tbaa));
-    int64_t offset = members[0]->offset;
+    int64_t offset = members[0]->place.offset;
     for (unsigned i = 0; i < count; i++) {
         /* Kept until the end, since places name values by their addresses. */
         weft_tag(members[i]->instruction, "weft.merged");
         members[i]->instruction = NULL;
         members[i]->groupable = false;
     }
-    *anchor =
-        (struct access){merged, anchor->origin, anchor->place, offset, anchor->size * count, false};
+    *anchor = (struct access){
+        merged, anchor->origin, {anchor->place.base, offset}, anchor->size * count, false};
 }
 
 static bool group_at(const struct weft_job *job, const struct weft_builder *b,

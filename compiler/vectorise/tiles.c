@@ -146,6 +146,9 @@ static unsigned count_vectors(const struct choice *c, const struct weft_shapes *
     if (wanted < 0.6 && cost.busiest->parent &&
         count * carried_bytes(c, shapes, cost.busiest) * vector > all_registers)
         count = 1;
+    /* Memory is a tenth faster when each of many streams is read a line at a time. */
+    if (c->flow->loops.count == 1 && weft_only_reads_streams(shapes))
+        count = 1;
     bool is_idle = wanted > 1.1 * count;
     if (shapes->diverges)
         count = smaller(count, 2);
