@@ -2,6 +2,7 @@
  * read, other than the kinds that make progress by themselves. */
 #include "compiler/body.h"
 #include "compiler/bridge/utilities.h"
+#include "compiler/ir/origin.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/regions/loops.h"
 
@@ -35,12 +36,34 @@ static bool polls(const struct weft_loop *loop, LLVMValueRef value)
            LLVMIsNull(LLVMGetOperand(value, 1)) || is_updated_twice(loop, value);
 }
 
+/* Whether an operand of the exchange comes from an earlier round or from the memory that it tries.
+ * A value that is merely computed in the loop may be the same each time. */
+static bool follows_memory(const struct weft_flow *flow, const struct weft_loop *loop,
+                           LLVMValueRef exchange, unsigned operand)
+{
+    LLVMValueRef tried = weft_origin_of(weft_address_of(exchange)).object;
+    struct weft_list work = {0};
+    struct weft_map seen = {0};
+    weft_list_add(&work, LLVMGetOperand(exchange, operand));
+    while (work.count) {
+        LLVMValueRef value = work.items[--work.count];
+        if (!changes_in(flow, loop, value) || !weft_map_mark(&seen, value))
+            continue;
+        if (LLVMIsAPHINode(value) ||
+            (weft_address_of(value) && weft_origin_of(weft_address_of(value)).object == tried))
+            return true;
+        for (unsigned i = 0; i < weft_operand_count(value); i++)
+            weft_list_add(&work, LLVMGetOperand(value, i));
+    }
+    return false;
+}
+
 /* Retrying with the value just seen succeeds as soon as nobody interferes, unless the loop may
  * also go round without trying, as a semaphore's does. */
 static bool retries(const struct weft_flow *flow, const struct weft_loop *loop, LLVMValueRef value)
 {
-    if (!LLVMIsAAtomicCmpXchgInst(value) || !changes_in(flow, loop, LLVMGetOperand(value, 1)) ||
-        !changes_in(flow, loop, LLVMGetOperand(value, 2)))
+    if (!LLVMIsAAtomicCmpXchgInst(value) || !follows_memory(flow, loop, value, 1) ||
+        !follows_memory(flow, loop, value, 2))
         return false;
     const struct weft_block *home = weft_block_of(flow, value), *block = weft_loop_latch(loop);
     while (block != home && block != loop->header)

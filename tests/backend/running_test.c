@@ -565,3 +565,24 @@ IN_EACH_FORM(a_kernel_of_four_hundred_loops_adds_up_every_one)
         EXPECT_EQ(out[i], x);
     }
 }
+
+/* The last item goes first. No pass moves the exchange's operands out of the loop. */
+IN_EACH_FORM(items_take_turns_by_exchanging_values_computed_in_the_loop)
+{
+    static const char *const forms[] = {"-DMINE=2*me -cl-opt-disable", "-DMINE=turns[me+1]"};
+    for (size_t form = 0; form < 2; form++) {
+        int turns[COUNT + 1] = {0};
+        for (int i = 0; i < COUNT; i++)
+            turns[i + 1] = 2 * i;
+        int turn[1] = {0};
+        TEST_RUN(test_kernel(SOURCE(kernel void k(global int *turn, global int *turns) {
+                                 int me = get_local_size(0) - 1 - get_local_id(0), mine;
+                                 do
+                                     mine = MINE;
+                                 while (atomic_cmpxchg(turn, mine, mine + 2) != mine);
+                             }),
+                             forms[form]),
+                 RANGE_1D(128, 128), ARG_ARRAY(turn), ARG_ARRAY(turns));
+        EXPECT_EQ(turn[0], 2 * 128);
+    }
+}
