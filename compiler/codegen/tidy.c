@@ -1,5 +1,6 @@
-/* Optimises the tiles together with the loops around them. A first variant gets only what makes
- * code generation quicker. Needs: the entry function. Keeps: every result's bits. */
+/* Optimises the tiles together with the loops around them. A first variant, or a function of very
+ * many loops, gets only what makes code generation quicker.
+ * Needs: the entry function. Keeps: every result's bits. */
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"

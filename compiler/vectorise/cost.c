@@ -267,10 +267,11 @@ double weft_vectors_to_hide_latency(const struct weft_machine *machine,
 
 enum { MANY_STREAMS = 12, STREAM_BYTES = 2048, MOST_WORK_FOR_A_LOAD = 10 };
 
-static bool is_near(const struct weft_split_address *a, const struct weft_split_address *b)
+static bool may_be_near(const struct weft_split_address *a, const struct weft_split_address *b)
 {
-    return weft_same_base(a, b) &&
-           (uint64_t)a->offset - (uint64_t)b->offset + STREAM_BYTES < 2ULL * STREAM_BYTES;
+    if (!weft_same_base(a, b))
+        return weft_origin_of(a->base.root).object == weft_origin_of(b->base.root).object;
+    return (uint64_t)a->offset - (uint64_t)b->offset + STREAM_BYTES < 2ULL * STREAM_BYTES;
 }
 
 bool weft_only_reads_streams(const struct weft_shapes *shapes)
@@ -287,7 +288,7 @@ bool weft_only_reads_streams(const struct weft_shapes *shapes)
         struct weft_split_address place = weft_split_off_offset(address);
         bool is_new = count < MANY_STREAMS;
         for (size_t j = 0; is_new && j < count; j++)
-            is_new = !is_near(&place, &streams[j]);
+            is_new = !may_be_near(&place, &streams[j]);
         if (is_new)
             streams[count++] = place;
     }

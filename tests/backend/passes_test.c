@@ -245,19 +245,20 @@ TEST(a_xeon_walks_large_buffers_in_several_streams)
     EXPECT_LACKS(COMPILE(append, HOT, "64,1,1", .tuning = xeon, .global = large), "streams");
 }
 
-static char *sum_of_sixteen(int distance)
+static char *sum_of_sixteen(const char *index)
 {
     const char *source = "kernel void k(global float *a, global float *out) {"
                          "int i = get_global_id(0); out[i] = 0";
     for (int j = 0; j < 16; j++)
-        source = test_format("%s + a[i + %d]", source, j * distance);
-    return COMPILE(test_format("%s; }", source), HOT, "64,1,1");
+        source = test_format("%s + a[INDEX(%d)]", source, j);
+    return COMPILE(test_format("#define INDEX(j) %s\n%s; }", index, source), HOT, "64,1,1");
 }
 
 TEST(many_distant_streams_are_read_a_vector_at_a_time)
 {
-    EXPECT_CONTAINS(sum_of_sixteen(100000), "tile of 8 x 1");
-    EXPECT_LACKS(sum_of_sixteen(1), "tile of 8 x 1");
+    EXPECT_CONTAINS(sum_of_sixteen("i + j * 100000"), "tile of 8 x 1");
+    EXPECT_LACKS(sum_of_sixteen("i + j"), "tile of 8 x 1");
+    EXPECT_LACKS(sum_of_sixteen("min(i + j, 99999)"), "tile of 8 x 1");
 }
 
 TEST(struct_fields_are_fetched_together)
