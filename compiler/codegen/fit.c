@@ -8,6 +8,7 @@
 #include "compiler/ir/origin.h"
 #include "compiler/lower/bits.h"
 #include "compiler/stages.h"
+#include "compiler/vectorise/lanes.h"
 
 enum { TRUSTED_ALIGNMENT = 8 };
 
@@ -35,6 +36,25 @@ static void keep_store_whole(LLVMValueRef store)
         LLVMSetVolatile(store, true);
 }
 
+/* With AVX-512, LLVM 22 folds a truncation into a masked store. If it then finds that only one lane
+ * is on, it stores that lane at its old width. So it is not shown which lanes are. */
+static void hide_lanes_of_store(const struct weft_builder *b, LLVMValueRef store)
+{
+    LLVMValueRef mask = LLVMGetOperand(store, 2);
+    if (!LLVMIsConstant(mask) && !LLVMIsATruncInst(LLVMGetOperand(store, 0)))
+        return;
+    LLVMTypeRef bits = LLVMIntTypeInContext(b->context, LLVMGetVectorSize(LLVMTypeOf(mask)));
+    if (LLVMGetIntTypeWidth(bits) > WEFT_MOST_LANES)
+        return;
+    weft_build_before(b, store);
+    LLVMTypeRef word = b->i64, type = LLVMFunctionType(word, &word, 1, false);
+    LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, "=r,0", sizeof "=r,0" - 1, false, false,
+                                            LLVMInlineAsmDialectATT, false);
+    LLVMValueRef lanes = LLVMBuildZExt(b->ir, LLVMBuildBitCast(b->ir, mask, bits, ""), word, "");
+    lanes = LLVMBuildTrunc(b->ir, LLVMBuildCall2(b->ir, type, nothing, &lanes, 1, ""), bits, "");
+    LLVMSetOperand(store, 2, LLVMBuildBitCast(b->ir, lanes, LLVMTypeOf(mask), ""));
+}
+
 static void fit_function(const struct weft_job *job, const struct weft_builder *b,
                          LLVMValueRef function)
 {
@@ -47,6 +67,8 @@ static void fit_function(const struct weft_job *job, const struct weft_builder *
         has_vectors |= weft_is_vector(LLVMTypeOf(instruction));
         if (LLVMIsAStoreInst(instruction) && job->machine->masked_access)
             keep_store_whole(instruction);
+        if (job->machine->mask_registers && weft_calls(instruction, "llvm.masked.store"))
+            hide_lanes_of_store(b, instruction);
         if (weft_calls(instruction, WEFT_RSQRT_ESTIMATE)) {
             weft_build_before(b, instruction);
             weft_replace(instruction,

@@ -586,3 +586,20 @@ IN_EACH_FORM(items_take_turns_by_exchanging_values_computed_in_the_loop)
         EXPECT_EQ(turn[0], 2 * 128);
     }
 }
+
+IN_EACH_FORM(a_narrowed_store_in_a_tile_of_one_live_lane_spares_its_neighbours)
+{
+    cl_kernel kernel = test_kernel(SOURCE(kernel void k(global int *in, global char *out) {
+                                       int i = get_global_id(0);
+                                       out[i] = (char)(in[i] * (int)get_local_id(0) % 1000);
+                                   }),
+                                   "");
+    const int *in = small_numbers(COUNT, 100000);
+    for (int count = 17; count <= 65; count += 16) {
+        unsigned char out[80];
+        memset(out, 77, sizeof out);
+        TEST_RUN(kernel, RANGE_1D(count, count), ARG_IN(in, COUNT * sizeof *in), ARG_ARRAY(out));
+        for (int i = 0; i < 80; i++)
+            EXPECT_EQ(out[i], i < count ? in[i] * i % 1000 % 256 : 77);
+    }
+}
