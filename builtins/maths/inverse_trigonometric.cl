@@ -34,7 +34,9 @@ HELPER real first_quadrant(real y, real x, real half_turn)
     real t = (steep ? x : y) / (steep ? y : x), square = t * t;
     real angle = in_units(madd(POLYNOMIAL(square, atan_terms), t * square, t), half_turn);
     real diagonal = x == 0 ? 0 : half_turn / 4;
-    angle = steep ? half_turn / 2 - angle : angle;
+    /* What pi / 2 lost in rounding, which is a third of a unit in a float result. */
+    real lost = half_turn == PI ? PICK(-0x1.777a5cp-25f, 0x1.1a62633145c07p-54) : 0;
+    angle = steep ? half_turn / 2 - (angle - lost) : angle;
     return x == y ? diagonal : angle;
 }
 

@@ -17,6 +17,7 @@ static const char *const identities[] = {
     "cospi(x + 1) == -1",
     "sin(x + (T)M_PI_2) == 1",
     "4 * atan(x + 1) == (T)M_PI",
+    "(float)atan(x + 10) == 0x1.789bd2p0f",
     "acos(x - 1) == (T)M_PI",
     "2 * asin(x + 1) == (T)M_PI",
     "atan2(x, x - 1) == (T)M_PI",
