@@ -314,7 +314,8 @@ IN_EACH_FORM(longs_are_divided_by_constants_of_any_size)
     uint64_t state = 9;
     for (size_t k = 0; k < sizeof divisors / sizeof *divisors; k++) {
         int64_t d = divisors[k], out[COUNT][4];
-        int64_t in[COUNT] = {0, 1, -1, INT64_MIN, INT64_MAX, d, d - 1, -d, 1 - d};
+        int64_t in[COUNT] = {
+            0, 1, -1, INT64_MIN, INT64_MAX, d, d - 1, -d, (int64_t)(1 - (uint64_t)d)};
         for (int i = 9; i < COUNT; i++) {
             uint64_t x = test_random(&state) >> i % 40;
             in[i] = (int64_t)(i % 3 ? x - x % (uint64_t)d - i % 2 : -x);
