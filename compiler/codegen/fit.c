@@ -36,23 +36,33 @@ static void keep_store_whole(LLVMValueRef store)
         LLVMSetVolatile(store, true);
 }
 
-/* With AVX-512, LLVM 22 folds a truncation into a masked store. If it then finds that only one lane
- * is on, it stores that lane at its old width. So it is not shown which lanes are. */
-static void hide_lanes_of_store(const struct weft_builder *b, LLVMValueRef store)
+/* Passes an access's mask through empty assembly, so that LLVM knows nothing about it. */
+static void hide_lanes(const struct weft_builder *b, LLVMValueRef access, unsigned operand)
 {
-    LLVMValueRef mask = LLVMGetOperand(store, 2);
-    if (!LLVMIsConstant(mask) && !LLVMIsATruncInst(LLVMGetOperand(store, 0)))
-        return;
+    LLVMValueRef mask = LLVMGetOperand(access, operand);
     LLVMTypeRef bits = LLVMIntTypeInContext(b->context, LLVMGetVectorSize(LLVMTypeOf(mask)));
     if (LLVMGetIntTypeWidth(bits) > WEFT_MOST_LANES)
         return;
-    weft_build_before(b, store);
+    weft_build_before(b, access);
     LLVMTypeRef word = b->i64, type = LLVMFunctionType(word, &word, 1, false);
     LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, "=r,0", sizeof "=r,0" - 1, false, false,
                                             LLVMInlineAsmDialectATT, false);
     LLVMValueRef lanes = LLVMBuildZExt(b->ir, LLVMBuildBitCast(b->ir, mask, bits, ""), word, "");
     lanes = LLVMBuildTrunc(b->ir, LLVMBuildCall2(b->ir, type, nothing, &lanes, 1, ""), bits, "");
-    LLVMSetOperand(store, 2, LLVMBuildBitCast(b->ir, lanes, LLVMTypeOf(mask), ""));
+    LLVMSetOperand(access, operand, LLVMBuildBitCast(b->ir, lanes, LLVMTypeOf(mask), ""));
+}
+
+/* Two faults of LLVM 22 with AVX-512. It folds a load into an operation under the same mask, and
+ * may take it out again unmasked. And it folds a truncation into a store, which it makes at the old
+ * width if it finds that only one lane is on. */
+static void protect_masked_access(const struct weft_builder *b, LLVMValueRef access)
+{
+    if (weft_calls(access, "llvm.masked.load"))
+        hide_lanes(b, access, 1);
+    else if (weft_calls(access, "llvm.masked.store") &&
+             (LLVMIsConstant(LLVMGetOperand(access, 2)) ||
+              LLVMIsATruncInst(LLVMGetOperand(access, 0))))
+        hide_lanes(b, access, 2);
 }
 
 static void fit_function(const struct weft_job *job, const struct weft_builder *b,
@@ -67,8 +77,8 @@ static void fit_function(const struct weft_job *job, const struct weft_builder *
         has_vectors |= weft_is_vector(LLVMTypeOf(instruction));
         if (LLVMIsAStoreInst(instruction) && job->machine->masked_access)
             keep_store_whole(instruction);
-        if (job->machine->mask_registers && weft_calls(instruction, "llvm.masked.store"))
-            hide_lanes_of_store(b, instruction);
+        if (job->machine->mask_registers)
+            protect_masked_access(b, instruction);
         if (weft_calls(instruction, WEFT_RSQRT_ESTIMATE)) {
             weft_build_before(b, instruction);
             weft_replace(instruction,
