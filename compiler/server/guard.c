@@ -78,6 +78,9 @@ void weft_guard_process(weft_last_words *report)
     set_limits();
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    /* The library answers the last words by closing the socket. That signal's handler would exit
+     * inside this one's exit, which deadlocks under AddressSanitizer. */
+    sigfillset(&action.sa_mask);
     for (size_t i = 0; i < sizeof crashes / sizeof crashes[0]; i++)
         sigaction(crashes[i], &action, NULL);
     sigset_t none;

@@ -112,6 +112,21 @@ TEST(server_turns_a_crash_into_a_last_reply)
     EXPECT(WIFEXITED(stop(compiler)));
 }
 
+TEST(server_finishes_with_a_crash_though_its_socket_closes)
+{
+    struct compiler compiler = start();
+    int status;
+    /* While it is stopped, so that the crash and the closing reach it together. */
+    kill(compiler.process, SIGSTOP);
+    EXPECT_EQ(waitpid(compiler.process, &status, WUNTRACED), compiler.process);
+    kill(compiler.process, SIGSEGV);
+    close(compiler.socket);
+    kill(compiler.process, SIGCONT);
+    EXPECT_EQ(waitpid(compiler.process, &status, 0), compiler.process);
+    EXPECT(WIFEXITED(status));
+    EXPECT_EQ(WEXITSTATUS(status), 1);
+}
+
 TEST(server_takes_long_expressions_and_refuses_deep_ones)
 {
     struct compiler compiler = start();
