@@ -2,7 +2,6 @@
  * read, other than the kinds that make progress by themselves. */
 #include "compiler/body.h"
 #include "compiler/bridge/utilities.h"
-#include "compiler/ir/origin.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/regions/loops.h"
 
@@ -36,12 +35,11 @@ static bool polls(const struct weft_loop *loop, LLVMValueRef value)
            LLVMIsNull(LLVMGetOperand(value, 1)) || is_updated_twice(loop, value);
 }
 
-/* Whether an operand of the exchange comes from an earlier round or from the memory that it tries.
- * A value that is merely computed in the loop may be the same each time. */
+/* Whether an operand of the exchange is computed from a value seen at the address that it tries.
+ * Any other may be the same each time, as may one that only a test of that value changes. */
 static bool follows_memory(const struct weft_flow *flow, const struct weft_loop *loop,
                            LLVMValueRef exchange, unsigned operand)
 {
-    LLVMValueRef tried = weft_origin_of(weft_address_of(exchange)).object;
     struct weft_list work = {0};
     struct weft_map seen = {0};
     weft_list_add(&work, LLVMGetOperand(exchange, operand));
@@ -49,9 +47,10 @@ static bool follows_memory(const struct weft_flow *flow, const struct weft_loop 
         LLVMValueRef value = work.items[--work.count];
         if (!changes_in(flow, loop, value) || !weft_map_mark(&seen, value))
             continue;
-        if (LLVMIsAPHINode(value) ||
-            (weft_address_of(value) && weft_origin_of(weft_address_of(value)).object == tried))
+        if (weft_address_of(value) == weft_address_of(exchange))
             return true;
+        if (LLVMTypeOf(value) == LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(value))))
+            continue;
         for (unsigned i = 0; i < weft_operand_count(value); i++)
             weft_list_add(&work, LLVMGetOperand(value, i));
     }

@@ -570,12 +570,12 @@ IN_EACH_FORM(a_kernel_of_four_hundred_loops_adds_up_every_one)
 /* The last item goes first. No pass moves the exchange's operands out of the loop. */
 IN_EACH_FORM(items_take_turns_by_exchanging_values_computed_in_the_loop)
 {
-    static const char *const forms[] = {"-DMINE=2*me -cl-opt-disable", "-DMINE=turns[me+1]"};
-    for (size_t form = 0; form < 2; form++) {
-        int turns[COUNT + 1] = {0};
+    static const char *const forms[] = {"-DMINE=2*me -cl-opt-disable", "-DMINE=turns[me+1]",
+                                        "-DMINE=me?turns[me+1]:0", "-DMINE=turn[me+1]"};
+    for (size_t form = 0; form < sizeof forms / sizeof *forms; form++) {
+        int turn[COUNT + 1] = {0}, turns[COUNT + 1] = {0};
         for (int i = 0; i < COUNT; i++)
-            turns[i + 1] = 2 * i;
-        int turn[1] = {0};
+            turn[i + 1] = turns[i + 1] = 2 * i;
         TEST_RUN(test_kernel(SOURCE(kernel void k(global int *turn, global int *turns) {
                                  int me = get_local_size(0) - 1 - get_local_id(0), mine;
                                  do
@@ -603,4 +603,19 @@ IN_EACH_FORM(a_narrowed_store_in_a_tile_of_one_live_lane_spares_its_neighbours)
         for (int i = 0; i < 80; i++)
             EXPECT_EQ(out[i], i < count ? in[i] * i % 1000 % 256 : 77);
     }
+}
+
+/* The operands change from round to round, but only once the turn has come. */
+IN_EACH_FORM(items_take_several_turns_each_in_one_exchange_loop)
+{
+    int turn[1] = {0};
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *turn) {
+                             int size = get_local_size(0), mine = size - 1 - get_local_id(0);
+                             while (mine < 3 * size)
+                                 if (atomic_cmpxchg(turn, mine, mine + 1) == mine)
+                                     mine += size;
+                         }),
+                         ""),
+             RANGE_1D(128, 128), ARG_ARRAY(turn));
+    EXPECT_EQ(turn[0], 3 * 128);
 }
