@@ -27,8 +27,9 @@ HELPER real acos_in(real x, real half_turn)
     return a > 0.5f ? far : half_turn / 2 - angle;
 }
 
-/* The angle of (x, y) in the first quadrant. Diagonals are exact: 4 * atan(1) is a common pi. */
-HELPER real first_quadrant(real y, real x, real half_turn)
+/* The angle of (x, y), or of (-x, y) if `left`, where neither x nor y is negative. Diagonals are
+ * exact: 4 * atan(1) is a common pi. */
+HELPER real upper_angle(real y, real x, bool left, real half_turn)
 {
     bool steep = y > x;
     real t = (steep ? x : y) / (steep ? y : x), square = t * t;
@@ -36,19 +37,19 @@ HELPER real first_quadrant(real y, real x, real half_turn)
     real diagonal = x == 0 ? 0 : half_turn / 4;
     /* What pi / 2 lost in rounding, which is a third of a unit in a float result. */
     real lost = half_turn == PI ? PICK(-0x1.777a5cp-25f, 0x1.1a62633145c07p-54) : 0;
-    angle = steep ? half_turn / 2 - (angle - lost) : angle;
-    return x == y ? diagonal : angle;
+    real flat = x == y ? diagonal : angle;
+    flat = left ? half_turn - flat : flat;
+    return steep ? half_turn / 2 - ((left ? -angle : angle) - lost) : flat;
 }
 
 HELPER real atan_in(real x, real half_turn)
 {
-    return with_sign(first_quadrant(magnitude(x), 1, half_turn), x);
+    return with_sign(upper_angle(magnitude(x), 1, false, half_turn), x);
 }
 
 HELPER real atan2_in(real y, real x, real half_turn)
 {
-    real angle = first_quadrant(magnitude(y), magnitude(x), half_turn);
-    return with_sign(is_negative(x) ? half_turn - angle : angle, y);
+    return with_sign(upper_angle(magnitude(y), magnitude(x), is_negative(x), half_turn), y);
 }
 
 ELEMENTWISE real asin(real x)

@@ -18,6 +18,7 @@ static const char *const identities[] = {
     "sin(x + (T)M_PI_2) == 1",
     "4 * atan(x + 1) == (T)M_PI",
     "(float)atan(x + 10) == 0x1.789bd2p0f",
+    "(float)atan2(x + 1, x - 0.23031974f) == 0x1.cc133ap0f",
     "acos(x - 1) == (T)M_PI",
     "2 * asin(x + 1) == (T)M_PI",
     "atan2(x, x - 1) == (T)M_PI",
