@@ -127,6 +127,17 @@ TEST(server_finishes_with_a_crash_though_its_socket_closes)
     EXPECT_EQ(WEXITSTATUS(status), 1);
 }
 
+/* Or the closing that answers its last reply would start a second exit inside the first. */
+TEST(server_gives_up_with_its_socket_signal_blocked)
+{
+    struct compiler compiler = start();
+    EXPECT_CONTAINS(build(compiler, expanding(";;;;", 9)).log, "tokens after preprocessing");
+    const char *status = TEST_COMMAND("cat", test_format("/proc/%d/status", compiler.process)).out;
+    EXPECT_CONTAINS(status, "SigBlk:");
+    EXPECT(strtoull(strstr(status, "SigBlk:") + strlen("SigBlk:"), NULL, 16) >> (SIGIO - 1) & 1);
+    EXPECT_EQ(WEXITSTATUS(stop(compiler)), 1);
+}
+
 TEST(server_takes_long_expressions_and_refuses_deep_ones)
 {
     struct compiler compiler = start();
