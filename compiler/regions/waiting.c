@@ -35,45 +35,98 @@ static bool polls(const struct weft_loop *loop, LLVMValueRef value)
            LLVMIsNull(LLVMGetOperand(value, 1)) || is_updated_twice(loop, value);
 }
 
-/* Whether an operand of the exchange is computed from a value seen at the address that it tries.
- * Any other may be the same each time, as may one that only a test of that value changes. */
-static bool follows_memory(const struct weft_flow *flow, const struct weft_loop *loop,
-                           LLVMValueRef exchange, unsigned operand)
+static LLVMValueRef without_casts(LLVMValueRef value)
 {
-    struct weft_list work = {0};
-    struct weft_map seen = {0};
-    weft_list_add(&work, LLVMGetOperand(exchange, operand));
-    while (work.count) {
-        LLVMValueRef value = work.items[--work.count];
-        if (!changes_in(flow, loop, value) || !weft_map_mark(&seen, value))
-            continue;
-        if (weft_address_of(value) == weft_address_of(exchange))
-            return true;
-        if (LLVMTypeOf(value) == LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(value))))
-            continue;
-        for (unsigned i = 0; i < weft_operand_count(value); i++)
-            weft_list_add(&work, LLVMGetOperand(value, i));
+    while (LLVMIsABitCastInst(value) || LLVMIsAFreezeInst(value))
+        value = LLVMGetOperand(value, 0);
+    return value;
+}
+
+enum part { OLD_VALUE, SUCCESS };
+
+/* The exchange of whose result the value is that part, or NULL. */
+static LLVMValueRef exchange_behind(LLVMValueRef value, enum part part)
+{
+    value = without_casts(value);
+    if (!LLVMIsAExtractValueInst(value) || LLVMGetIndices(value)[0] != part)
+        return NULL;
+    return LLVMIsAAtomicCmpXchgInst(LLVMGetOperand(value, 0));
+}
+
+static bool compares_for_equality(LLVMValueRef test, bool *if_equal)
+{
+    if (LLVMIsAICmpInst(test)) {
+        *if_equal = LLVMGetICmpPredicate(test) == LLVMIntEQ;
+        return *if_equal || LLVMGetICmpPredicate(test) == LLVMIntNE;
     }
-    return false;
+    *if_equal = LLVMGetFCmpPredicate(test) == LLVMRealOEQ;
+    return *if_equal || LLVMGetFCmpPredicate(test) == LLVMRealUNE;
 }
 
-/* Retrying with the value just seen succeeds as soon as nobody interferes, unless the loop may
- * also go round without trying, as a semaphore's does. */
-static bool retries(const struct weft_flow *flow, const struct weft_loop *loop, LLVMValueRef value)
+/* The exchange that has succeeded exactly when the test gives `*outcome`, or NULL. */
+static LLVMValueRef exchange_tested(LLVMValueRef test, bool *outcome)
 {
-    if (!LLVMIsAAtomicCmpXchgInst(value) || !follows_memory(flow, loop, value, 1) ||
-        !follows_memory(flow, loop, value, 2))
-        return false;
-    const struct weft_block *home = weft_block_of(flow, value), *block = weft_loop_latch(loop);
-    while (block != home && block != loop->header)
-        block = block->dominator;
-    return block == home || home->loop != loop;
+    *outcome = true;
+    if (!LLVMIsACmpInst(test))
+        return exchange_behind(test, SUCCESS);
+    if (!compares_for_equality(test, outcome))
+        return NULL;
+    for (unsigned side = 0; side < 2; side++) {
+        LLVMValueRef exchange = exchange_behind(LLVMGetOperand(test, side), OLD_VALUE);
+        if (exchange && without_casts(LLVMGetOperand(test, 1 - side)) ==
+                            without_casts(LLVMGetOperand(exchange, 1)))
+            return exchange;
+    }
+    return NULL;
 }
 
-static void add_branches(const struct weft_loop *loop, bool exits_only, struct weft_list *work)
+/* Whether the exchange expects the very value that this round or the last saw at its address. */
+static bool expects_what_it_saw(const struct weft_flow *flow, const struct weft_loop *loop,
+                                LLVMValueRef exchange)
+{
+    LLVMValueRef seen = without_casts(LLVMGetOperand(exchange, 1));
+    if (LLVMIsAPHINode(seen) && weft_block_of(flow, seen) == loop->header) {
+        if (LLVMCountIncoming(seen) != 2)
+            return false;
+        unsigned back = LLVMGetIncomingBlock(seen, 1) == weft_loop_latch(loop)->ref;
+        seen = without_casts(LLVMGetIncomingValue(seen, back));
+    }
+    /* C11 replaces the expected value only on failure. */
+    if (LLVMIsASelectInst(seen) && exchange_behind(LLVMGetOperand(seen, 0), SUCCESS) == exchange)
+        seen = LLVMGetOperand(seen, 2);
+    return exchange_behind(seen, OLD_VALUE) == exchange ||
+           (LLVMIsALoadInst(seen) && changes_in(flow, loop, seen) &&
+            weft_address_of(seen) == weft_address_of(exchange));
+}
+
+/* Whether the block leaves its loop as soon as nobody interferes: every round tries an exchange
+ * with the value just seen, and success ends the loop. Anything else may be a wait, and a
+ * needless yield costs only time. */
+static bool ends_retries(const struct weft_flow *flow, const struct weft_block *block)
+{
+    const struct weft_loop *loop = block->loop;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->ref);
+    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch))
+        return false;
+    bool outcome;
+    LLVMValueRef exchange = exchange_tested(LLVMGetCondition(branch), &outcome);
+    if (!exchange || !changes_in(flow, loop, exchange) ||
+        !expects_what_it_saw(flow, loop, exchange))
+        return false;
+    LLVMValueRef onward = LLVMGetFirstInstruction(LLVMGetSuccessor(branch, !outcome));
+    const struct weft_block *passed = weft_loop_latch(loop);
+    while (passed != block && passed != loop->header)
+        passed = passed->dominator;
+    return passed == block && !changes_in(flow, loop, onward);
+}
+
+static void add_branches(const struct weft_flow *flow, const struct weft_loop *loop,
+                         bool exits_only, struct weft_list *work)
 {
     for (size_t i = 0; i < loop->blocks.count; i++) {
         const struct weft_block *block = loop->blocks.items[i];
+        if (!exits_only && ends_retries(flow, block))
+            continue;
         for (size_t k = 0; k < block->successors.count; k++)
             if (!exits_only || !weft_loop_holds(loop, block->successors.items[k]))
                 weft_list_add(work, LLVMGetBasicBlockTerminator(block->ref));
@@ -82,22 +135,25 @@ static void add_branches(const struct weft_loop *loop, bool exits_only, struct w
 
 bool weft_loop_waits(const struct weft_flow *flow, const struct weft_loop *loop)
 {
+    for (size_t i = 0; i < loop->blocks.count; i++) {
+        const struct weft_block *block = loop->blocks.items[i];
+        if (block->loop == loop && ends_retries(flow, block))
+            return false;
+    }
     struct weft_list work = {0};
     struct weft_map seen = {0};
     bool waits = false, has_every_branch = false;
-    add_branches(loop, true, &work);
+    add_branches(flow, loop, true, &work);
     while (work.count) {
         LLVMValueRef value = work.items[--work.count];
         if (!changes_in(flow, loop, value) || !weft_map_mark(&seen, value))
             continue;
-        if (retries(flow, loop, value))
-            return false;
         waits |= polls(loop, value);
         if (LLVMIsAPHINode(value) && !has_every_branch) {
             const struct weft_block *block = weft_block_of(flow, value);
             has_every_branch = block != block->loop->header && LLVMCountIncoming(value) > 1;
             if (has_every_branch)
-                add_branches(loop, false, &work);
+                add_branches(flow, loop, false, &work);
         }
         for (unsigned i = 0; i < weft_operand_count(value); i++)
             weft_list_add(&work, LLVMGetOperand(value, i));

@@ -10,7 +10,7 @@
 #define HOT "31"
 
 struct variant {
-    const char *flags, *local, *stage, *features, *triple, *tuning, *global;
+    const char *flags, *local, *stage, *features, *triple, *tuning, *global, *options;
 };
 
 /* The IR after a stage, if one is named, and then the report. The IR is verified throughout. */
@@ -22,7 +22,8 @@ static char *compile(const char *source, struct variant v)
         "--triple", v.triple ? v.triple : "x86_64-unknown-linux-gnu", "--features",
         v.features ? v.features : AVX2, "--flags", v.flags, "--local", v.local ? v.local : "0,0,0",
         "--global", v.global ? v.global : "0,0,0", "--tuning", v.tuning ? v.tuning : "generic",
-        "--dump", test_format("verify,%s", v.stage ? v.stage : ""));
+        "--options", v.options ? v.options : "", "--dump",
+        test_format("verify,%s", v.stage ? v.stage : ""));
     EXPECT_THAT(outcome.status == 0, "the compiler failed: %s", outcome.err);
     return outcome.out;
 }
@@ -338,6 +339,23 @@ TEST(a_spin_yields_and_a_retry_does_not)
                          }),
                          GENERAL, .stage = "stops"),
                  "weft.stop.yield");
+}
+
+TEST(no_usual_way_to_add_floats_yields)
+{
+    static const char *const loops[] = {
+        "while (!atomic_compare_exchange_weak((global atomic_float *)a, &old, old + 1));",
+        "do { was = old; old = as_float(atomic_cmpxchg(a, as_int(was), as_int(was + 1))); }"
+        "while (as_int(old) != as_int(was));",
+        "do { was = old; old = as_float(atomic_cmpxchg(a, as_int(was), as_int(was + 1))); }"
+        "while (old != was);",
+    };
+    for (size_t i = 0; i < sizeof loops / sizeof *loops; i++)
+        EXPECT_LACKS(COMPILE(test_format("kernel void k(global int *a) {"
+                                         "  float old = as_float(*a), was; %s }",
+                                         loops[i]),
+                             GENERAL, .stage = "stops", .options = "-cl-std=CL3.0"),
+                     "weft.stop.yield");
 }
 
 TEST(only_global_atomics_take_a_lock)

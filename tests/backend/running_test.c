@@ -619,3 +619,25 @@ IN_EACH_FORM(items_take_several_turns_each_in_one_exchange_loop)
              RANGE_1D(128, 128), ARG_ARRAY(turn));
     EXPECT_EQ(turn[0], 3 * 128);
 }
+
+/* The last item goes first. Each loop uses what it saw, but is no mere retry. */
+IN_EACH_FORM(items_take_turns_in_loops_that_look_like_retries)
+{
+    static const char *const waits[] = {
+        "do mine = (*turn & ~0xffff) | me; while (atomic_cmpxchg(turn, mine, mine + 1) != mine);",
+        "while ((old = atomic_cmpxchg(turn, mine, mine + 1)) != mine) mine = max(mine, old);",
+        "do { mine = old; old = atomic_cmpxchg(turn, mine, mine + (mine == me)); }"
+        "while (old != mine || old != me);",
+        "do { do old = *turn; while (atomic_cmpxchg(turn, old, old + (old == me)) != old); }"
+        "while (old != me);",
+    };
+    for (size_t form = 0; form < sizeof waits / sizeof *waits; form++) {
+        int turn[1] = {0};
+        const char *source = test_format("kernel void k(volatile global int *turn) {"
+                                         "  int me = get_local_size(0) - 1 - get_local_id(0);"
+                                         "  int mine = me, old = 0; %s }",
+                                         waits[form]);
+        TEST_RUN(test_kernel(source, ""), RANGE_1D(128, 128), ARG_ARRAY(turn));
+        EXPECT_EQ(turn[0], 128);
+    }
+}
