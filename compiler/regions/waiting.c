@@ -63,7 +63,8 @@ static bool compares_for_equality(LLVMValueRef test, bool *if_equal)
     return *if_equal || LLVMGetFCmpPredicate(test) == LLVMRealUNE;
 }
 
-/* The exchange that has succeeded exactly when the test gives `*outcome`, or NULL. */
+/* The exchange that the test takes to have succeeded when it gives `*outcome`, or NULL. A test of
+ * floats is mistaken only for a NaN and for zeros of different signs. */
 static LLVMValueRef exchange_tested(LLVMValueRef test, bool *outcome)
 {
     *outcome = true;

@@ -21,11 +21,6 @@ __attribute__((noreturn)) static void give_up(enum weft_reply_status status, con
                                               const char *detail)
 {
     static char log[WEFT_MAX_LAST_WORDS];
-    /* The library answers the last words by closing the socket. That signal's handler would exit
-     * inside this exit, which deadlocks under AddressSanitizer. */
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, NULL);
     char *end = stpcpy(stpcpy(log, "error: "), what);
     end = mempcpy(end, detail, strnlen(detail, (size_t)(log + sizeof log - end) - 2));
     stpcpy(end, "\n");
@@ -83,7 +78,7 @@ void weft_guard_process(weft_last_words *report)
     set_limits();
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    /* From the handler's first instruction, for give_up's reason. */
+    /* So that no other handler exits inside this one's exit. */
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < sizeof crashes / sizeof crashes[0]; i++)
         sigaction(crashes[i], &action, NULL);

@@ -38,6 +38,11 @@ static bool prepare_last_reply(struct last_reply *last, enum weft_reply_status s
 
 static void send_last_reply(enum weft_reply_status status, const char *log)
 {
+    /* The library answers a last reply by closing the socket. That signal's handler would exit
+     * inside the exit that follows, which deadlocks under AddressSanitizer. */
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
     struct last_reply *last = &last_replies[status == WEFT_REPLY_NO_MEMORY];
     memcpy(last->log, log, strlen(log) + 1);
     send(library_socket, last->bytes, last->size, MSG_NOSIGNAL);
