@@ -3,8 +3,8 @@
 #ifndef WEFT_COMPILER_BODY_H
 #define WEFT_COMPILER_BODY_H
 
-#include "compiler/ir/memory.h"
 #include "compiler/job.h"
+#include "compiler/support/memory.h"
 
 #include <llvm-c/Core.h>
 

@@ -4,7 +4,7 @@
 
 #include "abi/facts.h"
 #include "abi/target.h"
-#include "compiler/text.h"
+#include "compiler/support/text.h"
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
@@ -27,7 +27,7 @@ struct weft_job {
     const struct weft_machine *machine;
     struct weft_body *body;
 
-    struct weft_table *checks; /* see check/; null in a kernel without them */
+    struct weft_table *checks; /* see sanitize/; null in a kernel without them */
 
     struct weft_text object;
     struct weft_text log; /* why it failed */

@@ -1,21 +1,22 @@
 subdir('library')
 
 # Each folder adds its own sources, and the wrappers in bridge/ that it needs.
-compiler_sources = files('pipeline.c', 'text.c')
+compiler_sources = files('pipeline.c')
+subdir('support')
 subdir('frontend')
 subdir('spirv')
 subdir('blocks')
 subdir('printf')
 subdir('variables')
 subdir('debug')
-subdir('check')
+subdir('sanitize')
 subdir('ir')
 subdir('lower')
 subdir('order')
 subdir('regions')
 subdir('vectorise')
 subdir('entry')
-subdir('codegen')
+subdir('backend')
 
 cpp = meson.get_compiler('cpp')
 

@@ -1,7 +1,7 @@
 /* The order of the stages that make an object file of one kernel. */
-#include "compiler/check/check.h"
 #include "compiler/library/library.h"
 #include "compiler/printf/printf.h"
+#include "compiler/sanitize/check.h"
 #include "compiler/stages.h"
 #include "compiler/variables/variables.h"
 

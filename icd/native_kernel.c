@@ -1,7 +1,7 @@
 /* Functions of the application, run as commands. */
 #include "icd/api.h"
 #include "icd/memory.h"
-#include "runtime/check/check.h"
+#include "runtime/sanitize/check.h"
 
 #include <stdalign.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "icd/api.h"
 #include "icd/memory.h"
 #include "icd/pointers.h"
-#include "runtime/check/check.h"
+#include "runtime/sanitize/check.h"
 
 #include <inttypes.h>
 

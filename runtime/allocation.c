@@ -1,6 +1,6 @@
 #include "runtime/allocation.h"
 
-#include "runtime/check/check.h"
+#include "runtime/sanitize/check.h"
 
 #include <search.h>
 #include <stdlib.h>

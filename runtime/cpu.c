@@ -1,8 +1,8 @@
 #include "runtime/cpu.h"
 
-#include "runtime/check/check.h"
 #include "runtime/error.h"
 #include "runtime/machine.h"
+#include "runtime/sanitize/check.h"
 #include "runtime/settings.h"
 
 #include <pthread.h>

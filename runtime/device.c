@@ -1,9 +1,9 @@
 #include "runtime/device.h"
 
 #include "abi/limits.h"
-#include "runtime/check/check.h"
 #include "runtime/fork.h"
 #include "runtime/host.h"
+#include "runtime/sanitize/check.h"
 #include "runtime/settings.h"
 #include "runtime/stand_in.h"
 #include "runtime/trace.h"

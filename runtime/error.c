@@ -1,7 +1,7 @@
 #include "runtime/error.h"
 
-#include "runtime/check/check.h"
 #include "runtime/context.h"
+#include "runtime/sanitize/check.h"
 #include "runtime/settings.h"
 
 #include <stdarg.h>

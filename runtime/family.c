@@ -1,10 +1,10 @@
 #include "runtime/family.h"
 
 #include "abi/enqueue.h"
-#include "runtime/check/check.h"
 #include "runtime/device_queue.h"
 #include "runtime/error.h"
 #include "runtime/pool.h"
+#include "runtime/sanitize/check.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,11 +5,11 @@
 
 #include "abi/facts.h"
 #include "abi/limits.h"
-#include "runtime/check/check.h"
 #include "runtime/error.h"
 #include "runtime/machine.h"
 #include "runtime/pool.h"
 #include "runtime/rivals.h"
+#include "runtime/sanitize/check.h"
 #include "runtime/specialise.h"
 #include "runtime/trace.h"
 #include "runtime/workspace.h"

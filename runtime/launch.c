@@ -2,10 +2,10 @@
 
 #include "abi/facts.h"
 #include "abi/limits.h"
-#include "runtime/check/check.h"
 #include "runtime/device_queue.h"
 #include "runtime/family.h"
 #include "runtime/memory.h"
+#include "runtime/sanitize/check.h"
 #include "runtime/specialise.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "runtime/memory.h"
 
-#include "runtime/check/check.h"
 #include "runtime/mirror.h"
+#include "runtime/sanitize/check.h"
 
 #include <stdlib.h>
 

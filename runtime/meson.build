@@ -53,7 +53,7 @@ runtime_sources = files(
   'workspace.c',
 )
 
-subdir('check')
+subdir('sanitize')
 
 foreach name : ['call.c', 'cpu.c', 'relocate.c']
   runtime_sources += files(host_machine.cpu_family() / name)

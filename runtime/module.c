@@ -1,7 +1,7 @@
 #include "runtime/module.h"
 
-#include "runtime/check/check.h"
 #include "runtime/routine.h"
+#include "runtime/sanitize/check.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef WEFT_RUNTIME_OBJECT_H
 #define WEFT_RUNTIME_OBJECT_H
 
-#include "runtime/check/check.h"
 #include "runtime/opencl.h"
+#include "runtime/sanitize/check.h"
 
 #include <stdatomic.h>
 

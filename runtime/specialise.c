@@ -1,8 +1,8 @@
 #include "runtime/specialise.h"
 
 #include "abi/facts.h"
-#include "runtime/check/check.h"
 #include "runtime/error.h"
+#include "runtime/sanitize/check.h"
 #include "runtime/settings.h"
 #include "runtime/thread.h"
 

@@ -1,9 +1,9 @@
 #include "runtime/transfer.h"
 
-#include "runtime/check/check.h"
 #include "runtime/host.h"
 #include "runtime/pool.h"
 #include "runtime/queue.h"
+#include "runtime/sanitize/check.h"
 #include "runtime/trace.h"
 
 #include <string.h>

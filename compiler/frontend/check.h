@@ -3,7 +3,7 @@
 #define WEFT_COMPILER_FRONTEND_CHECK_H
 
 #include "compiler/frontend/reach.h"
-#include "compiler/text.h"
+#include "compiler/support/text.h"
 
 /* Every function and variable is defined, by the program or by Weft, and none is in assembly. */
 bool weft_check_definitions(const struct weft_reach *reach, struct weft_text *log);

@@ -3,7 +3,7 @@
 #define WEFT_COMPILER_FRONTEND_OPTIONS_H
 
 #include "compiler/frontend/pool.h"
-#include "compiler/text.h"
+#include "compiler/support/text.h"
 
 #include <stdbool.h>
 

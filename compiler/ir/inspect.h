@@ -2,7 +2,7 @@
 #ifndef WEFT_COMPILER_IR_INSPECT_H
 #define WEFT_COMPILER_IR_INSPECT_H
 
-#include "compiler/ir/memory.h"
+#include "compiler/support/memory.h"
 
 #include <llvm-c/Core.h>
 #include <stdint.h>

@@ -1,2 +1,2 @@
-compiler_sources += files('build.c', 'flow.c', 'inspect.c', 'memory.c', 'offset.c', 'origin.c',
+compiler_sources += files('build.c', 'flow.c', 'inspect.c', 'offset.c', 'origin.c',
   '../bridge/utilities.cpp')

@@ -4,7 +4,7 @@ shared_llvm = declare_dependency(
   link_args: ['-L' + llvm_libdir,
               run_command(llvm_config, '--link-shared', '--libs', check: true).stdout().split()])
 
-weft_pack = executable('weft-pack', 'pack.c', 'signature.c', '../text.c',
+weft_pack = executable('weft-pack', 'pack.c', 'signature.c', '../support/text.c',
   include_directories: root,
   native: meson.is_cross_build(),
   build_rpath: llvm_libdir,

@@ -6,7 +6,7 @@
  */
 #include "compiler/library/pack_format.h"
 #include "compiler/library/signature.h"
-#include "compiler/text.h"
+#include "compiler/support/text.h"
 
 #include <err.h>
 #include <llvm-c/BitReader.h>

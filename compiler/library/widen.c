@@ -5,7 +5,7 @@
  * branches on them. A branch to a slow path is taken if any lane wants it. */
 #include "compiler/library/overload.h"
 
-#include "compiler/text.h"
+#include "compiler/support/text.h"
 
 #include <stdlib.h>
 #include <string.h>

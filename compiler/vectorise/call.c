@@ -1,7 +1,7 @@
 /* Widens calls: intrinsics become their vector forms, a function that writes no memory gets a wide
  * copy, and the rest are repeated. */
+#include "compiler/backend/estimate.h"
 #include "compiler/bridge/utilities.h"
-#include "compiler/codegen/estimate.h"
 #include "compiler/lower/split.h"
 #include "compiler/vectorise/widen.h"
 

@@ -1,6 +1,6 @@
 #include "compiler/vectorise/cost.h"
 
-#include "compiler/codegen/estimate.h"
+#include "compiler/backend/estimate.h"
 #include "compiler/ir/offset.h"
 #include "compiler/ir/origin.h"
 #include "compiler/order/runs.h"

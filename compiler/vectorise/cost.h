@@ -2,7 +2,7 @@
 #ifndef WEFT_COMPILER_VECTORISE_COST_H
 #define WEFT_COMPILER_VECTORISE_COST_H
 
-#include "compiler/codegen/machine.h"
+#include "compiler/backend/machine.h"
 #include "compiler/vectorise/shape.h"
 
 struct weft_cost {

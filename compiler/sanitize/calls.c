@@ -1,0 +1,74 @@
+/* Calls from a checked kernel to the runtime. */
+#include "compiler/bridge/utilities.h"
+#include "compiler/sanitize/checker.h"
+
+#include <string.h>
+
+struct guard {
+    LLVMValueRef condition, call;
+};
+
+LLVMValueRef weft_call_runtime(const struct weft_builder *b, LLVMTypeRef result, const char *name,
+                               LLVMValueRef *arguments, unsigned count)
+{
+    LLVMTypeRef *types = WEFT_NEW(LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        types[i] = b->i64;
+        arguments[i] = weft_is_pointer(LLVMTypeOf(arguments[i]))
+                           ? LLVMBuildPtrToInt(b->ir, arguments[i], b->i64, "")
+                           : weft_resize(b, arguments[i], b->i64, false);
+    }
+    LLVMValueRef function = LLVMGetNamedFunction(b->module, name);
+    if (!function) {
+        result = result ? result : LLVMVoidTypeInContext(b->context);
+        function = LLVMAddFunction(b->module, name, LLVMFunctionType(result, types, count, false));
+        weft_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    }
+    return weft_call(b, function, arguments, count);
+}
+
+LLVMValueRef weft_call_item_function(const struct weft_builder *b, const char *name, int axis)
+{
+    unsigned count = axis >= 0;
+    LLVMValueRef function = LLVMGetNamedFunction(b->module, name);
+    if (!function)
+        function = LLVMAddFunction(b->module, name,
+                                   LLVMFunctionType(b->i64, (LLVMTypeRef[]){b->i32}, count, false));
+    return weft_call(b, function, (LLVMValueRef[]){weft_integer(b->i32, axis)}, count);
+}
+
+bool weft_calls_named(LLVMValueRef instruction, const char *part)
+{
+    return weft_callee(instruction) && strstr(weft_name(weft_callee(instruction)), part);
+}
+
+LLVMValueRef weft_site(struct weft_checker *c, LLVMValueRef instruction,
+                       struct weft_check_site site)
+{
+    site.place = weft_place_of(c->table, instruction);
+    return weft_integer(c->b.i64, weft_add_site(c->table, site));
+}
+
+void weft_guard(struct weft_checker *c, LLVMValueRef condition, LLVMValueRef call)
+{
+    struct guard *guard = WEFT_NEW(struct guard, 1);
+    *guard = (struct guard){condition, call};
+    weft_list_add(&c->guards, guard);
+}
+
+/* Last first, so that no instruction moves to a new block more than twice. */
+void weft_place_guards(struct weft_checker *c)
+{
+    for (size_t i = c->guards.count; i-- > 0;) {
+        const struct guard *guard = c->guards.items[i];
+        LLVMBasicBlockRef before = LLVMGetInstructionParent(guard->call);
+        LLVMBasicBlockRef after = weft_llvm_split_block(LLVMGetNextInstruction(guard->call));
+        LLVMBasicBlockRef guarded = weft_llvm_split_block(guard->call);
+        LLVMValueRef jump = LLVMGetBasicBlockTerminator(before);
+        weft_build_before(&c->b, jump);
+        LLVMValueRef holds = LLVMBuildFreeze(c->b.ir, guard->condition, "");
+        LLVMValueRef is_fine = LLVMBuildNot(c->b.ir, holds, "");
+        weft_expect_taken(&c->b, LLVMBuildCondBr(c->b.ir, is_fine, after, guarded));
+        LLVMInstructionEraseFromParent(jump);
+    }
+}

@@ -1,0 +1,112 @@
+/* What the files that add checks to a kernel share. */
+#ifndef WEFT_COMPILER_SANITIZE_CHECKER_H
+#define WEFT_COMPILER_SANITIZE_CHECKER_H
+
+#include "compiler/ir/flow.h"
+#include "compiler/job.h"
+#include "compiler/sanitize/table.h"
+
+/* What mark.c leaves in the program's own code. */
+#define WEFT_UNSET_TAG "weft.unset"             /* on the value that a variable starts with */
+#define WEFT_MARK_DECLARED "weft.mark.declared" /* (array or struct) */
+#define WEFT_MARK_DIVISOR "weft.mark.divisor"
+#define WEFT_MARK_OUTPUT "weft.mark.output"
+/* What flatten.c leaves in the built-ins that it inlines. */
+#define WEFT_GROUP_COPY_TAG "weft.group_copy"
+#define WEFT_ARITHMETIC_TAG "weft.arithmetic" /* its branches and tables are no use of a value */
+
+struct weft_checker {
+    struct weft_builder b;
+    struct weft_table *table;
+    LLVMValueRef kernel;
+    LLVMValueRef item;       /* its local linear ID, behind which the prologue goes */
+    LLVMValueRef group_size; /* null until it is needed */
+    bool has_fence;
+
+    struct weft_map handles;      /* a pointer's root -> its object's handle */
+    struct weft_map variables;    /* a root or its handle -> struct weft_check_variable */
+    struct weft_map label_arrays; /* a private variable -> the memory with its labels */
+    struct weft_map declarations; /* a private variable -> its WEFT_MARK_DECLARED */
+    struct weft_map written;      /* the set of handles */
+    struct weft_map suspects;     /* the set of values that may be unset */
+    struct weft_map labels;       /* one of those -> its labels */
+    struct weft_map staging;      /* a type -> memory for a value of it and its labels */
+    struct weft_map guesses;      /* the set of loads with WEFT_SITE_GUESSES */
+    struct weft_map components;   /* an access -> struct weft_components */
+    struct weft_list guards;
+};
+
+/* calls.c */
+
+/* Calls weft_rt_check_NAME with each argument as 64 bits. `result` is null for none. */
+#define WEFT_CALL_RUNTIME(b, result, name, ...)                                         \
+    weft_call_runtime(b, result, "weft_rt_check_" #name, (LLVMValueRef[]){__VA_ARGS__}, \
+                      sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef))
+LLVMValueRef weft_call_runtime(const struct weft_builder *b, LLVMTypeRef result, const char *name,
+                               LLVMValueRef *arguments, unsigned count);
+/* Calls a function such as get_local_size, with an axis unless that is negative. */
+LLVMValueRef weft_call_item_function(const struct weft_builder *b, const char *name, int axis);
+bool weft_calls_named(LLVMValueRef instruction, const char *part);
+/* A new site at `instruction`, as an argument. */
+LLVMValueRef weft_site(struct weft_checker *c, LLVMValueRef instruction,
+                       struct weft_check_site site);
+/* Has `call` made only if `condition` holds, from when the guards are placed. */
+void weft_guard(struct weft_checker *c, LLVMValueRef condition, LLVMValueRef call);
+void weft_place_guards(struct weft_checker *c);
+
+/* atomics.c. Surveys come before anything has changed. */
+void weft_survey_atomics(struct weft_checker *c, const struct weft_flow *flow,
+                         const struct weft_list *all);
+uint8_t weft_ordering_flags(const struct weft_checker *c, LLVMValueRef access);
+
+/* components.c */
+void weft_survey_components(struct weft_checker *c, const struct weft_list *all);
+/* Whether a loaded vector is only changed in part and stored again. */
+bool weft_only_goes_back(LLVMValueRef value, LLVMValueRef address);
+
+/* groups.c */
+/* Does nothing unless the call is one at which work-items meet. */
+void weft_check_meeting(struct weft_checker *c, LLVMValueRef call);
+/* Whether it gives a work-item another's value, whatever its own was. */
+bool weft_takes_from_others(LLVMValueRef call);
+bool weft_can_exchange_labels(LLVMValueRef call);
+/* For such a call: whether its result depends on a work-item for which `is_unset` holds. */
+LLVMValueRef weft_unset_reaches(struct weft_checker *c, LLVMValueRef call, LLVMValueRef is_unset);
+
+/* coverage.c */
+void weft_count_lines(struct weft_table *table, const struct weft_builder *b);
+
+/* flatten.c */
+bool weft_flatten(struct weft_job *job);
+void weft_forget_bounds(LLVMValueRef function);
+
+/* objects.c. These leave the builder anywhere. */
+void weft_list_arguments(struct weft_checker *c);
+LLVMValueRef weft_handle_of(struct weft_checker *c, LLVMValueRef pointer);
+void weft_note_written(struct weft_checker *c, LLVMValueRef handle);
+LLVMValueRef weft_root_of(LLVMValueRef pointer);
+/* Of a private variable or a constant; 0 for other roots. */
+uint64_t weft_own_size(const struct weft_checker *c, LLVMValueRef root);
+/* Null unless the root is a private variable. */
+LLVMValueRef weft_label_array(struct weft_checker *c, LLVMValueRef root);
+
+/* labels.c */
+void weft_find_suspects(struct weft_checker *c);
+LLVMTypeRef weft_label_type(const struct weft_checker *c, LLVMTypeRef type);
+LLVMValueRef weft_labels_of(const struct weft_checker *c, LLVMValueRef value);
+/* Labels a suspect that is not a load. Phis are filled in at the end. */
+void weft_label_result(struct weft_checker *c, LLVMValueRef instruction);
+void weft_fill_label_phi(const struct weft_checker *c, LLVMValueRef phi);
+/* Reports `value` before `user` if any of it is unset. */
+void weft_check_use(struct weft_checker *c, LLVMValueRef user, LLVMValueRef value,
+                    enum weft_site_kind kind);
+/* Likewise; `labels` may be null. */
+void weft_check_labels(struct weft_checker *c, LLVMValueRef user, LLVMValueRef labels,
+                       enum weft_site_kind kind);
+
+/* accesses.c. False if the instruction does not touch memory. */
+bool weft_check_access(struct weft_checker *c, LLVMValueRef instruction);
+/* A pointer leaves the values whose objects are tracked, just before `user`. */
+void weft_remember_pointer(struct weft_checker *c, LLVMValueRef user, LLVMValueRef pointer);
+
+#endif

@@ -1,0 +1,80 @@
+/* Barriers, and the functions that all work-items of a group or sub-group call together. */
+#include "compiler/sanitize/checker.h"
+
+static bool calls_any(LLVMValueRef call, const char *const *parts)
+{
+    while (*parts && !weft_calls_named(call, *parts))
+        parts++;
+    return *parts;
+}
+#define CALLS_ANY(call, ...) calls_any(call, (const char *const[]){__VA_ARGS__, NULL})
+
+static void watch_meeting(struct weft_checker *c, LLVMValueRef call, enum weft_site_kind kind,
+                          LLVMValueRef fences)
+{
+    const struct weft_builder *b = &c->b;
+    LLVMValueRef site = weft_site(c, call, (struct weft_check_site){.kind = kind});
+    weft_build_before(b, call);
+    WEFT_CALL_RUNTIME(b, NULL, arrive, site, c->item, fences ? fences : weft_integer(b->i32, 0));
+    weft_build_after(b, call);
+    WEFT_CALL_RUNTIME(b, NULL, depart, site, c->item);
+}
+
+void weft_check_meeting(struct weft_checker *c, LLVMValueRef call)
+{
+    if (!weft_calls(call, "_Z"))
+        return;
+    if (weft_calls(call, "_Z7barrier") || weft_calls(call, "_Z18work_group_barrier"))
+        watch_meeting(c, call, WEFT_SITE_BARRIER, LLVMGetOperand(call, 0));
+    else if (weft_calls(call, "_Z17sub_group_barrier"))
+        watch_meeting(c, call, WEFT_SITE_SUB_GROUP_BARRIER, LLVMGetOperand(call, 0));
+    else if (weft_calls_named(call, "work_group_"))
+        watch_meeting(c, call, WEFT_SITE_GROUP_FUNCTION, NULL);
+    else if (CALLS_ANY(call, "sub_group_reduce_", "sub_group_scan_", "_Z13sub_group_a",
+                       "_Z19sub_group_broadcast"))
+        watch_meeting(c, call, WEFT_SITE_SUB_GROUP_FUNCTION, NULL);
+}
+
+bool weft_takes_from_others(LLVMValueRef call)
+{
+    return weft_calls(call, "_Z") && weft_calls_named(call, "_group_") &&
+           CALLS_ANY(call, "_broadcast", "_shuffle", "_rotate");
+}
+
+bool weft_can_exchange_labels(LLVMValueRef call)
+{
+    if (!weft_calls(call, "_Z") || !weft_calls_named(call, "_group_") || !weft_operand_count(call))
+        return false;
+    LLVMTypeRef type = LLVMTypeOf(call);
+    if (type != LLVMTypeOf(LLVMGetOperand(call, 0)) || weft_part_count(type) ||
+        weft_is_pointer(type) || CALLS_ANY(call, "intel_", "reduce_xor", "sive_xor", "logical_xor"))
+        return false;
+    return weft_takes_from_others(call) ||
+           CALLS_ANY(call, "_reduce_", "_scan_", "group_anyi", "group_alli");
+}
+
+static LLVMValueRef number(LLVMTypeRef type, int value)
+{
+    return weft_is_integer(type) ? weft_integer(type, value) : LLVMConstReal(type, value);
+}
+
+/* The same function, given 0 or 1 in place of each work-item's value, says whom an unset one
+ * reaches. The first item of an exclusive scan gets the identity, which must not count. */
+LLVMValueRef weft_unset_reaches(struct weft_checker *c, LLVMValueRef call, LLVMValueRef is_unset)
+{
+    const struct weft_builder *b = &c->b;
+    LLVMTypeRef type = LLVMTypeOf(call);
+    bool zero_wins = CALLS_ANY(call, "_min", "_mul", "_and", "group_alli");
+    bool is_maximum = weft_calls_named(call, "_max");
+    LLVMValueRef flag = weft_select(b, is_unset, number(type, !zero_wins), number(type, zero_wins));
+    LLVMValueRef twin = LLVMInstructionClone(call);
+    LLVMInsertIntoBuilder(b->ir, twin);
+    LLVMSetOperand(twin, 0, flag);
+    weft_check_meeting(c, twin);
+    weft_build_before(b, call);
+    LLVMValueRef mark = number(type, is_maximum);
+    LLVMValueRef is_equal = weft_is_integer(type)
+                                ? weft_compare(b, LLVMIntEQ, twin, mark)
+                                : LLVMBuildFCmp(b->ir, LLVMRealOEQ, twin, mark, "");
+    return zero_wins || is_maximum ? is_equal : LLVMBuildNot(b->ir, is_equal, "");
+}

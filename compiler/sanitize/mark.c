@@ -1,0 +1,105 @@
+/* Marks what checks need to know of the program's own code and later stages would hide: where
+ * variables are declared, divisors, and what printf prints. Also adds the counters for coverage.
+ * Needs: program IR as Clang made it. Guarantees: job->checks, if the target asks for any. */
+#include "compiler/bridge/utilities.h"
+#include "compiler/sanitize/check.h"
+#include "compiler/sanitize/checker.h"
+
+#include <llvm-c/DebugInfo.h>
+
+static void mark(const struct weft_builder *b, const char *name, LLVMValueRef value)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(b->module, name);
+    if (!function)
+        function = LLVMAddFunction(
+            b->module, name, LLVMFunctionType(LLVMVoidTypeInContext(b->context), NULL, 0, true));
+    weft_call(b, function, &value, 1);
+}
+
+/* A store, unlike a call, lets the variable become a value. */
+static void mark_declaration(const struct weft_builder *b, LLVMValueRef variable)
+{
+    LLVMTypeRef type = LLVMGetAllocatedType(variable);
+    if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind)
+        return;
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
+        mark(b, WEFT_MARK_DECLARED, variable);
+        return;
+    }
+    LLVMValueRef unset = LLVMBuildFreeze(b->ir, LLVMGetPoison(type), "");
+    weft_tag(unset, WEFT_UNSET_TAG);
+    weft_store(b, unset, variable, LLVMGetAlignment(variable));
+}
+
+static void mark_variable(const struct weft_builder *b, LLVMValueRef variable)
+{
+    bool has_scope = false;
+    struct weft_list users = weft_users(variable);
+    for (size_t i = 0; i < users.count; i++) {
+        if (weft_calls(users.items[i], "llvm.lifetime.start")) {
+            has_scope = true;
+            weft_build_before(b, users.items[i]);
+            mark_declaration(b, variable);
+        }
+    }
+    if (has_scope)
+        return;
+    LLVMValueRef start = variable;
+    while (LLVMIsAAllocaInst(start))
+        start = LLVMGetNextInstruction(start);
+    weft_build_before(b, start);
+    LLVMSetCurrentDebugLocation2(b->ir, NULL);
+    mark_declaration(b, variable);
+}
+
+static void mark_instruction(const struct weft_builder *b, LLVMValueRef instruction)
+{
+    weft_build_before(b, instruction);
+    switch (weft_opcode(instruction)) {
+    case LLVMAlloca: mark_variable(b, instruction); break;
+    case LLVMSDiv:
+    case LLVMUDiv:
+    case LLVMSRem:
+    case LLVMURem: mark(b, WEFT_MARK_DIVISOR, LLVMGetOperand(instruction, 1)); break;
+    case LLVMCall:
+        if (weft_calls(instruction, "printf"))
+            for (unsigned i = 1; i < weft_operand_count(instruction); i++)
+                mark(b, WEFT_MARK_OUTPUT, LLVMGetOperand(instruction, i));
+        break;
+    default: break;
+    }
+}
+
+static void mark_functions(const struct weft_builder *b)
+{
+    for (LLVMValueRef v = LLVMGetFirstGlobal(b->module); v; v = LLVMGetNextGlobal(v))
+        weft_llvm_expand_constant_uses(v);
+    WEFT_EACH_FUNCTION (function, b->module) {
+        weft_forget_bounds(function);
+        struct weft_list all = weft_instructions(function);
+        for (size_t i = 0; i < all.count; i++)
+            mark_instruction(b, all.items[i]);
+    }
+}
+
+bool weft_mark_for_checks(struct weft_job *job)
+{
+    uint32_t checks = job->target->checks;
+    if (!checks)
+        return true;
+    struct weft_builder b;
+    weft_builder_open(&b, job->module);
+    job->checks = WEFT_NEW(struct weft_table, 1);
+    job->checks->head.kernel = weft_place_of_function(job->checks, job->kernel);
+    if (checks & WEFT_CHECK_COVERAGE)
+        weft_count_lines(job->checks, &b);
+    if (checks & WEFT_CHECK_ONLY_TABLE) {
+        weft_llvm_delete_body(job->kernel);
+        weft_build_in(&b, LLVMAppendBasicBlockInContext(b.context, job->kernel, ""));
+        LLVMBuildRetVoid(b.ir);
+    } else {
+        mark_functions(&b);
+    }
+    weft_builder_close(&b);
+    return true;
+}

@@ -1,0 +1,136 @@
+#include "runtime/sanitize/blocks.h"
+
+#include "abi/check.h"
+#include "runtime/sanitize/check.h"
+#include "runtime/transfer.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STRETCH = 64 };
+
+struct weft_lock weft_blocks_lock;
+static void *blocks;
+
+/* What shared memory starts out holding. A stretch where that has changed counts as set. */
+static uint8_t untouched_byte(size_t offset)
+{
+    return (uint8_t)(0xa7 + 29 * offset);
+}
+
+/* Blocks never overlap each other, so one that overlaps the key is the one sought. */
+static int compare(const void *left, const void *right)
+{
+    const struct weft_block *a = left, *b = right;
+    if (a->start < b->start)
+        return b->start - a->start < a->size ? 0 : -1;
+    return a->start - b->start < b->size ? 0 : 1;
+}
+
+/* Without memory for a block, its bytes count as set. */
+void weft_check_allocated(void *start, size_t size, cl_mem_flags flags, bool host_may_write)
+{
+    struct weft_block *block = malloc(sizeof *block + size);
+    if (!block)
+        return;
+    *block = (struct weft_block){(uintptr_t)start, size, flags, 1, host_may_write, NULL, NULL};
+    memset(block->labels, WEFT_LABEL_UNSET, size);
+    for (size_t i = 0; host_may_write && i < size; i++)
+        ((uint8_t *)start)[i] = untouched_byte(i);
+    weft_lock(&weft_blocks_lock);
+    struct weft_block **node = (struct weft_block **)tsearch(block, &blocks, compare);
+    bool is_added = node && *node == block;
+    weft_unlock(&weft_blocks_lock);
+    if (!is_added)
+        free(block);
+}
+
+static struct weft_block *find(uintptr_t address)
+{
+    struct weft_block key = {.start = address, .size = 1};
+    struct weft_block **node = (struct weft_block **)tfind(&key, &blocks, compare);
+    return node ? *node : NULL;
+}
+
+void weft_check_freed(void *start)
+{
+    weft_lock(&weft_blocks_lock);
+    struct weft_block *block = find((uintptr_t)start);
+    if (block)
+        tdelete(block, &blocks, compare);
+    weft_unlock(&weft_blocks_lock);
+    if (block)
+        weft_forget_maps(NULL, block->start, block->size);
+    weft_block_unref(block);
+}
+
+struct weft_block *weft_block_at(uintptr_t address)
+{
+    weft_lock(&weft_blocks_lock);
+    struct weft_block *block = find(address);
+    if (block)
+        block->refs++;
+    weft_unlock(&weft_blocks_lock);
+    return block;
+}
+
+void weft_block_unref(struct weft_block *block)
+{
+    if (block && --block->refs == 0)
+        free(block);
+}
+
+void weft_notice_host_writes(struct weft_block *block, uintptr_t address, size_t size)
+{
+    const uint8_t *bytes = (const uint8_t *)block->start;
+    size_t end = address - block->start + size;
+    for (size_t first = (address - block->start) / STRETCH * STRETCH; first < end;
+         first += STRETCH) {
+        size_t count = block->size - first < STRETCH ? block->size - first : STRETCH;
+        bool is_touched = false;
+        for (size_t i = first; i < first + count; i++)
+            is_touched |= (block->labels[i] != 0) & (bytes[i] != untouched_byte(i));
+        if (is_touched)
+            memset(block->labels + first, 0, count);
+    }
+}
+
+/* Null unless the block holds all these bytes. */
+static uint8_t *labels_at(struct weft_block *block, uintptr_t address, size_t size)
+{
+    if (!block || size > block->size || address - block->start > block->size - size)
+        return NULL;
+    return block->labels + (address - block->start);
+}
+
+void weft_check_initialised(const void *start, size_t size)
+{
+    weft_check_transferred(WEFT_SPAN(start, NULL), NULL, WEFT_ROW(size));
+}
+
+static uintptr_t row_start(const struct weft_box *box, const size_t region[3], size_t row)
+{
+    return (uintptr_t)box->start + row / region[1] * box->slice_pitch +
+           row % region[1] * box->row_pitch;
+}
+
+void weft_check_transferred(const struct weft_box *to, const struct weft_box *from,
+                            const size_t region[3])
+{
+    struct weft_block *target = weft_block_at((uintptr_t)to->start);
+    struct weft_block *source = target && from ? weft_block_at((uintptr_t)from->start) : NULL;
+    for (size_t row = 0; target && row < region[1] * region[2]; row++) {
+        uint8_t *labels = labels_at(target, row_start(to, region, row), region[0]);
+        const uint8_t *copied =
+            source ? labels_at(source, row_start(from, region, row), region[0]) : NULL;
+        if (copied && source->host_may_write)
+            weft_notice_host_writes(source, row_start(from, region, row), region[0]);
+        if (labels && copied)
+            memmove(labels, copied, region[0]);
+        else if (labels)
+            memset(labels, 0, region[0]);
+    }
+    weft_block_unref(source);
+    weft_block_unref(target);
+}

@@ -1,0 +1,49 @@
+/* What the rest of the library tells `weft check`. Every call but the first three is to be made
+ * only if weft_checks is set, so that nothing else pays for them. */
+#ifndef WEFT_RUNTIME_SANITIZE_CHECK_H
+#define WEFT_RUNTIME_SANITIZE_CHECK_H
+
+#include "runtime/opencl.h"
+
+struct weft_box;
+struct weft_command;
+struct weft_grid;
+struct weft_module;
+
+/* weft_check_flags, or 0. */
+extern uint32_t weft_checks;
+/* The same, for what may run before that is set. */
+uint32_t weft_check_flags(void);
+/* Once, before there is a device. */
+void weft_check_set_up(void);
+
+/* Memory that the library has allocated, and that nothing has set yet. */
+void weft_check_allocated(void *start, size_t size, cl_mem_flags flags, bool host_may_write);
+void weft_check_freed(void *start);
+/* `from` is null for a fill. */
+void weft_check_transferred(const struct weft_box *to, const struct weft_box *from,
+                            const size_t region[3]);
+void weft_check_initialised(const void *start, size_t size);
+
+/* Each takes over a command, and returns one that also notes when the map begins or ends. Either
+ * command is null if memory ran out. `pointer` is the application's. */
+struct weft_command *weft_check_map(struct weft_command *map, const struct weft_box *box,
+                                    const size_t region[3], cl_map_flags flags,
+                                    const void *pointer);
+struct weft_command *weft_check_unmap(struct weft_command *unmap, cl_mem owner,
+                                      const void *pointer);
+void weft_check_memory_destroyed(cl_mem memory);
+
+/* Has `run_group` called for each group in turn, with no other launch running. `table` is the
+ * kernel's. False if memory ran out. */
+bool weft_check_launch(const struct weft_grid *grid, const void *table,
+                       void (*run_group)(void *state, uint64_t group), void *state);
+
+/* So that coverage also has the kernels that never run. */
+void weft_check_list_lines(struct weft_module *module);
+
+void weft_check_call_failed(const char *format, const char *message);
+/* The application has taken its first reference to an object (1), or let its last go (-1). */
+void weft_check_held(unsigned type, int change);
+
+#endif

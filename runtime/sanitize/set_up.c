@@ -1,0 +1,63 @@
+#include "runtime/fork.h"
+#include "runtime/sanitize/check.h"
+#include "runtime/sanitize/journal.h"
+#include "runtime/sanitize/watch.h"
+#include "runtime/settings.h"
+
+#include <pthread.h>
+
+uint32_t weft_checks;
+static uint32_t disabled_kinds;
+
+const char *const weft_finding_names[] = {
+#define X(constant, name, ...) name,
+    WEFT_FINDING_KINDS(X)
+#undef X
+};
+
+bool weft_looks_for(enum weft_finding_kind kind)
+{
+    return !(disabled_kinds >> kind & 1);
+}
+
+static void tell_all(enum weft_fork_stage stage)
+{
+    weft_hold_across_fork(&weft_journal_lock, stage);
+    weft_hold_across_fork(&weft_blocks_lock, stage);
+}
+
+static void before_fork(void)
+{
+    tell_all(WEFT_BEFORE_FORK);
+}
+
+static void in_parent(void)
+{
+    tell_all(WEFT_IN_PARENT);
+}
+
+static void in_child(void)
+{
+    tell_all(WEFT_IN_CHILD);
+    weft_abandon_launch();
+    weft_forget_held_objects();
+}
+
+uint32_t weft_check_flags(void)
+{
+    if (!weft_setting(WEFT_SETTING_CHECK_FOLDER))
+        return 0;
+    return WEFT_CHECK_FAULTS |
+           (weft_setting(WEFT_SETTING_CHECK_COVERAGE) ? WEFT_CHECK_COVERAGE : 0);
+}
+
+void weft_check_set_up(void)
+{
+    if (!weft_check_flags())
+        return;
+    for (unsigned kind = 0; kind < WEFT_FINDING_KIND_COUNT; kind++)
+        if (weft_setting_lists(WEFT_SETTING_CHECK_DISABLE, weft_finding_names[kind]))
+            disabled_kinds |= 1U << kind;
+    pthread_atfork(before_fork, in_parent, in_child);
+    weft_checks = weft_check_flags();
+}
