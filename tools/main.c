@@ -1,6 +1,10 @@
 /* The weft command. */
-#include "tools/command.h"
-#include "tools/support.h"
+#include "tools/cache/cache.h"
+#include "tools/check/check.h"
+#include "tools/common/support.h"
+#include "tools/compile/compile.h"
+#include "tools/doctor/doctor.h"
+#include "tools/run/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>

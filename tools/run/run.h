@@ -10,8 +10,9 @@
 #ifndef WEFT_TOOLS_RUN_H
 #define WEFT_TOOLS_RUN_H
 
-#include "tools/command.h"
+#include "tools/common/command.h"
 
+extern const struct command run_command;
 extern struct command_option run_options[];
 
 /* Sets the environment up. Returns a private folder, which goes with its files at exit. */

@@ -1,6 +1,6 @@
-#include "tools/support.h"
+#include "tools/common/support.h"
 
-#include "tools/command.h"
+#include "tools/common/command.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* The file of known findings. A line is KIND KERNEL [FILE[:LINE]], and # starts a comment. */
-#include "tools/check.h"
-#include "tools/command.h"
-#include "tools/support.h"
+#include "tools/check/check.h"
+#include "tools/common/command.h"
+#include "tools/common/support.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

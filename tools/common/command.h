@@ -33,9 +33,6 @@ struct command {
     int (*main)(char **operands);
 };
 
-extern const struct command run_command, check_command, compile_command, doctor_command,
-    cache_command;
-
 /* Fills in the options, and leaves only the operands in `arguments`. Exits on --help or a mistake.
  */
 void command_parse(const struct command *command, char **arguments);

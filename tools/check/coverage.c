@@ -1,7 +1,7 @@
 /* Line coverage as an lcov tracefile. Within one kernel a line counts as often as its busiest
  * block; kernels and programs add up. */
-#include "tools/check.h"
-#include "tools/support.h"
+#include "tools/check/check.h"
+#include "tools/common/support.h"
 
 #include <stdlib.h>
 #include <string.h>

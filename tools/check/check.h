@@ -3,9 +3,12 @@
 #define WEFT_TOOLS_CHECK_H
 
 #include "abi/check.h"
+#include "tools/common/command.h"
 
 #include <stdbool.h>
 #include <stdio.h>
+
+extern const struct command check_command;
 
 struct kind {
     const char *name;
@@ -17,7 +20,7 @@ extern const struct kind check_kinds[WEFT_FINDING_KIND_COUNT];
 /* Null if there is none. */
 const struct kind *kind_named(const char *name);
 
-/* check_sources.c */
+/* sources.c */
 
 struct source_file {
     char *name; /* relative to the working folder, if it is inside */
@@ -38,7 +41,7 @@ struct place read_place(char **fields);
 /* Without its line ending; null if it cannot be had. */
 const char *source_line(struct place place, size_t *length);
 
-/* check_findings.c */
+/* findings.c */
 
 struct finding {
     struct finding *next;
@@ -58,15 +61,15 @@ const struct finding *findings_first(void);
 /* Returns whether there was an error. */
 bool findings_summarise(void);
 
-/* check_suppressions.c */
+/* suppressions.c */
 void suppressions_load(const char *path);
 bool suppressions_match(const struct finding *finding);
 
-/* check_sarif.c */
+/* sarif.c */
 /* Review tools want a place for every finding, so those that have none are put in `program`. */
 void sarif_write(FILE *out, char *program);
 
-/* check_coverage.c */
+/* coverage.c */
 enum { LINE_FIELDS = 3 + PLACE_FIELDS };
 void coverage_add_line(char **fields);
 /* Programs that came from no file are saved in a folder beside `path`. */

@@ -2,7 +2,10 @@
 #ifndef WEFT_TOOLS_DOCTOR_H
 #define WEFT_TOOLS_DOCTOR_H
 
-#include "tools/driver.h"
+#include "tools/common/command.h"
+#include "tools/common/driver.h"
+
+extern const struct command doctor_command;
 
 /* A warning leaves OpenCL usable, and the exit status 0. */
 enum verdict { FINE, WARNING, PROBLEM };
@@ -25,7 +28,7 @@ const char *doctor_word(const char *text);
 enum { DID_NOT_RETURN = -1 };
 int doctor_isolate(const char *subject, int (*examine)(const void *data), const void *data);
 
-/* doctor_loader.c */
+/* loader.c */
 enum loader_trait {
     LOADER_WORKS = 1,
     LOADER_IS_OCL_ICD = 2, /* which also takes a file in OCL_ICD_VENDORS, and OPENCL_VENDOR_PATH */
@@ -36,17 +39,17 @@ void doctor_examine_headers(void);
 /* Through the loader, as an application would. Returns how many of them work. */
 int doctor_try_devices(void);
 
-/* doctor_vendors.c. Returns whether Weft is among the drivers. */
+/* vendors.c. Returns whether Weft is among the drivers. */
 bool doctor_examine_vendors(unsigned loader);
 void doctor_fix_by_registering_weft(void);
 
-/* doctor_driver.c. Returns whether it is Weft. `listed_in` is the file that names it, or null. */
+/* driver.c. Returns whether it is Weft. `listed_in` is the file that names it, or null. */
 bool doctor_examine_driver(const char *library, const char *listed_in);
 
-/* doctor_kernel.c */
+/* kernel.c */
 bool doctor_run_kernel(const cl_icd_dispatch *api, cl_platform_id platform, cl_device_id device);
 
-/* doctor_weft.c */
+/* weft.c */
 void doctor_examine_weft(void);
 void doctor_try_weft(void);
 void doctor_fix_by_resetting_weft(void);

@@ -1,5 +1,5 @@
 /* Runs in a process that ends at once, so it releases nothing. */
-#include "tools/doctor.h"
+#include "tools/doctor/doctor.h"
 
 #include <stdio.h>
 #include <stdlib.h>

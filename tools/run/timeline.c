@@ -1,7 +1,7 @@
 /* This knows the layout of runtime/trace.c's lines, and is no general reader of JSON. */
-#include "tools/timeline.h"
+#include "tools/run/timeline.h"
 
-#include "tools/support.h"
+#include "tools/common/support.h"
 
 #include <inttypes.h>
 #include <search.h>

@@ -1,8 +1,8 @@
 /* weft check: runs a program with checked kernels, and reads the journal that they write. */
-#include "tools/check.h"
+#include "tools/check/check.h"
 
-#include "tools/run.h"
-#include "tools/support.h"
+#include "tools/common/support.h"
+#include "tools/run/run.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "tools/driver.h"
+#include "tools/common/driver.h"
 
-#include "tools/command.h"
-#include "tools/support.h"
+#include "tools/common/command.h"
+#include "tools/common/support.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* One driver, loaded as the ICD loader would load it, but with a reason for each failure. */
-#include "tools/doctor.h"
-#include "tools/support.h"
+#include "tools/common/support.h"
+#include "tools/doctor/doctor.h"
 
 #include <dlfcn.h>
 #include <glob.h>

@@ -1,6 +1,6 @@
 /* Folds the findings of all processes, and prints each as a compiler would. */
-#include "tools/check.h"
-#include "tools/support.h"
+#include "tools/check/check.h"
+#include "tools/common/support.h"
 
 #include <search.h>
 #include <stdlib.h>

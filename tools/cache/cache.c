@@ -1,7 +1,8 @@
 /* weft cache: shows and clears the cache of built programs and kernels. */
-#include "tools/command.h"
-#include "tools/driver.h"
-#include "tools/support.h"
+#include "tools/cache/cache.h"
+
+#include "tools/common/driver.h"
+#include "tools/common/support.h"
 
 #include <inttypes.h>
 #include <stdio.h>

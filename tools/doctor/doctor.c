@@ -1,8 +1,8 @@
 /* weft doctor: says why OpenCL does not work here. This process never loads a driver itself. */
-#include "tools/doctor.h"
+#include "tools/doctor/doctor.h"
 
-#include "tools/command.h"
-#include "tools/support.h"
+#include "tools/common/command.h"
+#include "tools/common/support.h"
 
 #include <errno.h>
 #include <libgen.h>

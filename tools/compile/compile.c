@@ -1,7 +1,8 @@
 /* weft compile: builds a file as an application would, and shows what the compiler made of it. */
-#include "tools/command.h"
-#include "tools/driver.h"
-#include "tools/support.h"
+#include "tools/compile/compile.h"
+
+#include "tools/common/driver.h"
+#include "tools/common/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

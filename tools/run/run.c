@@ -1,10 +1,10 @@
-#include "tools/run.h"
+#include "tools/run/run.h"
 
 #include "abi/listing.h"
-#include "tools/child.h"
-#include "tools/driver.h"
-#include "tools/support.h"
-#include "tools/timeline.h"
+#include "tools/common/driver.h"
+#include "tools/common/support.h"
+#include "tools/run/child.h"
+#include "tools/run/timeline.h"
 
 #include <ftw.h>
 #include <signal.h>

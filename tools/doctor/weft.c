@@ -1,5 +1,5 @@
 /* Weft's own parts. */
-#include "tools/doctor.h"
+#include "tools/doctor/doctor.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

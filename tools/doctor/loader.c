@@ -1,7 +1,7 @@
 /* The ICD loader and the headers, and OpenCL as an application sees it through them. */
-#include "tools/command.h"
-#include "tools/doctor.h"
-#include "tools/support.h"
+#include "tools/common/command.h"
+#include "tools/common/support.h"
+#include "tools/doctor/doctor.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

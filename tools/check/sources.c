@@ -1,8 +1,8 @@
 /* OpenCL gets a program as text with no name. The files that it came from are found again by
  * looking for their whole text in it, which allows for added definitions and joined files. */
-#include "tools/check.h"
-#include "tools/command.h"
-#include "tools/support.h"
+#include "tools/check/check.h"
+#include "tools/common/command.h"
+#include "tools/common/support.h"
 
 #include <ctype.h>
 #include <ftw.h>

@@ -1,7 +1,7 @@
 /* The findings in SARIF 2.1.0. */
-#include "tools/check.h"
-#include "tools/command.h"
-#include "tools/support.h"
+#include "tools/check/check.h"
+#include "tools/common/command.h"
+#include "tools/common/support.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The files and variables from which the ICD loader learns of drivers. */
-#include "tools/command.h"
-#include "tools/doctor.h"
-#include "tools/support.h"
+#include "tools/common/command.h"
+#include "tools/common/support.h"
+#include "tools/doctor/doctor.h"
 
 #include <ctype.h>
 #include <dirent.h>

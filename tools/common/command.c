@@ -1,6 +1,6 @@
-#include "tools/command.h"
+#include "tools/common/command.h"
 
-#include "tools/support.h"
+#include "tools/common/support.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
-#include "tools/child.h"
+#include "tools/run/child.h"
 
-#include "tools/command.h"
-#include "tools/support.h"
+#include "tools/common/command.h"
+#include "tools/common/support.h"
 
 #include <errno.h>
 #include <signal.h>
