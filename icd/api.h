@@ -2,8 +2,8 @@
 #ifndef WEFT_ICD_API_H
 #define WEFT_ICD_API_H
 
-#include "runtime/farewell.h"
-#include "runtime/features.h"
+#include "runtime/base/destructor_callbacks.h"
+#include "runtime/core/features.h"
 
 #include <CL/cl_icd.h>
 

@@ -3,9 +3,9 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/kernel.h"
-#include "runtime/device_queue.h"
-#include "runtime/memory.h"
-#include "runtime/sampler.h"
+#include "runtime/core/sampler.h"
+#include "runtime/memory/memory.h"
+#include "runtime/queue/device_queue.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Making buffers and sub-buffers. */
 #include "icd/api.h"
 #include "icd/memory.h"
-#include "runtime/mirror.h"
+#include "runtime/exec/mirror.h"
 
 static cl_int check_size(cl_context context, size_t size, const char *host_ptr)
 {

@@ -2,8 +2,8 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/program.h"
-#include "runtime/compiler.h"
-#include "runtime/program.h"
+#include "runtime/core/program.h"
+#include "runtime/jit/compiler.h"
 
 #include <stdio.h>
 #include <stdlib.h>

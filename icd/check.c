@@ -1,6 +1,6 @@
 #include "icd/check.h"
 
-#include "runtime/device_queue.h"
+#include "runtime/queue/device_queue.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef WEFT_ICD_CHECK_H
 #define WEFT_ICD_CHECK_H
 
-#include "runtime/error.h"
-#include "runtime/queue.h"
+#include "runtime/core/error.h"
+#include "runtime/queue/queue.h"
 
 /* Explains that `handle` is no object of that type, and returns the type's CL_INVALID_ code. */
 __attribute__((cold)) cl_int weft_bad_handle(cl_context context, const void *handle,

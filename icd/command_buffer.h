@@ -3,7 +3,7 @@
 #define WEFT_ICD_COMMAND_BUFFER_H
 
 #include "icd/check.h"
-#include "runtime/command_buffer.h"
+#include "runtime/exec/command_buffer.h"
 
 #define WEFT_UPDATABLE_FIELDS                                                      \
     (CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR | CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR | \

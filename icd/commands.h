@@ -3,7 +3,7 @@
 #ifndef WEFT_ICD_COMMANDS_H
 #define WEFT_ICD_COMMANDS_H
 
-#include "runtime/command.h"
+#include "runtime/queue/command.h"
 
 /* One side of a rectangular transfer, as the application gives it. */
 struct weft_rectangle {

@@ -99,7 +99,8 @@ static cl_int set_destructor_callback(cl_context context,
         return status;
     if (!callback)
         return weft_error(context, CL_INVALID_VALUE, "pfn_notify is null");
-    if (!weft_farewells_add(&context->farewells, (weft_any_function *)callback, user_data))
+    if (!weft_destructor_callbacks_add(&context->destructor_callbacks,
+                                       (weft_any_function *)callback, user_data))
         return weft_out_of_memory(context);
     return CL_SUCCESS;
 }

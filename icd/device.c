@@ -1,7 +1,7 @@
 /* Finding and partitioning the device, and its timers. */
 #include "icd/api.h"
 #include "icd/check.h"
-#include "runtime/stand_in.h"
+#include "runtime/core/stand_in.h"
 
 #include <inttypes.h>
 

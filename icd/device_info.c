@@ -5,9 +5,9 @@
 #include "icd/command_buffer.h"
 #include "icd/names.h"
 #include "icd/spirv_info.h"
-#include "runtime/cpu.h"
-#include "runtime/device_queue.h"
-#include "runtime/host.h"
+#include "runtime/arch/cpu.h"
+#include "runtime/os/host.h"
+#include "runtime/queue/device_queue.h"
 
 #include <string.h>
 

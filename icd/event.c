@@ -1,7 +1,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/info.h"
-#include "runtime/wait.h"
+#include "runtime/queue/wait.h"
 
 static cl_event create_user_event(cl_context context, cl_int *errcode_ret)
 {

@@ -2,8 +2,8 @@
 #include "icd/api.h"
 #include "icd/info.h"
 #include "icd/memory.h"
-#include "runtime/mirror.h"
-#include "runtime/pixel.h"
+#include "runtime/exec/mirror.h"
+#include "runtime/memory/pixel.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #include "icd/api.h"
 #include "icd/commands.h"
 #include "icd/memory.h"
-#include "runtime/pixel.h"
+#include "runtime/memory/pixel.h"
 
 /* Part of an image. The layers of a 1D array count as rows, as they do in a region. */
 struct window {

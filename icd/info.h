@@ -2,7 +2,7 @@
 #ifndef WEFT_ICD_INFO_H
 #define WEFT_ICD_INFO_H
 
-#include "runtime/error.h"
+#include "runtime/core/error.h"
 
 struct weft_info {
     cl_context context; /* for errors; may be null */

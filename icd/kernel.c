@@ -1,5 +1,5 @@
 /* Making kernels. */
-#include "runtime/kernel.h"
+#include "runtime/core/kernel.h"
 #include "icd/api.h"
 #include "icd/check.h"
 

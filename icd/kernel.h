@@ -5,8 +5,8 @@
 #ifndef WEFT_ICD_KERNEL_H
 #define WEFT_ICD_KERNEL_H
 
-#include "runtime/kernel.h"
-#include "runtime/queue.h"
+#include "runtime/core/kernel.h"
+#include "runtime/queue/queue.h"
 
 /* Checks the handle too. */
 cl_int weft_check_argument_index(cl_kernel kernel, cl_uint index);

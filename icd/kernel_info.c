@@ -3,8 +3,8 @@
 #include "icd/check.h"
 #include "icd/info.h"
 #include "icd/kernel.h"
-#include "runtime/ndrange.h"
-#include "runtime/routine.h"
+#include "runtime/core/ndrange.h"
+#include "runtime/jit/variants.h"
 
 static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t capacity, void *value,
                               size_t *size_ret)
@@ -29,11 +29,11 @@ static cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t capa
 
 static bool is_source_without_argument_info(cl_kernel kernel)
 {
-    struct weft_routine *const *routine = kernel->routines;
-    while (!*routine)
-        routine++;
+    struct weft_jit_kernel *const *jit = kernel->jit_kernels;
+    while (!*jit)
+        jit++;
     return kernel->program->origin == WEFT_FROM_SOURCE &&
-           !((*routine)->module->binary.flags & WEFT_BINARY_ARGUMENT_INFO);
+           !((*jit)->module->binary.flags & WEFT_BINARY_ARGUMENT_INFO);
 }
 
 static cl_int get_kernel_arg_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name,
@@ -76,8 +76,8 @@ static cl_int find_description(cl_kernel kernel, cl_device_id device,
     if (device && !weft_context_has_device(context, device))
         return weft_error(context, CL_INVALID_DEVICE, "%p is not a device of the kernel's context",
                           (void *)device);
-    const struct weft_routine *routine = weft_kernel_routine(kernel, device);
-    *description = routine ? routine->kernel : kernel->description;
+    const struct weft_jit_kernel *jit = weft_kernel_jit(kernel, device);
+    *description = jit ? jit->kernel : kernel->description;
     return CL_SUCCESS;
 }
 

@@ -1,13 +1,13 @@
 /* Enqueueing kernels. */
-#include "runtime/launch.h"
+#include "runtime/exec/launch.h"
 
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/kernel.h"
 #include "icd/stand_in.h"
-#include "runtime/memory.h"
-#include "runtime/routine.h"
-#include "runtime/workspace.h"
+#include "runtime/exec/workspace.h"
+#include "runtime/jit/variants.h"
+#include "runtime/memory/memory.h"
 
 #include <inttypes.h>
 
@@ -28,7 +28,7 @@ static cl_int check_arguments(cl_context context, cl_kernel kernel)
                                         : CL_SUCCESS;
 }
 
-static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel, struct weft_routine **routine)
+static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel, struct weft_jit_kernel **jit)
 {
     cl_context context = queue->context;
     if (!weft_object_is(kernel, WEFT_KERNEL))
@@ -36,8 +36,8 @@ static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel, struct weft
     if (kernel->program->context != context)
         return weft_error(context, CL_INVALID_CONTEXT,
                           "the kernel and the queue have different contexts");
-    *routine = weft_kernel_routine(kernel, queue->device);
-    if (!*routine)
+    *jit = weft_kernel_jit(kernel, queue->device);
+    if (!*jit)
         return weft_error(context, CL_INVALID_PROGRAM_EXECUTABLE,
                           "the kernel's program has not been built for the queue's device");
     return check_arguments(context, kernel);
@@ -134,20 +134,20 @@ cl_int weft_make_launch(cl_command_queue queue, cl_command_type type, cl_kernel 
                         const struct weft_work_sizes *sizes, struct weft_command **launch)
 {
     cl_context context = queue->context;
-    struct weft_routine *routine;
+    struct weft_jit_kernel *jit;
     struct weft_ndrange range;
-    cl_int status = check_kernel(queue, kernel, &routine);
+    cl_int status = check_kernel(queue, kernel, &jit);
     if (status != CL_SUCCESS || (status = read_global_size(context, sizes, &range)))
         return status;
     if (sizes->local)
         for (cl_uint axis = 0; axis < range.dimensions; axis++)
             range.local[axis] = sizes->local[axis];
     else
-        weft_choose_local_size(&range, routine->kernel, queue->device);
-    if ((status = check_local_size(context, routine->kernel, &range)) ||
-        (status = check_local_memory(context, kernel, routine->kernel)))
+        weft_choose_local_size(&range, jit->kernel, queue->device);
+    if ((status = check_local_size(context, jit->kernel, &range)) ||
+        (status = check_local_memory(context, kernel, jit->kernel)))
         return status;
-    *launch = weft_launch_new(queue, type, kernel, routine, &range);
+    *launch = weft_launch_new(queue, type, kernel, jit, &range);
     return *launch ? CL_SUCCESS : weft_out_of_memory(context);
 }
 
@@ -184,10 +184,10 @@ static cl_int suggest_local_work_size(cl_command_queue queue, cl_kernel kernel, 
                                       const size_t *offset, const size_t *global, size_t *suggested)
 {
     struct weft_work_sizes sizes = {dimensions, offset, global, NULL};
-    struct weft_routine *routine;
+    struct weft_jit_kernel *jit;
     struct weft_ndrange range;
     cl_int status = weft_check_host_queue(queue);
-    if (status != CL_SUCCESS || (status = check_kernel(queue, kernel, &routine)) ||
+    if (status != CL_SUCCESS || (status = check_kernel(queue, kernel, &jit)) ||
         (status = read_global_size(queue->context, &sizes, &range)))
         return status;
     if (!range.global[0] || !range.global[1] || !range.global[2])
@@ -195,7 +195,7 @@ static cl_int suggest_local_work_size(cl_command_queue queue, cl_kernel kernel, 
                           "global_work_size is null or holds a 0");
     if (!suggested)
         return weft_error(queue->context, CL_INVALID_VALUE, "suggested_local_work_size is null");
-    weft_choose_local_size(&range, routine->kernel, queue->device);
+    weft_choose_local_size(&range, jit->kernel, queue->device);
     for (cl_uint axis = 0; axis < dimensions; axis++)
         suggested[axis] = range.local[axis];
     return CL_SUCCESS;

@@ -1,7 +1,7 @@
 /* Mapping and unmapping buffers and images. */
 #include "icd/api.h"
 #include "icd/memory.h"
-#include "runtime/mirror.h"
+#include "runtime/exec/mirror.h"
 
 void *weft_enqueue_map(const struct weft_box *box, const size_t region[3], cl_command_type type,
                        cl_map_flags flags, const struct weft_enqueue *enqueue, cl_int *errcode_ret)

@@ -39,7 +39,8 @@ static cl_int set_destructor_callback(cl_mem memory, void(CL_CALLBACK *callback)
         return status;
     if (!callback)
         return weft_error(memory->context, CL_INVALID_VALUE, "pfn_notify is null");
-    if (!weft_farewells_add(&memory->farewells, (weft_any_function *)callback, user_data))
+    if (!weft_destructor_callbacks_add(&memory->destructor_callbacks, (weft_any_function *)callback,
+                                       user_data))
         return weft_out_of_memory(memory->context);
     return CL_SUCCESS;
 }

@@ -3,8 +3,8 @@
 #define WEFT_ICD_MEMORY_H
 
 #include "icd/check.h"
-#include "runtime/memory.h"
-#include "runtime/transfer.h"
+#include "runtime/exec/transfer.h"
+#include "runtime/memory/memory.h"
 
 #define WEFT_KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
 #define WEFT_HOST_ACCESS (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)

@@ -1,6 +1,6 @@
 #include "icd/names.h"
 
-#include "runtime/device.h"
+#include "runtime/core/device.h"
 
 #include <stdio.h>
 #include <string.h>

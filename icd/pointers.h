@@ -2,7 +2,7 @@
 #ifndef WEFT_ICD_POINTERS_H
 #define WEFT_ICD_POINTERS_H
 
-#include "runtime/command.h"
+#include "runtime/queue/command.h"
 
 /* That the device has shared virtual memory. */
 cl_int weft_check_svm(cl_context context);

@@ -1,5 +1,5 @@
 /* Making programs. */
-#include "runtime/program.h"
+#include "runtime/core/program.h"
 
 #include "abi/spirv.h"
 #include "icd/api.h"

@@ -2,7 +2,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/info.h"
-#include "runtime/program.h"
+#include "runtime/core/program.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/info.h"
-#include "runtime/compiler.h"
-#include "runtime/device_queue.h"
-#include "runtime/wait.h"
+#include "runtime/jit/compiler.h"
+#include "runtime/queue/device_queue.h"
+#include "runtime/queue/wait.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #include "icd/api.h"
 #include "icd/command_buffer.h"
 #include "icd/commands.h"
-#include "runtime/transfer.h"
+#include "runtime/exec/transfer.h"
 
 static cl_int check_plain_record(const struct weft_record *record)
 {

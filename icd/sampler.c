@@ -1,4 +1,4 @@
-#include "runtime/sampler.h"
+#include "runtime/core/sampler.h"
 
 #include "icd/api.h"
 #include "icd/check.h"

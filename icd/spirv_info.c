@@ -1,6 +1,6 @@
 #include "icd/spirv_info.h"
 
-#include "runtime/device.h"
+#include "runtime/core/device.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "icd/stand_in.h"
 
-#include "runtime/error.h"
-#include "runtime/memory.h"
+#include "runtime/core/error.h"
+#include "runtime/memory/memory.h"
 
 #include <inttypes.h>
 

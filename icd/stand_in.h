@@ -1,7 +1,7 @@
 #ifndef WEFT_ICD_STAND_IN_H
 #define WEFT_ICD_STAND_IN_H
 
-#include "runtime/kernel.h"
+#include "runtime/core/kernel.h"
 
 /* The limits on a launch's arguments that mean nothing on a CPU, and so apply only to a stand-in.
  */

@@ -2,12 +2,12 @@
 #include "abi/tool.h"
 #include "abi/facts.h"
 #include "icd/api.h"
-#include "runtime/cache.h"
-#include "runtime/cpu.h"
-#include "runtime/kernel.h"
-#include "runtime/request.h"
-#include "runtime/routine.h"
-#include "runtime/translator.h"
+#include "runtime/arch/cpu.h"
+#include "runtime/core/kernel.h"
+#include "runtime/jit/cache.h"
+#include "runtime/jit/request.h"
+#include "runtime/jit/translator.h"
+#include "runtime/jit/variants.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static char *copy(const char *text)
 static struct weft_inspection inspect_kernel(void *handle, const char *stages)
 {
     cl_kernel kernel = handle;
-    const struct weft_module *module = weft_kernel_routine(kernel, weft_root_device())->module;
+    const struct weft_module *module = weft_kernel_jit(kernel, weft_root_device())->module;
     const struct weft_facts facts = {.flags = WEFT_FACT_SMALL_IDS | WEFT_FACT_SMALL_BUFFERS};
     const struct weft_request request = {
         .kind = WEFT_REQUEST_KERNEL,

@@ -1,5 +1,5 @@
-/* Enqueueing blocks, under the names that Clang calls, and their events. runtime/blocks.h and
- * runtime/family.h do the work. */
+/* Enqueueing blocks, under the names that Clang calls, and their events. runtime/exec/blocks.h and
+ * runtime/exec/launch_tree.h do the work. */
 #include "abi/enqueue.h"
 
 #include "builtins/families.h"

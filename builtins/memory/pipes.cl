@@ -4,7 +4,7 @@
 
 typedef global struct weft_pipe *ring;
 
-/* runtime/packets.h says how a reservation is packed. */
+/* runtime/exec/pipe.h says how a reservation is packed. */
 ulong weft_rt_reserve_packets(ring pipe_memory, uint count, uint is_writing);
 
 BUILTIN WEFT_PURE ring __weft_cast(read_only pipe int handle);

@@ -1,5 +1,5 @@
 /* Checks each access to memory, and keeps those that would do harm from happening. */
-#include "runtime/memory.h"
+#include "runtime/memory/memory.h"
 #include "runtime/sanitize/findings.h"
 #include "runtime/sanitize/races.h"
 

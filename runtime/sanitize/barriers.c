@@ -18,7 +18,7 @@ static void open_barrier(uint32_t site, uint32_t item)
 {
     uint32_t first = 0, count = weft_watch.item_count;
     if (weft_is_sub_group_site(site)) {
-        uint32_t lanes = weft_watch.grid->routine->kernel->sub_group_size;
+        uint32_t lanes = weft_watch.grid->jit->kernel->sub_group_size;
         first = item & -lanes;
         count = count - first < lanes ? count - first : lanes;
     }

@@ -1,8 +1,8 @@
 #include "runtime/sanitize/blocks.h"
 
 #include "abi/check.h"
+#include "runtime/exec/transfer.h"
 #include "runtime/sanitize/check.h"
-#include "runtime/transfer.h"
 
 #include <search.h>
 #include <stdlib.h>

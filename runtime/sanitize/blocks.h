@@ -2,8 +2,8 @@
 #ifndef WEFT_RUNTIME_SANITIZE_BLOCKS_H
 #define WEFT_RUNTIME_SANITIZE_BLOCKS_H
 
-#include "runtime/opencl.h"
-#include "runtime/sync.h"
+#include "runtime/base/opencl.h"
+#include "runtime/os/sync.h"
 
 struct weft_block {
     uintptr_t start;

@@ -3,7 +3,7 @@
 #ifndef WEFT_RUNTIME_SANITIZE_CHECK_H
 #define WEFT_RUNTIME_SANITIZE_CHECK_H
 
-#include "runtime/opencl.h"
+#include "runtime/base/opencl.h"
 
 struct weft_box;
 struct weft_command;

@@ -1,6 +1,6 @@
 /* Each kernel's counts are in one file, which all processes map and add to. */
-#include "runtime/cpu.h"
-#include "runtime/request.h"
+#include "runtime/arch/cpu.h"
+#include "runtime/jit/request.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/journal.h"
 #include "runtime/sanitize/watch.h"
@@ -47,13 +47,13 @@ static void list_lines(const struct weft_binary *binary, const struct weft_check
     weft_entry_send(&entry);
 }
 
-void weft_add_coverage(const struct weft_routine *routine, const struct weft_check_table *table,
+void weft_add_coverage(const struct weft_jit_kernel *jit, const struct weft_check_table *table,
                        const uint64_t *counts)
 {
     char name[WEFT_KEY_BYTES];
-    name_counters(&routine->module->binary, routine->kernel->name, name);
+    name_counters(&jit->module->binary, jit->kernel->name, name);
     if (weft_is_new_key(name))
-        list_lines(&routine->module->binary, table, name);
+        list_lines(&jit->module->binary, table, name);
     size_t size = table->counter_count * sizeof *counts;
     int file = weft_open_in_folder(name, O_RDWR);
     if (file < 0)

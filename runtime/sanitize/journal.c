@@ -1,7 +1,7 @@
 /* Files are opened for each entry, since the application may close any descriptor. */
 #include "runtime/sanitize/journal.h"
 
-#include "runtime/settings.h"
+#include "runtime/base/settings.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 
 #include "abi/binary.h"
 #include "abi/check.h"
-#include "runtime/sync.h"
+#include "runtime/os/sync.h"
 
 #include <limits.h>
 #include <stdio.h>

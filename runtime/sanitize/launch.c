@@ -74,7 +74,7 @@ static void end(void)
     if (watch->tallies)
         weft_close_tallies();
     if (watch->counts && watch->table->counter_count)
-        weft_add_coverage(watch->grid->routine, watch->table, watch->counts);
+        weft_add_coverage(watch->grid->jit, watch->table, watch->counts);
     weft_free_objects();
     weft_stop_clock();
     free(watch->zeros);

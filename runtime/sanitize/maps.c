@@ -1,9 +1,9 @@
 /* What is mapped, from when a map command runs until its unmap does. When they were enqueued says
  * nothing about a kernel that runs between them. */
-#include "runtime/memory.h"
+#include "runtime/exec/transfer.h"
+#include "runtime/memory/memory.h"
 #include "runtime/sanitize/blocks.h"
 #include "runtime/sanitize/check.h"
-#include "runtime/transfer.h"
 
 #include <stdlib.h>
 #include <string.h>

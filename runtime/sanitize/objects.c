@@ -1,7 +1,7 @@
 /* The objects of a launch, and finding the one that an address belongs to. */
 #include "abi/limits.h"
-#include "runtime/kernel.h"
-#include "runtime/memory.h"
+#include "runtime/core/kernel.h"
+#include "runtime/memory/memory.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/findings.h"
 #include "runtime/sanitize/journal.h"
@@ -70,7 +70,7 @@ static void watch_pointer(struct weft_watched *object, uintptr_t address, cl_mem
 static void watch_image(uint32_t index, cl_mem image)
 {
     const struct weft_argument_description *argument =
-        &weft_watch.grid->routine->kernel->arguments[index];
+        &weft_watch.grid->jit->kernel->arguments[index];
     bool writes = argument->access_qualifier != CL_KERNEL_ARG_ACCESS_READ_ONLY;
     enum weft_mapped how = weft_how_mapped((uintptr_t)image->data, image->size);
     if (how == WEFT_MAPPED_TO_WRITE || (how && writes))
@@ -82,7 +82,7 @@ static void watch_image(uint32_t index, cl_mem image)
 static void watch_argument(uint32_t index)
 {
     const struct weft_grid *grid = weft_watch.grid;
-    const struct weft_argument_description *argument = &grid->routine->kernel->arguments[index];
+    const struct weft_argument_description *argument = &grid->jit->kernel->arguments[index];
     const struct weft_argument *binding = grid->bindings ? &grid->bindings[index] : NULL;
     cl_mem memory = binding && binding->binding == WEFT_BOUND_MEMORY ? binding->memory : NULL;
     struct weft_watched *object = &weft_watch.objects[WEFT_HANDLE_ARGUMENTS + index];
@@ -150,13 +150,13 @@ static bool add_shadows(struct weft_watched *object)
 /* Pipes, blocks and program variables lie in memory that no object here covers. */
 static bool bars_host_memory(const struct weft_grid *grid)
 {
-    const struct weft_kernel_description *kernel = grid->routine->kernel;
+    const struct weft_kernel_description *kernel = grid->jit->kernel;
     for (size_t i = 0; i < kernel->argument_count; i++)
         if (kernel->arguments[i].kind == WEFT_ARGUMENT_PIPE)
             return false;
     return weft_limits()->has_own_memory &&
            !(weft_limits()->svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) && grid->bindings &&
-           !(kernel->flags & WEFT_KERNEL_ENQUEUES) && !grid->routine->module->binary.variable_bytes;
+           !(kernel->flags & WEFT_KERNEL_ENQUEUES) && !grid->jit->module->binary.variable_bytes;
 }
 
 bool weft_watch_objects(void)
@@ -169,7 +169,7 @@ bool weft_watch_objects(void)
     watch->object_count = watch->table->variables.count;
     /* The initialiser fills in the constants that hold addresses. */
     uint8_t for_constants =
-        strcmp(watch->grid->routine->kernel->name, WEFT_INITIALISER_KERNEL) ? WEFT_NO_WRITES : 0;
+        strcmp(watch->grid->jit->kernel->name, WEFT_INITIALISER_KERNEL) ? WEFT_NO_WRITES : 0;
     for (uint32_t i = 0; i < watch->object_count; i++)
         watch->objects[i] = (struct weft_watched){
             .size = watch->variables[i].size,
@@ -178,7 +178,7 @@ bool weft_watch_objects(void)
             .cautions = watch->variables[i].space == WEFT_CHECK_CONSTANT ? for_constants : 0,
         };
     watch->bars_host_memory = bars_host_memory(watch->grid);
-    for (uint32_t i = 0; i < watch->grid->routine->kernel->argument_count; i++)
+    for (uint32_t i = 0; i < watch->grid->jit->kernel->argument_count; i++)
         watch_argument(i);
     for (uint32_t i = 0; i < watch->object_count; i++)
         if (!add_shadows(&watch->objects[i]))

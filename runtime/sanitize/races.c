@@ -224,7 +224,7 @@ static bool is_ordered_by_atomics(uint64_t time, uint32_t owner, uint32_t item)
 
 static bool is_ordered_otherwise(uint64_t bits, uint32_t item)
 {
-    uint32_t lanes = weft_watch.grid->routine->kernel->sub_group_size, first = item & -lanes;
+    uint32_t lanes = weft_watch.grid->jit->kernel->sub_group_size, first = item & -lanes;
     uint64_t time = time_of(bits);
     if (time >= clocks.group_start && (item_of(bits) & -lanes) == first &&
         time < weft_watch.items[first].sub_group_barrier)

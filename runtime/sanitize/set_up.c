@@ -1,8 +1,8 @@
-#include "runtime/fork.h"
+#include "runtime/base/settings.h"
+#include "runtime/os/fork.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/journal.h"
 #include "runtime/sanitize/watch.h"
-#include "runtime/settings.h"
 
 #include <pthread.h>
 

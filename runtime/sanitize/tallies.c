@@ -21,7 +21,7 @@ static struct {
 
 static void locate(struct weft_check_place place, struct weft_location *location)
 {
-    weft_locate(&weft_watch.grid->routine->module->binary, weft_watch.table, place, location);
+    weft_locate(&weft_watch.grid->jit->module->binary, weft_watch.table, place, location);
 }
 
 static uint64_t hash_location(const struct weft_location *location)
@@ -48,7 +48,7 @@ static void make_key(struct weft_tally *tally, uint32_t site)
     locate(site < site_count ? weft_watch.sites[site].place : weft_watch.table->kernel,
            &news.location);
     identity[1] += hash_location(&news.location);
-    const char *kernel = weft_watch.grid->routine->kernel->name;
+    const char *kernel = weft_watch.grid->jit->kernel->name;
     struct weft_hasher hasher;
     weft_hash_start(&hasher);
     weft_hash_add(&hasher, identity, sizeof identity);
@@ -84,7 +84,7 @@ void weft_send_news(const char *message, const char *item, struct weft_check_pla
     weft_write_finding(&(struct weft_finding){
         .kind = news.tally->kind,
         .key = news.tally->key,
-        .kernel = weft_watch.grid->routine->kernel->name,
+        .kernel = weft_watch.grid->jit->kernel->name,
         .message = message,
         .item = item,
         .note = note,

@@ -1,5 +1,5 @@
 /* Findings about the application's use of the API. */
-#include "runtime/object.h"
+#include "runtime/base/object.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/journal.h"
 

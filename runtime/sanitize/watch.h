@@ -4,7 +4,7 @@
 #define WEFT_RUNTIME_SANITIZE_WATCH_H
 
 #include "abi/check.h"
-#include "runtime/grid.h"
+#include "runtime/exec/grid.h"
 #include "runtime/sanitize/blocks.h"
 
 /* Each sends an access off the quick path. */
@@ -94,7 +94,7 @@ static inline struct weft_watched *weft_object_for(uint64_t handle)
 }
 
 /* coverage.c */
-void weft_add_coverage(const struct weft_routine *routine, const struct weft_check_table *table,
+void weft_add_coverage(const struct weft_jit_kernel *jit, const struct weft_check_table *table,
                        const uint64_t *counts);
 
 #endif

@@ -1,5 +1,5 @@
 /* The words of each finding. */
-#include "runtime/kernel.h"
+#include "runtime/core/kernel.h"
 #include "runtime/sanitize/findings.h"
 #include "runtime/sanitize/journal.h"
 
@@ -60,7 +60,7 @@ static void send(uint32_t item, struct phrase message, struct weft_check_place n
 static struct phrase name_of(const struct weft_watched *object)
 {
     static const char *const spaces[] = {"private", "global", "constant", "local"};
-    const struct weft_kernel_description *kernel = weft_watch.grid->routine->kernel;
+    const struct weft_kernel_description *kernel = weft_watch.grid->jit->kernel;
     const char *space = spaces[object->space];
     if (object->variable == WEFT_HANDLE_UNKNOWN)
         return say("the allocation at %#" PRIxPTR, object->start);
@@ -212,10 +212,10 @@ void weft_report_pixel(uint32_t item, const struct weft_pixel *pixel)
 {
     const struct weft_grid *grid = weft_watch.grid;
     struct phrase name = say("an image");
-    for (size_t i = grid->routine->kernel->argument_count; grid->bindings && i-- > 0;)
+    for (size_t i = grid->jit->kernel->argument_count; grid->bindings && i-- > 0;)
         if (grid->bindings[i].binding == WEFT_BOUND_MEMORY &&
             grid->bindings[i].memory == pixel->image)
-            name = say("image argument '%.200s'", grid->routine->kernel->arguments[i].name);
+            name = say("image argument '%.200s'", grid->jit->kernel->arguments[i].name);
     send(item,
          say("out-of-bounds write to %s at pixel %s (size %s)", name.text,
              tuple(pixel->at, pixel->axes).text, tuple(pixel->size, pixel->axes).text),

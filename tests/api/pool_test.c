@@ -1,6 +1,6 @@
 /* The thread pool and the control groups, below the API. */
-#include "runtime/host.h"
-#include "runtime/pool.h"
+#include "runtime/os/host.h"
+#include "runtime/sched/pool.h"
 #include "tests/harness/support.h"
 #include "tests/harness/test.h"
 

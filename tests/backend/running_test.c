@@ -331,7 +331,7 @@ IN_EACH_FORM(longs_are_divided_by_constants_of_any_size)
     }
 }
 
-TEST(results_stay_the_same_while_variants_and_rivals_take_over)
+TEST(results_stay_the_same_while_variants_and_candidates_take_over)
 {
     enum { N = 1 << 16 };
     int *steps = test_allocate(N * sizeof *steps), *expected = test_allocate(N * sizeof *steps);

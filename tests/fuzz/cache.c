@@ -1,5 +1,5 @@
 /* Cache entries: the file, which is found only if whole, and the compiler's reply in it. */
-#include "runtime/cache.h"
+#include "runtime/jit/cache.h"
 
 #include "abi/message.h"
 #include "tests/fuzz/fuzz.h"

@@ -1,5 +1,5 @@
 /* Object files, which are loaded but not run. */
-#include "runtime/code.h"
+#include "runtime/loader/code.h"
 #include "tests/fuzz/fuzz.h"
 
 int fuzz(const uint8_t *bytes, size_t size)

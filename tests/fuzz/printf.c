@@ -1,5 +1,5 @@
 /* printf formats. The first bytes choose the arguments' types. */
-#include "runtime/printf.h"
+#include "runtime/exec/printf.h"
 
 #include "tests/fuzz/fuzz.h"
 

@@ -1,7 +1,7 @@
 #include "tests/harness/leaks.h"
 
 #ifdef __SANITIZE_ADDRESS__
-#include "runtime/object.h"
+#include "runtime/base/object.h"
 #include "tests/harness/test.h"
 
 #include <sanitizer/lsan_interface.h>

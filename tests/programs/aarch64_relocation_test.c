@@ -1,6 +1,6 @@
 /* AArch64's relocations are plain arithmetic, so any machine can test them. The expected words are
  * the encodings in the Arm Architecture Reference Manual. */
-#include "runtime/machine.h"
+#include "runtime/arch/machine.h"
 #include "tests/harness/test.h"
 
 #include <elf.h>

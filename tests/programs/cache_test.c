@@ -1,4 +1,4 @@
-#include "runtime/cache.h"
+#include "runtime/jit/cache.h"
 #include "tests/harness/support.h"
 #include "tests/harness/test.h"
 

@@ -1,4 +1,4 @@
-#include "runtime/cpu.h"
+#include "runtime/arch/cpu.h"
 #include "tests/harness/test.h"
 
 #include <string.h>

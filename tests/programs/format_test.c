@@ -1,4 +1,4 @@
-#include "runtime/printf.h"
+#include "runtime/exec/printf.h"
 #include "tests/harness/support.h"
 #include "tests/harness/test.h"
 

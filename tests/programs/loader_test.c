@@ -1,6 +1,6 @@
-#include "runtime/code.h"
-#include "runtime/machine.h"
-#include "runtime/workspace.h"
+#include "runtime/arch/machine.h"
+#include "runtime/exec/workspace.h"
+#include "runtime/loader/code.h"
 #include "tests/harness/support.h"
 #include "tests/harness/test.h"
 

@@ -1,4 +1,4 @@
-#include "runtime/ndrange.h"
+#include "runtime/core/ndrange.h"
 #include "tests/harness/support.h"
 #include "tests/harness/test.h"
 

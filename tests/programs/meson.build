@@ -13,7 +13,7 @@ test_programs += executable('test-programs-units',
   dependencies: [unit_harness, runtime_dependencies])
 
 test_programs += executable('test-aarch64-relocations',
-  'aarch64_relocation_test.c', meson.project_source_root() / 'runtime/aarch64/relocate.c',
+  'aarch64_relocation_test.c', meson.project_source_root() / 'runtime/arch/aarch64/relocate.c',
   dependencies: [unit_harness, runtime_dependencies])
 
 test_programs += executable('test-programs',

@@ -1,4 +1,4 @@
-/* This knows the layout of runtime/trace.c's lines, and is no general reader of JSON. */
+/* This knows the layout of runtime/base/trace.c's lines, and is no general reader of JSON. */
 #include "tools/run/timeline.h"
 
 #include "tools/common/support.h"

@@ -1,0 +1,7 @@
+runtime_sources += files(
+  'cpu.c',
+)
+
+foreach name : ['call.c', 'cpu.c', 'relocate.c']
+  runtime_sources += files(host_machine.cpu_family() / name)
+endforeach

@@ -1,0 +1,47 @@
+#include "runtime/base/object.h"
+
+const void *weft_object_dispatch;
+
+void weft_unref(void *handle)
+{
+    struct weft_object *object = handle;
+    /* Whoever destroys the object must see every former owner's writes. */
+    if (object && atomic_fetch_sub_explicit(&object->refs, 1, memory_order_acq_rel) == 1) {
+        if (weft_checks && object->app_refs && object->type != WEFT_EVENT) /* the library's own */
+            weft_check_held(object->type, -1);
+        object->type = 0;
+        object->destroy(object);
+    }
+}
+
+void weft_retain(void *handle)
+{
+    struct weft_object *object = handle;
+    if (atomic_fetch_add_explicit(&object->app_refs, 1, memory_order_relaxed) > 0)
+        return;
+    weft_ref(object);
+    if (weft_checks)
+        weft_check_held(object->type, 1);
+}
+
+bool weft_release(void *handle)
+{
+    struct weft_object *object = handle;
+    uint32_t count = atomic_load_explicit(&object->app_refs, memory_order_relaxed);
+    do {
+        if (count == 0)
+            return false;
+    } while (!atomic_compare_exchange_weak_explicit(&object->app_refs, &count, count - 1,
+                                                    memory_order_acq_rel, memory_order_relaxed));
+    if (count == 1 && weft_checks)
+        weft_check_held(object->type, -1);
+    if (count == 1)
+        weft_unref(object);
+    return true;
+}
+
+cl_uint weft_reference_count(const void *handle)
+{
+    const struct weft_object *object = handle;
+    return atomic_load_explicit(&object->app_refs, memory_order_relaxed);
+}

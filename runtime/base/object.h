@@ -1,0 +1,77 @@
+/* What every OpenCL object starts with, and how long it lives. */
+#ifndef WEFT_RUNTIME_BASE_OBJECT_H
+#define WEFT_RUNTIME_BASE_OBJECT_H
+
+#include "runtime/base/opencl.h"
+#include "runtime/sanitize/check.h"
+
+#include <stdatomic.h>
+
+enum weft_type {
+    /* Far from small numbers and from zero, so that stray memory is unlikely to pass for one. */
+    WEFT_PLATFORM = 0x57ef7001,
+    WEFT_DEVICE,
+    WEFT_CONTEXT,
+    WEFT_QUEUE,
+    WEFT_EVENT,
+    WEFT_MEMORY,
+    WEFT_SAMPLER,
+    WEFT_PROGRAM,
+    WEFT_KERNEL,
+    WEFT_COMMAND_BUFFER,
+    WEFT_MUTABLE_COMMAND,
+};
+
+/* Frees the object that it is given, once nothing refers to it. */
+typedef void weft_destructor(void *object);
+
+struct weft_object {
+    const void *dispatch; /* the ICD loader expects it first */
+    enum weft_type type;
+    /* The application's references, which together hold one of `refs`. */
+    _Atomic uint32_t app_refs;
+    _Atomic uint32_t refs;
+    weft_destructor *destroy;
+};
+
+/* Set once by icd/, before there is any object. */
+extern const void *weft_object_dispatch;
+
+/* The new object has one reference, which is the application's. */
+static inline void weft_object_init(struct weft_object *object, enum weft_type type,
+                                    weft_destructor *destroy)
+{
+    object->dispatch = weft_object_dispatch;
+    object->type = type;
+    atomic_init(&object->app_refs, 1);
+    atomic_init(&object->refs, 1);
+    object->destroy = destroy;
+    /* Few events are ever given to the application, so those are counted where they are. */
+    if (weft_checks && type != WEFT_EVENT)
+        weft_check_held(type, 1);
+}
+
+static inline bool weft_object_is(const void *handle, enum weft_type type)
+{
+    const struct weft_object *object = handle;
+    return object && object->dispatch == weft_object_dispatch && object->type == type;
+}
+
+/* The driver's own references. Both take any handle, or null; weft_ref returns it. */
+static inline void *weft_ref(void *handle)
+{
+    struct weft_object *object = handle;
+    if (object)
+        atomic_fetch_add_explicit(&object->refs, 1, memory_order_relaxed);
+    return handle;
+}
+
+void weft_unref(void *handle);
+
+/* The application's references. An object that it has let go of may be handed out again by a
+ * query, and retained. weft_release fails if the application holds none. */
+void weft_retain(void *handle);
+bool weft_release(void *handle);
+cl_uint weft_reference_count(const void *handle);
+
+#endif

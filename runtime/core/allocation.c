@@ -1,0 +1,81 @@
+#include "runtime/core/allocation.h"
+
+#include "runtime/sanitize/check.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+/* Allocations never overlap each other, so one that overlaps the key is the one sought. */
+static int compare(const void *left, const void *right)
+{
+    const struct weft_allocation *a = left, *b = right;
+    uintptr_t a_start = (uintptr_t)a->start, b_start = (uintptr_t)b->start;
+    if (a_start < b_start)
+        return b_start - a_start < a->size ? 0 : -1;
+    return a_start - b_start < b->size ? 0 : 1;
+}
+
+static void destroy(void *node)
+{
+    struct weft_allocation *allocation = node;
+    if (weft_checks)
+        weft_check_freed(allocation->start);
+    weft_storage_put(&allocation->storage);
+    free(allocation);
+}
+
+void *weft_allocate(struct weft_allocations *all, const struct weft_allocation *wanted,
+                    size_t alignment)
+{
+    struct weft_allocation *allocation = malloc(sizeof *allocation);
+    if (!allocation)
+        return NULL;
+    *allocation = *wanted;
+    void *start = allocation->start =
+        weft_storage_get(&allocation->storage, wanted->size, alignment);
+    weft_lock(&all->lock);
+    bool added = start && tsearch(allocation, &all->tree, compare);
+    weft_unlock(&all->lock);
+    if (added && weft_checks)
+        weft_check_allocated(start, wanted->size, wanted->unified_type ? 0 : wanted->flags, true);
+    if (added)
+        return start;
+    destroy(allocation);
+    return NULL;
+}
+
+static struct weft_allocation *find(struct weft_allocations *all, const void *address)
+{
+    struct weft_allocation key = {.start = (char *)address, .size = 1};
+    struct weft_allocation **node = (struct weft_allocation **)tfind(&key, &all->tree, compare);
+    return node ? *node : NULL;
+}
+
+bool weft_deallocate(struct weft_allocations *all, void *start)
+{
+    weft_lock(&all->lock);
+    struct weft_allocation *allocation = find(all, start);
+    bool found = allocation && allocation->start == start;
+    if (found)
+        tdelete(allocation, &all->tree, compare);
+    weft_unlock(&all->lock);
+    if (found)
+        destroy(allocation);
+    return found;
+}
+
+bool weft_allocation_find(struct weft_allocations *all, const void *address,
+                          struct weft_allocation *found)
+{
+    weft_lock(&all->lock);
+    const struct weft_allocation *allocation = find(all, address);
+    if (allocation)
+        *found = *allocation;
+    weft_unlock(&all->lock);
+    return allocation != NULL;
+}
+
+void weft_allocations_free(struct weft_allocations *all)
+{
+    tdestroy(all->tree, destroy);
+}

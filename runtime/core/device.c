@@ -1,0 +1,159 @@
+#include "runtime/core/device.h"
+
+#include "abi/limits.h"
+#include "runtime/base/settings.h"
+#include "runtime/base/trace.h"
+#include "runtime/core/stand_in.h"
+#include "runtime/jit/translator.h"
+#include "runtime/os/fork.h"
+#include "runtime/os/host.h"
+#include "runtime/sanitize/check.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MEBIBYTE (UINT64_C(1) << 20)
+
+static struct weft_limits limits = {
+    .type = CL_DEVICE_TYPE_CPU,
+    .version = CL_MAKE_VERSION(3, 0, 0),
+    .non_uniform_groups = true,
+    .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+           CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS,
+
+    .work_group_size = WEFT_MAX_WORK_GROUP_SIZE,
+    .work_item_sizes = {WEFT_MAX_WORK_GROUP_SIZE, WEFT_MAX_WORK_GROUP_SIZE,
+                        WEFT_MAX_WORK_GROUP_SIZE},
+    .sub_group_size = WEFT_DEFAULT_SUB_GROUP_SIZE,
+    .parameter_bytes = 4096,
+    .printf_bytes = 16 * MEBIBYTE,
+
+    .local_bytes = WEFT_MAX_LOCAL_BYTES,
+    .constant_bytes = 4 * MEBIBYTE,
+    .constant_arguments = 64,
+    .global_variable_bytes = 4 * MEBIBYTE,
+    .base_alignment = WEFT_ALIGNMENT,
+
+    .image2d_size = {16384, 16384},
+    .image3d_size = {2048, 2048, 2048},
+    .image_layers = 2048,
+    .image_pitch_alignment = 1,
+    .image_base_alignment = 1,
+    .read_images = 128,
+    .write_images = 64,
+    .read_write_images = 64,
+    .samplers = 32,
+
+    .pipe_arguments = 16,
+    .pipe_packet_bytes = 1024,
+};
+
+static struct _cl_platform_id platform;
+static struct _cl_device_id root_device;
+static _Atomic bool is_set_up;
+
+static void set_memory_limits(uint64_t memory_bytes)
+{
+    /* The application and its own copies of the data live in the same memory. */
+    limits.global_bytes = memory_bytes / 4 * 3 / MEBIBYTE * MEBIBYTE;
+    limits.allocation_bytes = limits.global_bytes / 2;
+    /* The largest pixel has 16 bytes, and sampling counts pixels in an int. */
+    uint64_t pixels = limits.allocation_bytes / 16;
+    limits.image_buffer_pixels = pixels < 128 * MEBIBYTE ? pixels : 128 * MEBIBYTE;
+}
+
+/* SPIR-V needs the translator, and OpenCL 3.1 needs SPIR-V. */
+static void set_version(void)
+{
+    static const enum weft_feature_id for_spirv[] = {
+        WEFT_cl_khr_il_program,         WEFT_cl_khr_spirv_queries,
+        WEFT_cl_khr_spirv_linkonce_odr, WEFT_cl_khr_spirv_no_integer_wrap_decoration,
+        WEFT_cl_khr_expect_assume,
+    };
+    static const enum weft_feature_id in_3_1[] = {
+        WEFT_cl_khr_il_program,
+        WEFT_cl_khr_spirv_queries,
+        WEFT_cl_khr_device_uuid,
+        WEFT_cl_khr_extended_bit_ops,
+        WEFT_cl_khr_integer_dot_product,
+        WEFT___opencl_c_subgroups,
+        WEFT_cl_khr_subgroup_extended_types,
+        WEFT_cl_khr_subgroup_rotate,
+        WEFT_cl_khr_subgroup_shuffle,
+        WEFT_cl_khr_subgroup_shuffle_relative,
+        WEFT_cl_khr_suggested_local_work_size,
+    };
+    for (size_t i = 0; i < WEFT_COUNT(for_spirv); i++)
+        limits.features[for_spirv[i]] &= weft_spirv_translator() != NULL;
+    for (size_t i = 0; i < WEFT_COUNT(in_3_1); i++)
+        if (!limits.features[in_3_1[i]])
+            return;
+    limits.version = CL_MAKE_VERSION(3, 1, 0);
+}
+
+static void set_up(void)
+{
+    struct weft_allowance allowance = weft_host_allowance();
+    set_memory_limits(allowance.memory_bytes);
+    for (size_t i = 0; i < WEFT_FEATURE_COUNT; i++)
+        limits.features[i] = true;
+    set_version();
+
+    weft_stand_in(&limits);
+    weft_trace_set_up();
+    weft_check_set_up();
+
+    /* Neither is ever destroyed: nothing releases the reference that they start with. */
+    weft_object_init(&platform.object, WEFT_PLATFORM, NULL);
+    weft_object_init(&root_device.object, WEFT_DEVICE, NULL);
+    root_device.limits = &limits;
+    root_device.compute_units = (cl_uint)weft_setting_number(
+        WEFT_SETTING_THREADS, 1, WEFT_MAX_COMPUTE_UNITS,
+        allowance.cpus < WEFT_MAX_COMPUTE_UNITS ? allowance.cpus : WEFT_MAX_COMPUTE_UNITS);
+    atomic_store_explicit(&is_set_up, true, memory_order_release);
+    weft_watch_forks();
+}
+
+cl_device_id weft_root_device(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!atomic_load_explicit(&is_set_up, memory_order_acquire))
+        pthread_once(&once, set_up);
+    return &root_device;
+}
+
+cl_platform_id weft_platform(void)
+{
+    weft_root_device();
+    return &platform;
+}
+
+const struct weft_limits *weft_limits(void)
+{
+    return weft_root_device()->limits;
+}
+
+static void destroy_partition(void *object)
+{
+    cl_device_id device = object;
+    weft_unref(device->parent);
+    free(device);
+}
+
+cl_device_id weft_device_partition(cl_device_id parent, cl_uint compute_units,
+                                   const cl_device_partition_property *partition, size_t length)
+{
+    cl_device_id device = malloc(sizeof *device + length * sizeof *partition);
+    if (!device)
+        return NULL;
+    weft_object_init(&device->object, WEFT_DEVICE, destroy_partition);
+    device->limits = parent->limits;
+    device->compute_units = compute_units;
+    device->parent = weft_ref(parent);
+    device->partition_length = length;
+    /* Applications often leave out the zero that follows a list of counts. */
+    memcpy(device->partition, partition, (length - 1) * sizeof *partition);
+    device->partition[length - 1] = 0;
+    return device;
+}

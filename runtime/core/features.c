@@ -1,0 +1,14 @@
+#include "runtime/core/features.h"
+
+#include <string.h>
+
+const struct weft_feature weft_features[WEFT_FEATURE_COUNT] = {
+#define X(name, major, minor, patch) {#name, CL_MAKE_VERSION(major, minor, patch)},
+    WEFT_FEATURES(X)
+#undef X
+};
+
+bool weft_feature_is_extension(enum weft_feature_id feature)
+{
+    return !strncmp(weft_features[feature].name, "cl_", strlen("cl_"));
+}

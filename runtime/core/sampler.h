@@ -1,0 +1,24 @@
+#ifndef WEFT_RUNTIME_CORE_SAMPLER_H
+#define WEFT_RUNTIME_CORE_SAMPLER_H
+
+#include "runtime/core/context.h"
+
+/* Three pairs and the closing zero. */
+#define WEFT_MAX_SAMPLER_PROPERTIES 7
+
+struct _cl_sampler {
+    struct weft_object object;
+    cl_context context;
+    bool normalized;
+    cl_addressing_mode addressing;
+    cl_filter_mode filter;
+    uint64_t bits; /* a kernel's argument: see abi/image.h */
+    size_t property_count;
+    cl_sampler_properties properties[WEFT_MAX_SAMPLER_PROPERTIES];
+};
+
+/* Null if memory runs out. */
+cl_sampler weft_sampler_new(cl_context context, bool normalized, cl_addressing_mode addressing,
+                            cl_filter_mode filter);
+
+#endif

@@ -1,0 +1,12 @@
+runtime_sources += files(
+  'blocks.c',
+  'command_buffer.c',
+  'grid.c',
+  'launch.c',
+  'launch_tree.c',
+  'mirror.c',
+  'pipe.c',
+  'printf.c',
+  'transfer.c',
+  'workspace.c',
+)

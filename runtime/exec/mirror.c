@@ -1,0 +1,67 @@
+#include "runtime/exec/mirror.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A map for writing, which its unmap must copy back. */
+struct weft_mirrored_map {
+    struct weft_mirrored_map *next;
+    struct weft_box device, host;
+    size_t region[3];
+};
+
+bool weft_shares_host_memory(cl_context context, cl_mem_flags flags, const void *host_ptr)
+{
+    struct weft_allocation shared;
+    return flags & CL_MEM_USE_HOST_PTR &&
+           (!context->limits->has_own_memory ||
+            weft_allocation_find(&context->allocations, host_ptr, &shared));
+}
+
+struct weft_command *weft_mirror_map(cl_command_queue queue, cl_command_type type,
+                                     cl_map_flags flags, const struct weft_box *box,
+                                     const size_t region[3])
+{
+    cl_mem memory = box->owner;
+    struct weft_box host = {weft_mapped_pointer(memory, box->start), box->row_pitch,
+                            box->slice_pitch, NULL};
+    if (flags != CL_MAP_READ) {
+        struct weft_mirrored_map *map = malloc(sizeof *map);
+        if (!map)
+            return NULL;
+        *map = (struct weft_mirrored_map){.device = *box, .host = host};
+        memcpy(map->region, region, sizeof map->region);
+        weft_lock(&memory->mappings.lock);
+        map->next = memory->mappings.mirrored;
+        memory->mappings.mirrored = map;
+        weft_unlock(&memory->mappings.lock);
+    }
+    return flags == CL_MAP_WRITE_INVALIDATE_REGION
+               ? weft_empty_command(queue, type, memory)
+               : weft_copy_command(queue, type, &host, box, region);
+}
+
+struct weft_command *weft_mirror_unmap(cl_command_queue queue, cl_mem memory, const void *pointer)
+{
+    weft_lock(&memory->mappings.lock);
+    struct weft_mirrored_map **link = &memory->mappings.mirrored;
+    while (*link && (*link)->host.start != pointer)
+        link = &(*link)->next;
+    struct weft_mirrored_map *map = *link;
+    if (map)
+        *link = map->next;
+    weft_unlock(&memory->mappings.lock);
+
+    const cl_command_type type = CL_COMMAND_UNMAP_MEM_OBJECT;
+    struct weft_command *command =
+        map ? weft_copy_command(queue, type, &map->device, &map->host, map->region)
+            : weft_empty_command(queue, type, memory);
+    free(map);
+    return command;
+}
+
+void weft_mirror_free(cl_mem memory)
+{
+    for (struct weft_mirrored_map *map; (map = memory->mappings.mirrored); free(map))
+        memory->mappings.mirrored = map->next;
+}

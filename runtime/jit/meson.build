@@ -1,0 +1,11 @@
+runtime_sources += files(
+  'cache.c',
+  'compiler.c',
+  'module.c',
+  'request.c',
+  'specialise.c',
+  'translator.c',
+  'trial.c',
+  'tuner.c',
+  'variants.c',
+)

@@ -1,0 +1,232 @@
+#include "runtime/jit/variants.h"
+
+#include "abi/facts.h"
+#include "abi/image.h"
+#include "runtime/arch/cpu.h"
+#include "runtime/base/settings.h"
+#include "runtime/jit/request.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(WEFT_FLAG_FACTS == (WEFT_FACT_SMALL_IDS | WEFT_FACT_SMALL_BUFFERS |
+                                   WEFT_FACT_DISJOINT_BUFFERS | WEFT_FACT_ZERO_OFFSET),
+               "flags are the first facts");
+
+enum { LOCAL_SIZE_BITS = 16 };
+
+static bool is_base_argument(const struct weft_argument_description *argument)
+{
+    return argument->kind == WEFT_ARGUMENT_IMAGE || argument->kind == WEFT_ARGUMENT_SAMPLER;
+}
+
+static bool is_integer_argument(const struct weft_argument_description *argument)
+{
+    return argument->kind == WEFT_ARGUMENT_VALUE && argument->is_integer && argument->size <= 8;
+}
+
+struct weft_jit_kernel *weft_jit_kernel_new(struct weft_module *module,
+                                            const struct weft_kernel_description *kernel)
+{
+    struct weft_jit_kernel made = {.module = module,
+                                   .kernel = kernel,
+                                   .fact_count = WEFT_FIRST_ARGUMENT_FACT,
+                                   .base_facts = WEFT_FACT_SMALL_IDS | WEFT_FACT_SMALL_BUFFERS};
+    for (uint32_t i = 0; i < kernel->argument_count && made.fact_count < WEFT_MAX_FACTS; i++) {
+        if (is_base_argument(&kernel->arguments[i]))
+            made.base_facts |= UINT64_C(1) << made.fact_count;
+        else if (!is_integer_argument(&kernel->arguments[i]))
+            continue;
+        made.fact_arguments[made.fact_count++ - WEFT_FIRST_ARGUMENT_FACT] = i;
+    }
+    struct weft_jit_kernel *jit = calloc(1, sizeof made + made.fact_count * sizeof *made.history);
+    if (jit)
+        memcpy(jit, &made, sizeof made);
+    return jit;
+}
+
+void weft_jit_kernel_free(struct weft_jit_kernel *jit)
+{
+    for (struct weft_variant *variant = jit ? jit->newest : NULL; variant;) {
+        struct weft_variant *older = variant->older;
+        weft_code_unload(&variant->code);
+        free(variant);
+        variant = older;
+    }
+    free(jit);
+}
+
+static uint64_t argument_value(const struct weft_argument_description *argument,
+                               const void *arguments)
+{
+    const void *place = (const char *)arguments + argument->offset;
+    if (argument->kind == WEFT_ARGUMENT_IMAGE)
+        return (*(const struct weft_image_descriptor *const *)place)->format;
+    if (argument->size == sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, place, sizeof word);
+        return word;
+    }
+    uint64_t value = 0;
+    memcpy(&value, place, argument->size);
+    return value;
+}
+
+void weft_collect_facts(const struct weft_jit_kernel *jit, const struct weft_launch *launch,
+                        uint32_t flags, struct weft_launch_facts *facts)
+{
+    facts->held = (UINT64_MAX >> (WEFT_MAX_FACTS - jit->fact_count) & ~WEFT_FLAG_FACTS) | flags;
+    uint64_t local_size = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        local_size |= (uint64_t)launch->enqueued_local_size[axis] << axis * LOCAL_SIZE_BITS;
+        facts->values[WEFT_GLOBAL_SIZE_FACT + axis] = launch->global_size[axis];
+        if (launch->global_size[axis] < launch->enqueued_local_size[axis])
+            facts->held &= ~WEFT_LOCAL_SIZE_FACTS;
+    }
+    facts->values[WEFT_LOCAL_SIZE_FACT] = local_size;
+    for (unsigned fact = WEFT_FIRST_ARGUMENT_FACT; fact < jit->fact_count; fact++) {
+        uint32_t index = jit->fact_arguments[fact - WEFT_FIRST_ARGUMENT_FACT];
+        facts->values[fact] = argument_value(&jit->kernel->arguments[index], launch->arguments);
+    }
+}
+
+static bool suits(const struct weft_variant *variant, const struct weft_launch_facts *facts,
+                  uint64_t usable)
+{
+    if (variant->assumed & ~(facts->held & usable))
+        return false;
+    WEFT_FOR_EACH_FACT (fact, variant->assumed & ~WEFT_FLAG_FACTS)
+        if (variant->values[fact] != facts->values[fact])
+            return false;
+    return true;
+}
+
+static int merit(const struct weft_variant *variant)
+{
+    return __builtin_popcountll(variant->assumed) + variant->hot;
+}
+
+const struct weft_variant *weft_variant_best(const struct weft_jit_kernel *jit,
+                                             const struct weft_launch_facts *facts, uint64_t usable)
+{
+    const struct weft_variant *best = NULL;
+    for (const struct weft_variant *variant =
+             atomic_load_explicit(&jit->newest, memory_order_acquire);
+         variant; variant = variant->older)
+        if (!variant->on_trial && suits(variant, facts, usable) &&
+            (!best || merit(variant) > merit(best)))
+            best = variant;
+    return best;
+}
+
+union written_facts {
+    struct weft_facts facts;
+    char room[sizeof(struct weft_facts) + WEFT_MAX_FACTS * sizeof(struct weft_argument_fact)];
+};
+
+static struct weft_bytes write_facts(const struct weft_jit_kernel *jit,
+                                     const struct weft_variant *variant, union written_facts *out)
+{
+    struct weft_facts *facts = &out->facts;
+    memset(out, 0, sizeof *out);
+    facts->flags =
+        (variant->assumed & WEFT_FLAG_FACTS) | (variant->hot ? WEFT_FACT_HOT : 0) | variant->style;
+    for (int axis = 0; axis < 3; axis++) {
+        if (variant->assumed & WEFT_LOCAL_SIZE_FACTS)
+            facts->local_size[axis] =
+                (uint16_t)(variant->values[WEFT_LOCAL_SIZE_FACT] >> axis * LOCAL_SIZE_BITS);
+        if ((variant->assumed & WEFT_GLOBAL_SIZE_FACTS) == WEFT_GLOBAL_SIZE_FACTS)
+            facts->global_size[axis] = variant->values[WEFT_GLOBAL_SIZE_FACT + axis];
+    }
+    WEFT_FOR_EACH_FACT (nth, variant->assumed >> WEFT_FIRST_ARGUMENT_FACT)
+        facts->arguments[facts->argument_count++] =
+            (struct weft_argument_fact){.index = jit->fact_arguments[nth],
+                                        .value = variant->values[WEFT_FIRST_ARGUMENT_FACT + nth]};
+    return (struct weft_bytes){facts,
+                               sizeof *facts + facts->argument_count * sizeof *facts->arguments};
+}
+
+static bool load_code(const struct weft_jit_kernel *jit, struct weft_variant *variant,
+                      enum weft_priority priority, struct weft_compile_failure *failure)
+{
+    const struct weft_module *module = jit->module;
+    union written_facts facts;
+    struct weft_input input = {{module->bytes, module->size}};
+    struct weft_request request = {
+        .kind = WEFT_REQUEST_KERNEL,
+        .inputs = &input,
+        .input_count = 1,
+        .kernel = jit->kernel->name,
+        .target = weft_cpu()->target,
+        .facts = write_facts(jit, variant, &facts),
+        .dump_stages = weft_setting(WEFT_SETTING_DUMP),
+    };
+    struct weft_answer answer;
+    weft_request_answer(&request, &module->binary.checksum, priority, &answer);
+    const struct weft_reply *reply = &answer.reply;
+    struct weft_code_failure unloadable;
+    bool loaded = reply->status == WEFT_REPLY_OK &&
+                  weft_code_load(&variant->code, reply->object.data, reply->object.size,
+                                 jit->kernel->name, &unloadable);
+    if (!loaded)
+        snprintf(failure->reason, sizeof failure->reason, "%s",
+                 reply->status == WEFT_REPLY_OK ? unloadable.reason : reply->log);
+    weft_answer_free(&answer);
+    return loaded;
+}
+
+static void log_variant(const struct weft_jit_kernel *jit, const struct weft_variant *variant)
+{
+    static const char *const names[] = {"small-ids",   "small-buffers", "disjoint-buffers",
+                                        "zero-offset", "local-size",    "global-size"};
+    flockfile(stderr);
+    fprintf(stderr, "weft: %s variant of %s:",
+            variant->on_trial ? "candidate"
+            : variant->hot    ? "specialised"
+                              : "general",
+            jit->kernel->name);
+    WEFT_FOR_EACH_FACT (fact, variant->assumed) {
+        if (fact < sizeof names / sizeof *names)
+            fprintf(stderr, " %s", names[fact]);
+        else if (fact >= WEFT_FIRST_ARGUMENT_FACT)
+            fprintf(stderr, " argument-%u=%lu",
+                    jit->fact_arguments[fact - WEFT_FIRST_ARGUMENT_FACT],
+                    (unsigned long)variant->values[fact]);
+    }
+    fputc('\n', stderr);
+    funlockfile(stderr);
+}
+
+struct weft_variant *weft_variant_compile(struct weft_jit_kernel *jit,
+                                          const struct weft_launch_facts *facts, uint64_t assumed,
+                                          uint32_t flags, enum weft_priority priority,
+                                          struct weft_compile_failure *failure)
+{
+    struct weft_variant *variant =
+        calloc(1, sizeof *variant + jit->fact_count * sizeof *variant->values);
+    if (!variant) {
+        snprintf(failure->reason, sizeof failure->reason, "the host is out of memory");
+        return NULL;
+    }
+    variant->hot = flags & WEFT_FACT_HOT;
+    variant->style = flags & ~WEFT_FACT_HOT;
+    variant->on_trial = variant->style && priority == WEFT_BACKGROUND;
+    variant->assumed = assumed;
+    WEFT_FOR_EACH_FACT (fact, assumed & ~WEFT_FLAG_FACTS)
+        variant->values[fact] = facts->values[fact];
+    uint64_t began = weft_now_ns();
+    if (!load_code(jit, variant, priority, failure)) {
+        free(variant);
+        return NULL;
+    }
+    variant->untried =
+        priority == WEFT_BACKGROUND && !variant->style ? variant->code.needs.styles : 0;
+    atomic_store_explicit(&jit->compile_ns, weft_now_ns() - began, memory_order_relaxed);
+    variant->older = jit->newest;
+    while (!atomic_compare_exchange_weak(&jit->newest, &variant->older, variant))
+        continue;
+    if (weft_setting_lists(WEFT_SETTING_LOG, "variants"))
+        log_variant(jit, variant);
+    return variant;
+}

@@ -1,0 +1,5 @@
+runtime_sources += files(
+  'code.c',
+  'debuggers.c',
+  'imports.c',
+)

@@ -1,0 +1,72 @@
+/* Buffers, images and pipes. The device works on the host's memory, so there is one copy. */
+#ifndef WEFT_RUNTIME_MEMORY_MEMORY_H
+#define WEFT_RUNTIME_MEMORY_MEMORY_H
+
+#include "abi/image.h"
+#include "runtime/core/context.h"
+
+struct weft_image {
+    struct weft_image_descriptor descriptor; /* a kernel's argument is its address */
+    cl_image_format format;
+    size_t pixel_bytes;
+};
+
+struct weft_pipe_shape {
+    cl_uint packet_bytes;
+    cl_uint packet_count;
+};
+
+/* The pointers that maps have given out and unmaps have not yet taken back. */
+struct weft_mappings {
+    struct weft_lock lock;
+    void **pointers;
+    size_t count, capacity;
+    struct weft_mirrored_map *mirrored; /* see mirror.h */
+};
+
+/* CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT and the closing zero. */
+#define WEFT_MAX_MEMORY_PROPERTIES 3
+
+struct _cl_mem {
+    struct weft_object object;
+    cl_context context;
+    cl_mem_object_type type;
+    cl_mem_flags flags; /* with those inherited from `parent` */
+    /* A kernel's argument, for a buffer or pipe. Under CL_MEM_USE_HOST_PTR it is the application's
+     * pointer, with whatever alignment that has; otherwise it has WEFT_ALIGNMENT. */
+    char *data;
+    char *host_pointer; /* under CL_MEM_USE_HOST_PTR; the same as `data`, but see mirror.h */
+    size_t size;
+    cl_mem parent; /* the buffer or image whose bytes this shares, or null */
+    size_t offset; /* of a sub-buffer in its parent */
+    struct weft_image image;
+    struct weft_pipe_shape pipe;
+
+    struct weft_storage storage;
+    struct weft_mappings mappings;
+    weft_destructor_callbacks destructor_callbacks;
+    bool has_device_address;
+    size_t property_count;
+    cl_mem_properties properties[WEFT_MAX_MEMORY_PROPERTIES];
+};
+
+static inline bool weft_memory_is_image(cl_mem memory)
+{
+    return memory->type != CL_MEM_OBJECT_BUFFER && memory->type != CL_MEM_OBJECT_PIPE;
+}
+
+/* Uses the bytes at `data`, or new ones if that is null. Null if memory runs out. */
+cl_mem weft_memory_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
+                       void *data);
+
+/* Shares the bytes of `parent` from `offset` on. Null if memory runs out. */
+cl_mem weft_memory_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset,
+                        size_t size);
+
+/* Fails if memory runs out. */
+bool weft_memory_note_map(cl_mem memory, void *pointer);
+/* Fails if `pointer` is not mapped. */
+bool weft_memory_note_unmap(cl_mem memory, const void *pointer);
+cl_uint weft_memory_map_count(cl_mem memory);
+
+#endif

@@ -1,0 +1,4 @@
+runtime_sources += files(
+  'memory.c',
+  'pixel.c',
+)

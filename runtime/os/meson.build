@@ -1,0 +1,7 @@
+runtime_sources += files(
+  'fork.c',
+  'host.c',
+  'spawn.c',
+  'sync.c',
+  'thread.c',
+)

@@ -1,0 +1,56 @@
+#include "runtime/queue/device_queue.h"
+
+/* With the context's lock. The link to the device's default queue, or the null one at the end. */
+static cl_command_queue *find(cl_context context, cl_device_id device)
+{
+    cl_command_queue *link = &context->default_device_queues;
+    while (*link && (*link)->device != device)
+        link = &(*link)->next_default;
+    return link;
+}
+
+cl_command_queue weft_default_device_queue(cl_context context, cl_device_id device)
+{
+    weft_lock(&context->device_queues_lock);
+    cl_command_queue queue = *find(context, device);
+    weft_unlock(&context->device_queues_lock);
+    return queue;
+}
+
+static void replace(cl_command_queue *link, cl_command_queue queue)
+{
+    queue->next_default = *link ? (*link)->next_default : NULL;
+    *link = queue;
+}
+
+void weft_set_default_device_queue(cl_command_queue queue)
+{
+    weft_lock(&queue->context->device_queues_lock);
+    replace(find(queue->context, queue->device), queue);
+    weft_unlock(&queue->context->device_queues_lock);
+}
+
+cl_command_queue weft_offer_default_device_queue(cl_command_queue queue)
+{
+    cl_context context = queue->context;
+    weft_lock(&context->device_queues_lock);
+    cl_command_queue *link = find(context, queue->device);
+    if (*link)
+        weft_retain(*link);
+    else
+        replace(link, queue);
+    cl_command_queue chosen = *link;
+    weft_unlock(&context->device_queues_lock);
+    if (chosen != queue)
+        weft_release(queue);
+    return chosen;
+}
+
+void weft_device_queue_released(cl_command_queue queue)
+{
+    weft_lock(&queue->context->device_queues_lock);
+    cl_command_queue *link = find(queue->context, queue->device);
+    if (*link == queue && weft_reference_count(queue) == 0)
+        *link = queue->next_default;
+    weft_unlock(&queue->context->device_queues_lock);
+}

@@ -1,0 +1,144 @@
+#include "runtime/queue/event.h"
+
+#include "runtime/os/fork.h"
+#include "runtime/queue/queue.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+/* Less than going to sleep and being woken takes. */
+#define SPIN_NS UINT64_C(10000)
+/* A sleeper lets the event's callbacks finish first, but they may need a lock that it holds. */
+#define CALLBACK_PATIENCE_NS UINT64_C(20000000)
+
+struct weft_listener {
+    struct weft_listener *next;
+    cl_int trigger;
+    weft_event_callback callback;
+    void *user_data;
+};
+
+static struct weft_lock user_events_lock;
+
+static void destroy_user_event(void *object)
+{
+    cl_event event = object;
+    for (struct weft_listener *listener = event->listeners, *next; listener; listener = next) {
+        next = listener->next;
+        free(listener);
+    }
+    weft_unref(event->context);
+    free(event);
+}
+
+cl_event weft_user_event_new(cl_context context)
+{
+    cl_event event = calloc(1, sizeof *event);
+    if (!event)
+        return NULL;
+    weft_object_init(&event->object, WEFT_EVENT, destroy_user_event);
+    if (weft_checks)
+        weft_check_held(WEFT_EVENT, 1);
+    event->context = weft_ref(context);
+    event->lock = &user_events_lock;
+    event->type = CL_COMMAND_USER;
+    atomic_init(&event->status, CL_SUBMITTED);
+    return event;
+}
+
+bool weft_user_event_end(cl_event event, cl_int status)
+{
+    weft_lock(event->lock);
+    if (weft_event_has_ended(event)) {
+        weft_unlock(event->lock);
+        return false;
+    }
+    weft_ref(event); /* a callback, or whoever sees the status, may release it */
+    struct weft_edge *dependents = event->dependents;
+    event->dependents = NULL;
+    atomic_store_explicit(&event->status, status, memory_order_release);
+    weft_unlock(event->lock);
+
+    weft_dispatchers_notify(weft_release_dependents(dependents, status, WEFT_BY_OTHER));
+    weft_event_announce(event);
+    weft_unref(event);
+    return true;
+}
+
+bool weft_event_listen(cl_event event, cl_int trigger, weft_event_callback callback,
+                       void *user_data)
+{
+    struct weft_listener *listener = malloc(sizeof *listener);
+    if (!listener)
+        return false;
+    weft_lock(event->lock);
+    cl_int status = weft_event_status(event);
+    if (status > trigger) {
+        *listener = (struct weft_listener){event->listeners, trigger, callback, user_data};
+        event->listeners = listener;
+    }
+    weft_unlock(event->lock);
+
+    if (status <= trigger) {
+        free(listener);
+        callback(event, status < 0 ? status : trigger, user_data);
+    }
+    return true;
+}
+
+void weft_event_notify(cl_event event)
+{
+    /* The list has the latest first, and so `due` has the earliest first. */
+    struct weft_listener *due = NULL, *kept = NULL, **end_of_kept = &kept;
+    weft_lock(event->lock);
+    cl_int status = weft_event_status(event);
+    for (struct weft_listener *listener = event->listeners, *next; listener; listener = next) {
+        next = listener->next;
+        if (status <= listener->trigger) {
+            listener->next = due;
+            due = listener;
+        } else {
+            *end_of_kept = listener;
+            end_of_kept = &listener->next;
+        }
+    }
+    *end_of_kept = NULL;
+    event->listeners = kept;
+    weft_unlock(event->lock);
+
+    for (struct weft_listener *next; due; due = next) {
+        next = due->next;
+        due->callback(event, status < 0 ? status : due->trigger, due->user_data);
+        free(due);
+    }
+}
+
+void weft_event_announce(cl_event event)
+{
+    if (weft_event_has_listeners(event))
+        weft_event_notify(event);
+    atomic_store_explicit(&event->announced, 1, memory_order_release);
+    /* No lock is needed: nobody starts to sleep on an event that has ended. */
+    if (event->has_sleepers)
+        weft_wake(&event->announced, INT_MAX);
+}
+
+void weft_event_sleep(cl_event event, uint64_t timeout_ns)
+{
+    if (weft_root_device()->compute_units > 1 && weft_spin_on(&event->announced, 0, SPIN_NS))
+        return;
+    weft_lock(event->lock);
+    bool ended = weft_event_has_ended(event);
+    if (!ended)
+        event->has_sleepers = true;
+    if (weft_event_has_listeners(event) && timeout_ns > CALLBACK_PATIENCE_NS)
+        timeout_ns = CALLBACK_PATIENCE_NS;
+    weft_unlock(event->lock);
+    if (!ended)
+        weft_sleep_on(&event->announced, 0, timeout_ns);
+}
+
+void weft_events_at_fork(enum weft_fork_stage stage)
+{
+    weft_hold_across_fork(&user_events_lock, stage);
+}

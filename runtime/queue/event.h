@@ -1,0 +1,71 @@
+/* Events: the status of a command or of the application's own work, and who awaits it. */
+#ifndef WEFT_RUNTIME_QUEUE_EVENT_H
+#define WEFT_RUNTIME_QUEUE_EVENT_H
+
+#include "runtime/core/context.h"
+#include "runtime/os/sync.h"
+
+typedef void(CL_CALLBACK *weft_event_callback)(cl_event event, cl_int status, void *user_data);
+
+enum weft_moment { WEFT_QUEUED, WEFT_STARTED, WEFT_ENDED, WEFT_MOMENT_COUNT };
+
+/* `dependent` may not start until `source` has ended. Part of the dependent, which keeps the source
+ * alive until it has run. */
+struct weft_edge {
+    cl_event source;
+    struct weft_command *dependent;
+    struct weft_edge *next; /* among the source's dependents */
+    bool passes_failure;    /* it comes from a wait list, not from a barrier */
+};
+
+struct _cl_event {
+    struct weft_object object;
+    cl_context context;
+    cl_command_queue queue; /* null for a user event; any other event starts a weft_command */
+    struct weft_lock *lock; /* its queue's, or the one that user events share */
+    cl_command_type type;
+    bool profiled;
+
+    /* Changed under the lock. Events start as CL_SUBMITTED: nothing lies between queue and CPU. */
+    _Atomic cl_int status;
+    struct weft_edge *dependents;
+    _Atomic(struct weft_listener *) listeners;
+    bool has_sleepers;
+
+    _Atomic uint32_t announced; /* it has ended and its callbacks have run */
+    uint64_t times[WEFT_MOMENT_COUNT];
+    uint64_t children_ns; /* the end of its time, which went on what its kernel enqueued */
+};
+
+static inline cl_int weft_event_status(cl_event event)
+{
+    return atomic_load_explicit(&event->status, memory_order_acquire);
+}
+
+static inline bool weft_event_has_ended(cl_event event)
+{
+    return weft_event_status(event) <= CL_COMPLETE;
+}
+
+static inline bool weft_event_has_listeners(cl_event event)
+{
+    return atomic_load_explicit(&event->listeners, memory_order_relaxed) != NULL;
+}
+
+/* Null if memory runs out. */
+cl_event weft_user_event_new(cl_context context);
+/* Fails if it has ended already. */
+bool weft_user_event_end(cl_event event, cl_int status);
+
+/* Has `callback` called once the status is `trigger` or beyond. Fails if memory runs out. */
+bool weft_event_listen(cl_event event, cl_int trigger, weft_event_callback callback,
+                       void *user_data);
+
+/* Calls the callbacks that the present status has made due. */
+void weft_event_notify(cl_event event);
+/* For whoever ended the event: calls its callbacks and wakes its sleepers. */
+void weft_event_announce(cl_event event);
+/* Returns once the event has ended, or sooner. */
+void weft_event_sleep(cl_event event, uint64_t timeout_ns);
+
+#endif

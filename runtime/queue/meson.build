@@ -1,0 +1,7 @@
+runtime_sources += files(
+  'device_queue.c',
+  'dispatchers.c',
+  'event.c',
+  'queue.c',
+  'wait.c',
+)

@@ -1,0 +1,19 @@
+/* Waiting. A thread that waits runs the commands that its wait depends on, and no others. */
+#ifndef WEFT_RUNTIME_QUEUE_WAIT_H
+#define WEFT_RUNTIME_QUEUE_WAIT_H
+
+#include "runtime/base/opencl.h"
+
+/* Returns the status that the event ended with. */
+cl_int weft_event_wait(cl_event event);
+
+/* Waits for every command enqueued so far. */
+void weft_queue_finish(cl_command_queue queue);
+
+/* Likewise, in all of the context's queues. Fails if memory runs out. */
+bool weft_context_finish(cl_context context);
+
+/* An explained error, once, if a command that had no event has failed; else CL_SUCCESS. */
+cl_int weft_queue_take_failure(cl_command_queue queue);
+
+#endif
