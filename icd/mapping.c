@@ -16,7 +16,7 @@ void *weft_enqueue_map(const struct weft_box *box, const size_t region[3], cl_co
     struct weft_command *map = weft_memory_is_mirrored(memory)
                                    ? weft_mirror_map(enqueue->queue, type, flags, box, region)
                                    : weft_empty_command(enqueue->queue, type, memory);
-    status = weft_submit_new(weft_checks ? weft_check_map(map, box, region, flags, pointer) : map,
+    status = weft_submit_new(weft_hooks ? weft_hooks->map(map, box, region, flags, pointer) : map,
                              enqueue);
     if (status != CL_SUCCESS)
         weft_memory_note_unmap(memory, pointer);
@@ -40,7 +40,7 @@ static cl_int enqueue_unmap(cl_command_queue queue, cl_mem memory, void *pointer
             ? weft_mirror_unmap(queue, memory, pointer)
             : weft_empty_command(queue, CL_COMMAND_UNMAP_MEM_OBJECT, memory);
     status =
-        weft_submit_new(weft_checks ? weft_check_unmap(unmap, memory, pointer) : unmap, &enqueue);
+        weft_submit_new(weft_hooks ? weft_hooks->unmap(unmap, memory, pointer) : unmap, &enqueue);
     if (status != CL_SUCCESS)
         weft_memory_note_map(memory, pointer);
     return status;

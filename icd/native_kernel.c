@@ -1,7 +1,7 @@
 /* Functions of the application, run as commands. */
 #include "icd/api.h"
 #include "icd/memory.h"
-#include "runtime/sanitize/check.h"
+#include "runtime/base/hooks.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -18,9 +18,9 @@ static cl_int run_native(struct weft_command *command)
 {
     const struct native_kernel *native = (struct native_kernel *)command;
     native->function(native->arguments);
-    for (cl_uint i = 0; weft_checks && i < native->buffer_count; i++)
+    for (cl_uint i = 0; weft_hooks && i < native->buffer_count; i++)
         if (native->buffers[i])
-            weft_check_initialised(native->buffers[i]->data, native->buffers[i]->size);
+            weft_hooks->initialised(native->buffers[i]->data, native->buffers[i]->size);
     return CL_SUCCESS;
 }
 

@@ -3,9 +3,10 @@
 #include "icd/check.h"
 #include "icd/info.h"
 #include "icd/names.h"
+#include "runtime/os/sync.h"
+#include "runtime/sanitize/install.h"
 
 #include <assert.h>
-#include <pthread.h>
 #include <string.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -51,12 +52,13 @@ static void fill_dispatch(void)
     dispatch.slots[SUGGESTED_SIZE_SLOT] =
         find_named("clGetKernelSuggestedLocalWorkSizeKHR")->function;
     weft_object_dispatch = &dispatch;
+    weft_sanitizer_install();
 }
 
 static void set_up(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_dispatch);
+    static struct weft_once once;
+    weft_once(&once, fill_dispatch);
 }
 
 cl_int weft_check_platform(cl_platform_id platform)

@@ -3,7 +3,7 @@
 #include "icd/api.h"
 #include "icd/memory.h"
 #include "icd/pointers.h"
-#include "runtime/sanitize/check.h"
+#include "runtime/base/hooks.h"
 
 #include <inttypes.h>
 
@@ -127,8 +127,8 @@ static cl_int enqueue_map(cl_command_queue queue, cl_bool blocking, cl_map_flags
     if (size == 0)
         return weft_error(queue->context, CL_INVALID_VALUE, "size is 0");
     struct weft_command *map = weft_empty_command(queue, CL_COMMAND_SVM_MAP, NULL);
-    if (weft_checks)
-        map = weft_check_map(map, WEFT_SPAN(pointer, NULL), WEFT_ROW(size), flags, pointer);
+    if (weft_hooks)
+        map = weft_hooks->map(map, WEFT_SPAN(pointer, NULL), WEFT_ROW(size), flags, pointer);
     return weft_submit_new(map, &enqueue);
 }
 
@@ -141,7 +141,7 @@ static cl_int enqueue_unmap(cl_command_queue queue, void *pointer, cl_uint wait_
         (status = weft_check_pointer(queue->context, "svm_ptr", pointer, 0)))
         return status;
     struct weft_command *unmap = weft_empty_command(queue, CL_COMMAND_SVM_UNMAP, NULL);
-    return weft_submit_new(weft_checks ? weft_check_unmap(unmap, NULL, pointer) : unmap, &enqueue);
+    return weft_submit_new(weft_hooks ? weft_hooks->unmap(unmap, NULL, pointer) : unmap, &enqueue);
 }
 
 static cl_int enqueue_migrate(cl_command_queue queue, cl_uint count, const void **pointers,

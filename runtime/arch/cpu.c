@@ -1,11 +1,11 @@
 #include "runtime/arch/cpu.h"
 
 #include "runtime/arch/machine.h"
+#include "runtime/base/hooks.h"
+#include "runtime/base/log.h"
 #include "runtime/base/settings.h"
-#include "runtime/core/error.h"
-#include "runtime/sanitize/check.h"
+#include "runtime/os/sync.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -27,8 +27,7 @@ static uint32_t tile_setting(enum weft_setting setting, const char *name, uint32
     uint32_t value = weft_setting_number(setting, 0, most, 0);
     if ((value & (value - 1)) == 0)
         return value;
-    weft_explain(NULL, CL_INVALID_VALUE, "%s=%u is ignored: it must be a power of two", name,
-                 value);
+    weft_warn(CL_INVALID_VALUE, "%s=%u is ignored: it must be a power of two", name, value);
     return 0;
 }
 
@@ -37,19 +36,19 @@ static void detect(void)
     const char *cap = weft_setting(WEFT_SETTING_CPU);
     weft_cpu_detect(&this_cpu, cap ? cap : "");
     if (cap && strcasecmp(cap, this_cpu.instruction_set) != 0)
-        weft_explain(NULL, CL_INVALID_VALUE,
-                     "WEFT_CPU=%s is ignored: it must name an instruction set up to this CPU's %s",
-                     cap, this_cpu.instruction_set);
+        weft_warn(CL_INVALID_VALUE,
+                  "WEFT_CPU=%s is ignored: it must name an instruction set up to this CPU's %s",
+                  cap, this_cpu.instruction_set);
     this_cpu.target.vector_width =
         tile_setting(WEFT_SETTING_VECTOR_WIDTH, "WEFT_VECTOR_WIDTH", MAX_VECTOR_WIDTH);
     this_cpu.target.tile_rows =
         tile_setting(WEFT_SETTING_TILE_ROWS, "WEFT_TILE_ROWS", MAX_TILE_ROWS);
-    this_cpu.target.checks = weft_check_flags();
+    this_cpu.target.checks = weft_hooks ? weft_hooks->compile_flags() : 0;
 }
 
 const struct weft_cpu *weft_cpu(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, detect);
+    static struct weft_once once;
+    weft_once(&once, detect);
     return &this_cpu;
 }

@@ -7,8 +7,8 @@ void weft_unref(void *handle)
     struct weft_object *object = handle;
     /* Whoever destroys the object must see every former owner's writes. */
     if (object && atomic_fetch_sub_explicit(&object->refs, 1, memory_order_acq_rel) == 1) {
-        if (weft_checks && object->app_refs && object->type != WEFT_EVENT) /* the library's own */
-            weft_check_held(object->type, -1);
+        if (weft_hooks && object->app_refs && object->type != WEFT_EVENT) /* the library's own */
+            weft_hooks->held(object->type, -1);
         object->type = 0;
         object->destroy(object);
     }
@@ -20,8 +20,8 @@ void weft_retain(void *handle)
     if (atomic_fetch_add_explicit(&object->app_refs, 1, memory_order_relaxed) > 0)
         return;
     weft_ref(object);
-    if (weft_checks)
-        weft_check_held(object->type, 1);
+    if (weft_hooks)
+        weft_hooks->held(object->type, 1);
 }
 
 bool weft_release(void *handle)
@@ -33,8 +33,8 @@ bool weft_release(void *handle)
             return false;
     } while (!atomic_compare_exchange_weak_explicit(&object->app_refs, &count, count - 1,
                                                     memory_order_acq_rel, memory_order_relaxed));
-    if (count == 1 && weft_checks)
-        weft_check_held(object->type, -1);
+    if (count == 1 && weft_hooks)
+        weft_hooks->held(object->type, -1);
     if (count == 1)
         weft_unref(object);
     return true;

@@ -2,8 +2,8 @@
 #ifndef WEFT_RUNTIME_BASE_OBJECT_H
 #define WEFT_RUNTIME_BASE_OBJECT_H
 
+#include "runtime/base/hooks.h"
 #include "runtime/base/opencl.h"
-#include "runtime/sanitize/check.h"
 
 #include <stdatomic.h>
 
@@ -47,8 +47,8 @@ static inline void weft_object_init(struct weft_object *object, enum weft_type t
     atomic_init(&object->refs, 1);
     object->destroy = destroy;
     /* Few events are ever given to the application, so those are counted where they are. */
-    if (weft_checks && type != WEFT_EVENT)
-        weft_check_held(type, 1);
+    if (weft_hooks && type != WEFT_EVENT)
+        weft_hooks->held(type, 1);
 }
 
 static inline bool weft_object_is(const void *handle, enum weft_type type)

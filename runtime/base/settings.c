@@ -1,11 +1,11 @@
 #include "runtime/base/settings.h"
 
-#include "runtime/core/error.h"
+#include "runtime/base/log.h"
+#include "runtime/os/sync.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,8 +31,8 @@ static void read_environment(void)
 
 const char *weft_setting(enum weft_setting setting)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_environment);
+    static struct weft_once once;
+    weft_once(&once, read_environment);
     return values[setting];
 }
 
@@ -47,9 +47,9 @@ uint64_t weft_setting_number(enum weft_setting setting, uint64_t least, uint64_t
     uint64_t number = strtoull(text, &end, 10);
     if (isdigit((unsigned char)*text) && !*end && !errno && number >= least && number <= most)
         return number;
-    weft_explain(NULL, CL_INVALID_VALUE,
-                 "%s=%s is ignored: it must be a whole number from %" PRIu64 " to %" PRIu64,
-                 names[setting], text, least, most);
+    weft_warn(CL_INVALID_VALUE,
+              "%s=%s is ignored: it must be a whole number from %" PRIu64 " to %" PRIu64,
+              names[setting], text, least, most);
     return fallback;
 }
 

@@ -1,9 +1,10 @@
 #include "runtime/base/storage.h"
 
 #include "abi/limits.h"
-#include "runtime/core/device.h"
+#include "runtime/base/allowance.h"
 #include "runtime/os/fork.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -145,7 +146,7 @@ void weft_storage_clear(const struct weft_storage *storage, void *data, size_t s
 void weft_storage_put(struct weft_storage *storage)
 {
     size_t bytes = storage->mapped_bytes;
-    size_t allowed = weft_limits()->global_bytes / SPARE_SHARE_OF_MEMORY;
+    size_t allowed = weft_device_memory_bytes() / SPARE_SHARE_OF_MEMORY;
     if (!bytes) {
         free(storage->block);
     } else if (bytes > allowed || madvise(storage->block, bytes, MADV_FREE)) {
@@ -160,7 +161,9 @@ void weft_storage_put(struct weft_storage *storage)
     *storage = (struct weft_storage){0};
 }
 
-void weft_storage_at_fork(enum weft_fork_stage stage)
+static void at_fork(enum weft_fork_stage stage)
 {
     weft_hold_across_fork(&spares.lock, stage);
 }
+
+WEFT_AT_FORK(WEFT_FORK_STORAGE, at_fork)

@@ -1,6 +1,6 @@
 #include "runtime/core/allocation.h"
 
-#include "runtime/sanitize/check.h"
+#include "runtime/base/hooks.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -18,8 +18,8 @@ static int compare(const void *left, const void *right)
 static void destroy(void *node)
 {
     struct weft_allocation *allocation = node;
-    if (weft_checks)
-        weft_check_freed(allocation->start);
+    if (weft_hooks)
+        weft_hooks->freed(allocation->start);
     weft_storage_put(&allocation->storage);
     free(allocation);
 }
@@ -36,8 +36,8 @@ void *weft_allocate(struct weft_allocations *all, const struct weft_allocation *
     weft_lock(&all->lock);
     bool added = start && tsearch(allocation, &all->tree, compare);
     weft_unlock(&all->lock);
-    if (added && weft_checks)
-        weft_check_allocated(start, wanted->size, wanted->unified_type ? 0 : wanted->flags, true);
+    if (added && weft_hooks)
+        weft_hooks->allocated(start, wanted->size, wanted->unified_type ? 0 : wanted->flags, true);
     if (added)
         return start;
     destroy(allocation);

@@ -2,12 +2,10 @@
 #define WEFT_RUNTIME_CORE_CONTEXT_H
 
 #include "runtime/base/destructor_callbacks.h"
+#include "runtime/base/log.h"
 #include "runtime/core/allocation.h"
 #include "runtime/core/device.h"
 #include "runtime/os/sync.h"
-
-typedef void(CL_CALLBACK *weft_error_callback)(const char *message, const void *details,
-                                               size_t details_size, void *user_data);
 
 /* The platform, CL_CONTEXT_INTEROP_USER_SYNC and the closing zero. */
 #define WEFT_MAX_CONTEXT_PROPERTIES 5

@@ -1,15 +1,11 @@
 #include "runtime/core/device.h"
 
 #include "abi/limits.h"
-#include "runtime/base/settings.h"
 #include "runtime/base/trace.h"
 #include "runtime/core/stand_in.h"
 #include "runtime/jit/translator.h"
-#include "runtime/os/fork.h"
-#include "runtime/os/host.h"
-#include "runtime/sanitize/check.h"
+#include "runtime/os/sync.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,12 +47,10 @@ static struct weft_limits limits = {
 
 static struct _cl_platform_id platform;
 static struct _cl_device_id root_device;
-static _Atomic bool is_set_up;
 
-static void set_memory_limits(uint64_t memory_bytes)
+static void set_memory_limits(void)
 {
-    /* The application and its own copies of the data live in the same memory. */
-    limits.global_bytes = memory_bytes / 4 * 3 / MEBIBYTE * MEBIBYTE;
+    limits.global_bytes = weft_device_memory_bytes();
     limits.allocation_bytes = limits.global_bytes / 2;
     /* The largest pixel has 16 bytes, and sampling counts pixels in an int. */
     uint64_t pixels = limits.allocation_bytes / 16;
@@ -94,32 +88,25 @@ static void set_version(void)
 
 static void set_up(void)
 {
-    struct weft_allowance allowance = weft_host_allowance();
-    set_memory_limits(allowance.memory_bytes);
+    set_memory_limits();
     for (size_t i = 0; i < WEFT_FEATURE_COUNT; i++)
         limits.features[i] = true;
     set_version();
 
     weft_stand_in(&limits);
     weft_trace_set_up();
-    weft_check_set_up();
 
     /* Neither is ever destroyed: nothing releases the reference that they start with. */
     weft_object_init(&platform.object, WEFT_PLATFORM, NULL);
     weft_object_init(&root_device.object, WEFT_DEVICE, NULL);
     root_device.limits = &limits;
-    root_device.compute_units = (cl_uint)weft_setting_number(
-        WEFT_SETTING_THREADS, 1, WEFT_MAX_COMPUTE_UNITS,
-        allowance.cpus < WEFT_MAX_COMPUTE_UNITS ? allowance.cpus : WEFT_MAX_COMPUTE_UNITS);
-    atomic_store_explicit(&is_set_up, true, memory_order_release);
-    weft_watch_forks();
+    root_device.compute_units = weft_compute_units();
 }
 
 cl_device_id weft_root_device(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!atomic_load_explicit(&is_set_up, memory_order_acquire))
-        pthread_once(&once, set_up);
+    static struct weft_once once;
+    weft_once(&once, set_up);
     return &root_device;
 }
 

@@ -2,10 +2,9 @@
 #ifndef WEFT_RUNTIME_CORE_DEVICE_H
 #define WEFT_RUNTIME_CORE_DEVICE_H
 
+#include "runtime/base/allowance.h"
 #include "runtime/base/object.h"
 #include "runtime/core/features.h"
-
-#define WEFT_MAX_COMPUTE_UNITS 1024
 
 /* What the device reports and enforces. Plain data: nothing else may hold a copy of a limit. */
 struct weft_limits {

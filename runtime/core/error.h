@@ -5,8 +5,7 @@
 #include "runtime/base/opencl.h"
 
 /* Gives the sentence to the callback of `context`, which may be null, and with WEFT_LOG=error to
- * stderr. Call it with no lock held. The sentence starts in lower case and has no full stop; it
- * says which argument is wrong, what was given and what is allowed. */
+ * stderr. Call it with no lock held. runtime/base/log.h says how to word it. */
 __attribute__((cold, format(printf, 3, 4))) void weft_explain(cl_context context, cl_int code,
                                                               const char *format, ...);
 

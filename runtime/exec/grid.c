@@ -6,12 +6,12 @@
 #include "abi/facts.h"
 #include "abi/limits.h"
 #include "runtime/arch/machine.h"
+#include "runtime/base/hooks.h"
 #include "runtime/base/trace.h"
 #include "runtime/core/error.h"
 #include "runtime/exec/workspace.h"
 #include "runtime/jit/specialise.h"
 #include "runtime/jit/tuner.h"
-#include "runtime/sanitize/check.h"
 #include "runtime/sched/pool.h"
 
 #include <inttypes.h>
@@ -234,7 +234,7 @@ static uint64_t run_checked(struct run *run, const struct weft_grid *grid)
 {
     uint64_t began = weft_now_ns();
     run->lacked_memory =
-        !weft_check_launch(grid, run->first.whole->code.checks, run_checked_group, run);
+        !weft_hooks->launch(grid, run->first.whole->code.checks, run_checked_group, run);
     weft_workspace_trim(run->first.workspace);
     return weft_now_ns() - began;
 }
@@ -255,7 +255,7 @@ static uint64_t choose_grain(const struct run *run, uint64_t count, unsigned thr
 /* Returns the time that all threads took together. */
 static uint64_t run_all(struct run *run, const struct weft_grid *grid)
 {
-    if (weft_checks)
+    if (weft_hooks)
         return run_checked(run, grid);
     uint64_t count = product(run->block.group_count);
     if (count == 1) {

@@ -2,11 +2,11 @@
 
 #include "abi/facts.h"
 #include "abi/limits.h"
+#include "runtime/base/hooks.h"
 #include "runtime/exec/launch_tree.h"
 #include "runtime/jit/specialise.h"
 #include "runtime/memory/memory.h"
 #include "runtime/queue/device_queue.h"
-#include "runtime/sanitize/check.h"
 
 #include <string.h>
 
@@ -162,8 +162,7 @@ struct weft_command *weft_launch_new(cl_command_queue queue, cl_command_type typ
 {
     const struct weft_kernel_description *description = jit->kernel;
     size_t head = sizeof(struct launch) + description->argument_count * sizeof(cl_mem);
-    size_t binding_bytes =
-        weft_checks ? description->argument_count * sizeof *kernel->arguments : 0;
+    size_t binding_bytes = weft_hooks ? description->argument_count * sizeof *kernel->arguments : 0;
     head += binding_bytes;
     struct launch *launch = weft_command_new(queue, type, &launch_kind,
                                              head + WEFT_ALIGNMENT + description->argument_bytes);

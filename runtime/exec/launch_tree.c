@@ -1,9 +1,9 @@
 #include "runtime/exec/launch_tree.h"
 
 #include "abi/enqueue.h"
+#include "runtime/base/hooks.h"
 #include "runtime/core/error.h"
 #include "runtime/queue/device_queue.h"
-#include "runtime/sanitize/check.h"
 #include "runtime/sched/pool.h"
 
 #include <stdlib.h>
@@ -277,8 +277,8 @@ void weft_rt_profile_event(const struct weft_launch *from, uint64_t event, void 
     if (!node)
         return;
     node->profile = times;
-    if (weft_checks)
-        weft_check_initialised(times, 2 * sizeof(uint64_t));
+    if (weft_hooks)
+        weft_hooks->initialised(times, 2 * sizeof(uint64_t));
     if (!node->unfinished)
         write_profile(node);
     weft_unlock(&node->tree->lock);

@@ -3,13 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A map for writing, which its unmap must copy back. */
-struct weft_mirrored_map {
-    struct weft_mirrored_map *next;
-    struct weft_box device, host;
-    size_t region[3];
-};
-
 bool weft_shares_host_memory(cl_context context, cl_mem_flags flags, const void *host_ptr)
 {
     struct weft_allocation shared;
@@ -58,10 +51,4 @@ struct weft_command *weft_mirror_unmap(cl_command_queue queue, cl_mem memory, co
             : weft_empty_command(queue, type, memory);
     free(map);
     return command;
-}
-
-void weft_mirror_free(cl_mem memory)
-{
-    for (struct weft_mirrored_map *map; (map = memory->mappings.mirrored); free(map))
-        memory->mappings.mirrored = map->next;
 }

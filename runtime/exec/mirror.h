@@ -26,7 +26,4 @@ struct weft_command *weft_mirror_map(cl_command_queue queue, cl_command_type typ
                                      const size_t region[3]);
 struct weft_command *weft_mirror_unmap(cl_command_queue queue, cl_mem memory, const void *pointer);
 
-/* Forgets the maps that were never unmapped. */
-void weft_mirror_free(cl_mem memory);
-
 #endif

@@ -1,9 +1,9 @@
 #include "runtime/exec/transfer.h"
 
+#include "runtime/base/hooks.h"
 #include "runtime/base/trace.h"
 #include "runtime/os/host.h"
 #include "runtime/queue/queue.h"
-#include "runtime/sanitize/check.h"
 #include "runtime/sched/pool.h"
 
 #include <string.h>
@@ -152,9 +152,9 @@ static void move(struct transfer transfer, unsigned max_threads)
         transfer.to.slice_pitch == transfer.from.slice_pitch)
         return;
     join_rows(&transfer);
-    if (weft_checks)
-        weft_check_transferred(&transfer.to, transfer.from.start ? &transfer.from : NULL,
-                               transfer.region);
+    if (weft_hooks)
+        weft_hooks->transferred(&transfer.to, transfer.from.start ? &transfer.from : NULL,
+                                transfer.region);
     size_t rows = transfer.region[1] * transfer.region[2], cost = cost_in_bytes(transfer.region);
     if (cost < PARALLEL_BYTES) {
         for (size_t row = 0; row < rows; row++)

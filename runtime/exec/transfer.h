@@ -2,16 +2,10 @@
 #ifndef WEFT_RUNTIME_EXEC_TRANSFER_H
 #define WEFT_RUNTIME_EXEC_TRANSFER_H
 
+#include "runtime/memory/memory.h"
 #include "runtime/queue/command.h"
 
 #define WEFT_MAX_PATTERN_BYTES 128
-
-/* Where a box of bytes lies. A region is its size: bytes in a row, rows, and slices. */
-struct weft_box {
-    char *start;
-    size_t row_pitch, slice_pitch;
-    cl_mem owner; /* which a command keeps alive; null for the application's memory */
-};
 
 /* The box and the region of plain consecutive bytes. */
 #define WEFT_SPAN(start, owner) (&(struct weft_box){(char *)(start), 0, 0, owner})

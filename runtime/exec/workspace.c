@@ -2,6 +2,7 @@
 #include "runtime/exec/workspace.h"
 
 #include "runtime/arch/cpu.h"
+#include "runtime/os/sync.h"
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -88,8 +89,8 @@ static bool grow(struct weft_workspace *workspace, uint64_t stack_bytes, uint64_
 
 static struct weft_workspace *this_threads(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_key);
+    static struct weft_once once;
+    weft_once(&once, make_key);
     if (!has_key)
         return NULL;
     struct weft_workspace *workspace = pthread_getspecific(key);

@@ -1,10 +1,11 @@
 /* Each process serves one request at a time, so parallel builds get one each. */
 #include "runtime/jit/compiler.h"
 
+#include "runtime/base/allowance.h"
 #include "runtime/base/settings.h"
-#include "runtime/core/device.h"
 #include "runtime/jit/cache.h"
 #include "runtime/os/spawn.h"
+#include "runtime/os/sync.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -169,7 +170,7 @@ static int start(struct server *server, const struct weft_compiler *compiler)
 /* Null if enough are busy. Prefers one that is running. */
 static struct server *choose_server(enum weft_priority priority)
 {
-    unsigned cpus = weft_root_device()->compute_units;
+    unsigned cpus = weft_compute_units();
     unsigned useful = cpus < MAX_SERVERS ? cpus + 1 : MAX_SERVERS;
     unsigned busy = 0;
     struct server *chosen = NULL;
@@ -183,8 +184,8 @@ static struct server *choose_server(enum weft_priority priority)
 
 static struct server *borrow(enum weft_priority priority)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, prepare_for_forks);
+    static struct weft_once once;
+    weft_once(&once, prepare_for_forks);
     take_lock();
     struct server *server;
     while (!(server = choose_server(priority)))

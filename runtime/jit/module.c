@@ -1,7 +1,7 @@
 #include "runtime/jit/module.h"
 
+#include "runtime/base/hooks.h"
 #include "runtime/jit/variants.h"
-#include "runtime/sanitize/check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,8 +36,8 @@ enum weft_io weft_module_new(const void *bytes, size_t size, struct weft_module 
     made->size = size;
     made->binary = binary;
     *module = made;
-    if (weft_checks)
-        weft_check_list_lines(*module);
+    if (weft_hooks)
+        weft_hooks->module_loaded(*module);
     return WEFT_IO_OK;
 }
 

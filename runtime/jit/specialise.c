@@ -1,10 +1,10 @@
 #include "runtime/jit/specialise.h"
 
 #include "abi/facts.h"
+#include "runtime/base/hooks.h"
+#include "runtime/base/log.h"
 #include "runtime/base/settings.h"
-#include "runtime/core/error.h"
 #include "runtime/os/thread.h"
-#include "runtime/sanitize/check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,8 +36,8 @@ static enum mode read_mode(void)
         return NEVER;
     if (strcmp(text, "always") == 0)
         return ALWAYS;
-    weft_explain(NULL, CL_INVALID_VALUE,
-                 "WEFT_SPECIALISE=%s is ignored: it must be never, auto or always", text);
+    weft_warn(CL_INVALID_VALUE, "WEFT_SPECIALISE=%s is ignored: it must be never, auto or always",
+              text);
     return AUTO;
 }
 
@@ -46,8 +46,7 @@ static enum mode mode_for(const struct weft_jit_kernel *jit)
     static _Atomic enum mode mode;
     if (LOAD(mode) == UNREAD)
         STORE(mode, read_mode());
-    return jit->module->binary.flags & WEFT_BINARY_NO_OPTIMISING || weft_checks ? NEVER
-                                                                                : LOAD(mode);
+    return jit->module->binary.flags & WEFT_BINARY_NO_OPTIMISING || weft_hooks ? NEVER : LOAD(mode);
 }
 
 const struct weft_variant *weft_variant_ready(const struct weft_jit_kernel *jit,
@@ -123,8 +122,8 @@ static void *run_compile_job(void *argument)
         STORE(jit->hot_count, LOAD(jit->hot_count) + 1);
         if (!weft_variant_compile(jit, &job->facts, job->assumed, WEFT_FACT_HOT, WEFT_BACKGROUND,
                                   &failure))
-            weft_explain(NULL, CL_OUT_OF_RESOURCES, "kernel '%s' cannot be specialised: %s",
-                         jit->kernel->name, failure.reason);
+            weft_warn(CL_OUT_OF_RESOURCES, "kernel '%s' cannot be specialised: %s",
+                      jit->kernel->name, failure.reason);
         STORE(jit->wanting_ns, 0);
     }
     end_compile_job(job);

@@ -1,9 +1,9 @@
 #include "runtime/jit/translator.h"
 
 #include "runtime/base/settings.h"
+#include "runtime/os/sync.h"
 
 #include <limits.h>
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,7 +47,7 @@ static void find_translator(void)
 
 const char *weft_spirv_translator(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_translator);
+    static struct weft_once once;
+    weft_once(&once, find_translator);
     return translator;
 }

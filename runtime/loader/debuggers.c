@@ -3,6 +3,7 @@
 #include "runtime/loader/debuggers.h"
 
 #include "runtime/base/settings.h"
+#include "runtime/os/sync.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -58,8 +59,8 @@ static void announce(enum action action, struct weft_debugger_entry *entry)
 
 struct weft_debugger_entry *weft_debugger_add(void *object, size_t size)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, prepare_for_forks);
+    static struct weft_once once;
+    weft_once(&once, prepare_for_forks);
     struct weft_debugger_entry *entry = malloc(sizeof *entry);
     if (!entry) {
         free(object);

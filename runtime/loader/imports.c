@@ -1,6 +1,6 @@
 #include "runtime/loader/imports.h"
 
-#include "abi/check.h"
+#include "runtime/base/hooks.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -39,7 +39,7 @@
 
 #define IMPORTS(X) \
     LIBRARY_IMPORTS(X) MATHS_IMPORTS(X) HALF_IMPORTS(X) WIDE_INTEGER_IMPORTS(X) \
-    RUNTIME_IMPORTS(X) WEFT_CHECK_IMPORTS(X)
+    RUNTIME_IMPORTS(X)
 // clang-format on
 
 /* Only addresses are taken here, so the true prototypes do not matter. */
@@ -58,5 +58,5 @@ uintptr_t weft_find_import(const char *name)
     for (size_t i = 0; i < sizeof imports / sizeof *imports; i++)
         if (strcmp(imports[i].name, name) == 0)
             return (uintptr_t)imports[i].function;
-    return 0;
+    return weft_hooks ? weft_hooks->find_import(name) : 0;
 }

@@ -1,7 +1,6 @@
 #include "runtime/memory/memory.h"
 
-#include "runtime/exec/mirror.h"
-#include "runtime/sanitize/check.h"
+#include "runtime/base/hooks.h"
 
 #include <stdlib.h>
 
@@ -14,11 +13,12 @@ static void destroy_memory(void *object)
 {
     cl_mem memory = object;
     weft_destructor_callbacks_run(&memory->destructor_callbacks, call_destructor_callback, memory);
-    if (weft_checks)
-        weft_check_memory_destroyed(memory);
+    if (weft_hooks)
+        weft_hooks->memory_destroyed(memory);
     weft_storage_put(&memory->storage);
     free((void *)memory->mappings.pointers);
-    weft_mirror_free(memory);
+    for (struct weft_mirrored_map *map; (map = memory->mappings.mirrored); free(map))
+        memory->mappings.mirrored = map->next;
     weft_unref(memory->parent);
     weft_unref(memory->context);
     free(memory);
@@ -40,8 +40,8 @@ cl_mem weft_memory_new(cl_context context, cl_mem_object_type type, cl_mem_flags
     memory->type = type;
     memory->flags = flags;
     memory->size = size;
-    if (weft_checks && !data && type == CL_MEM_OBJECT_BUFFER)
-        weft_check_allocated(memory->data, size, flags, false);
+    if (weft_hooks && !data && type == CL_MEM_OBJECT_BUFFER)
+        weft_hooks->allocated(memory->data, size, flags, false);
     return memory;
 }
 

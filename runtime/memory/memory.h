@@ -16,6 +16,20 @@ struct weft_pipe_shape {
     cl_uint packet_count;
 };
 
+/* Where a box of bytes lies. A region is its size: bytes in a row, rows, and slices. */
+struct weft_box {
+    char *start;
+    size_t row_pitch, slice_pitch;
+    cl_mem owner; /* which a command keeps alive; null for the application's memory */
+};
+
+/* A map for writing, which its unmap must copy back. */
+struct weft_mirrored_map {
+    struct weft_mirrored_map *next;
+    struct weft_box device, host;
+    size_t region[3];
+};
+
 /* The pointers that maps have given out and unmaps have not yet taken back. */
 struct weft_mappings {
     struct weft_lock lock;

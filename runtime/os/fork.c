@@ -4,31 +4,39 @@
 
 uint32_t weft_fork_generation = 1;
 
-static void tell_all(enum weft_fork_stage stage)
-{
-    weft_dispatchers_at_fork(stage);
-    weft_events_at_fork(stage);
-    weft_storage_at_fork(stage);
-    weft_pool_at_fork(stage);
-}
+static weft_fork_handler *handlers[WEFT_FORK_RANK_COUNT];
 
 static void before(void)
 {
-    tell_all(WEFT_BEFORE_FORK);
+    for (int rank = 0; rank < WEFT_FORK_RANK_COUNT; rank++)
+        if (handlers[rank])
+            handlers[rank](WEFT_BEFORE_FORK);
+}
+
+static void after(enum weft_fork_stage stage)
+{
+    for (int rank = WEFT_FORK_RANK_COUNT; rank-- > 0;)
+        if (handlers[rank])
+            handlers[rank](stage);
 }
 
 static void in_parent(void)
 {
-    tell_all(WEFT_IN_PARENT);
+    after(WEFT_IN_PARENT);
 }
 
 static void in_child(void)
 {
     weft_fork_generation++;
-    tell_all(WEFT_IN_CHILD);
+    after(WEFT_IN_CHILD);
 }
 
-void weft_watch_forks(void)
+__attribute__((constructor)) static void register_handlers(void)
 {
     pthread_atfork(before, in_parent, in_child);
+}
+
+void weft_watch_forks(enum weft_fork_rank rank, weft_fork_handler *handler)
+{
+    handlers[rank] = handler;
 }

@@ -6,16 +6,31 @@
 
 enum weft_fork_stage { WEFT_BEFORE_FORK, WEFT_IN_PARENT, WEFT_IN_CHILD };
 
+/* The order in which handlers are called before a fork, and so the order of their locks: a thread
+ * that holds one of a rank may take only those of later ranks. After a fork it is the reverse. */
+enum weft_fork_rank {
+    WEFT_FORK_QUEUES,
+    WEFT_FORK_EVENTS,
+    WEFT_FORK_COMPILERS,
+    WEFT_FORK_DEBUGGERS,
+    WEFT_FORK_STORAGE,
+    WEFT_FORK_POOL,
+    WEFT_FORK_RANK_COUNT,
+};
+
 /* Never 0, and greater in a child than in its parent. Unlike getpid, it costs no system call. */
 extern uint32_t weft_fork_generation;
 
-/* Has the functions below called around every fork. */
-void weft_watch_forks(void);
+typedef void weft_fork_handler(enum weft_fork_stage stage);
 
-void weft_dispatchers_at_fork(enum weft_fork_stage stage);
-void weft_events_at_fork(enum weft_fork_stage stage);
-void weft_storage_at_fork(enum weft_fork_stage stage);
-void weft_pool_at_fork(enum weft_fork_stage stage);
+void weft_watch_forks(enum weft_fork_rank rank, weft_fork_handler *handler);
+
+/* Registers a handler when the library is loaded, before any of its locks can be held. */
+#define WEFT_AT_FORK(rank, handler)                            \
+    __attribute__((constructor)) static void watch_forks(void) \
+    {                                                          \
+        weft_watch_forks(rank, handler);                       \
+    }
 
 /* So that the child finds what the lock guards whole, and the lock free. */
 static inline void weft_hold_across_fork(struct weft_lock *lock, enum weft_fork_stage stage)

@@ -1,6 +1,9 @@
 #include "runtime/os/sync.h"
 
+#include "runtime/os/fork.h"
+
 #include <errno.h>
+#include <limits.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -76,4 +79,17 @@ void weft_lock_contended(struct weft_lock *lock)
     }
     while (atomic_exchange_explicit(&lock->state, 2, memory_order_acquire) != 0)
         weft_sleep_on(&lock->state, 2, WEFT_FOREVER);
+}
+
+void weft_once_slowly(struct weft_once *once, void (*function)(void))
+{
+    for (uint32_t state; (state = once->state) != WEFT_ONCE_DONE;) {
+        if (state == weft_fork_generation) {
+            weft_sleep_on(&once->state, state, WEFT_FOREVER);
+        } else if (atomic_compare_exchange_strong(&once->state, &state, weft_fork_generation)) {
+            function();
+            once->state = WEFT_ONCE_DONE;
+            weft_wake(&once->state, INT_MAX);
+        }
+    }
 }

@@ -25,6 +25,22 @@ bool weft_spin_on(_Atomic uint32_t *word, uint32_t value, uint64_t timeout_ns);
 uint64_t weft_now_ns(void);
 uint64_t weft_clock_resolution_ns(void);
 
+/* All zero has not run. If a thread is in the middle of it when another forks, the child runs the
+ * function again. */
+struct weft_once {
+    _Atomic uint32_t state; /* WEFT_ONCE_DONE, or the fork generation of the thread that runs it */
+};
+
+#define WEFT_ONCE_DONE UINT32_MAX
+
+void weft_once_slowly(struct weft_once *once, void (*function)(void));
+
+static inline void weft_once(struct weft_once *once, void (*function)(void))
+{
+    if (atomic_load_explicit(&once->state, memory_order_acquire) != WEFT_ONCE_DONE)
+        weft_once_slowly(once, function);
+}
+
 void weft_lock_contended(struct weft_lock *lock);
 
 static inline void weft_lock(struct weft_lock *lock)

@@ -218,7 +218,7 @@ cl_command_queue *weft_dispatchers_busy_queues(cl_context context)
     return busy;
 }
 
-void weft_dispatchers_at_fork(enum weft_fork_stage stage)
+static void at_fork(enum weft_fork_stage stage)
 {
     if (stage == WEFT_BEFORE_FORK)
         weft_lock(&dispatchers.lock);
@@ -235,3 +235,5 @@ void weft_dispatchers_at_fork(enum weft_fork_stage stage)
     if (stage != WEFT_BEFORE_FORK)
         weft_unlock(&dispatchers.lock);
 }
+
+WEFT_AT_FORK(WEFT_FORK_QUEUES, at_fork)

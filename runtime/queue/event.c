@@ -37,8 +37,8 @@ cl_event weft_user_event_new(cl_context context)
     if (!event)
         return NULL;
     weft_object_init(&event->object, WEFT_EVENT, destroy_user_event);
-    if (weft_checks)
-        weft_check_held(WEFT_EVENT, 1);
+    if (weft_hooks)
+        weft_hooks->held(WEFT_EVENT, 1);
     event->context = weft_ref(context);
     event->lock = &user_events_lock;
     event->type = CL_COMMAND_USER;
@@ -138,7 +138,9 @@ void weft_event_sleep(cl_event event, uint64_t timeout_ns)
         weft_sleep_on(&event->announced, 0, timeout_ns);
 }
 
-void weft_events_at_fork(enum weft_fork_stage stage)
+static void at_fork(enum weft_fork_stage stage)
 {
     weft_hold_across_fork(&user_events_lock, stage);
 }
+
+WEFT_AT_FORK(WEFT_FORK_EVENTS, at_fork)

@@ -344,8 +344,8 @@ cl_int weft_command_submit(struct weft_command *command, const struct weft_enque
     command->has_handle = enqueue->event || enqueue->blocking;
     atomic_init(&event->object.app_refs, command->has_handle);
     atomic_init(&event->object.refs, 1 + command->has_handle);
-    if (weft_checks && command->has_handle)
-        weft_check_held(WEFT_EVENT, 1);
+    if (weft_hooks && command->has_handle)
+        weft_hooks->held(WEFT_EVENT, 1);
     event->profiled &= enqueue->event != NULL;
     if (event->profiled)
         event->times[WEFT_QUEUED] = weft_now_ns();

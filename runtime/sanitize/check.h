@@ -1,5 +1,4 @@
-/* What the rest of the library tells `weft check`. Every call but the first three is to be made
- * only if weft_checks is set, so that nothing else pays for them. */
+/* The sanitizer's hooks. runtime/base/hooks.h says when each is called. */
 #ifndef WEFT_RUNTIME_SANITIZE_CHECK_H
 #define WEFT_RUNTIME_SANITIZE_CHECK_H
 

@@ -3,6 +3,7 @@ runtime_sources += files(
   'barriers.c',
   'blocks.c',
   'coverage.c',
+  'install.c',
   'journal.c',
   'launch.c',
   'maps.c',

@@ -4,7 +4,7 @@
  * is empty steals the far half of another's. No counter is shared for each index. */
 #include "runtime/sched/pool.h"
 
-#include "runtime/core/device.h"
+#include "runtime/base/allowance.h"
 #include "runtime/os/fork.h"
 #include "runtime/os/thread.h"
 
@@ -79,7 +79,7 @@ static uint64_t least(uint64_t a, uint64_t b)
 
 static unsigned worker_count(void)
 {
-    return weft_root_device()->compute_units - 1;
+    return weft_compute_units() - 1;
 }
 
 static uint64_t pack(uint64_t first, uint64_t end)
@@ -344,14 +344,16 @@ uint64_t weft_pool_run(const struct weft_range *range)
     return share.taken_ns - share.began_ns + (share.job ? close_job(share.job) : 0);
 }
 
-void weft_pool_at_fork(enum weft_fork_stage stage)
+static void at_fork(enum weft_fork_stage stage)
 {
     if (stage != WEFT_IN_CHILD)
         return;
-    for (unsigned i = 0; i < worker_count(); i++)
+    for (unsigned i = 0; pool.generation && i < worker_count(); i++)
         pool.workers[i].state = UNSTARTED;
     for (struct job *job = pool.jobs; job < pool.jobs + MAX_JOBS; job++) {
         job->gate = job->width = 0;
         job->is_taken = false;
     }
 }
+
+WEFT_AT_FORK(WEFT_FORK_POOL, at_fork)

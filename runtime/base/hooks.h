@@ -1,0 +1,53 @@
+/* The only way from the rest of the library to the sanitizer (`weft check`). Call a hook as
+ *
+ *     if (weft_hooks)
+ *         weft_hooks->freed(start);
+ *
+ * so that an ordinary run pays one load for it. */
+#ifndef WEFT_RUNTIME_BASE_HOOKS_H
+#define WEFT_RUNTIME_BASE_HOOKS_H
+
+#include "runtime/base/opencl.h"
+
+struct weft_box;
+struct weft_command;
+struct weft_grid;
+struct weft_module;
+
+/* No member is null. */
+struct weft_hooks {
+    /* The weft_check_flags of abi/check.h that kernels are compiled with. */
+    uint32_t (*compile_flags)(void);
+    /* A function that instrumented kernels call; 0 if there is none of that name. */
+    uintptr_t (*find_import)(const char *name);
+
+    /* Memory that the library has allocated, and that the application has not set yet. */
+    void (*allocated)(void *start, size_t size, cl_mem_flags flags, bool host_may_write);
+    void (*freed)(void *start);
+    /* `from` is null for a fill. */
+    void (*transferred)(const struct weft_box *to, const struct weft_box *from,
+                        const size_t region[3]);
+    void (*initialised)(const void *start, size_t size);
+
+    /* Each takes over a command, and returns one that also notes when the map begins or ends.
+     * Either command is null if memory ran out. `pointer` is the application's. */
+    struct weft_command *(*map)(struct weft_command *map, const struct weft_box *box,
+                                const size_t region[3], cl_map_flags flags, const void *pointer);
+    struct weft_command *(*unmap)(struct weft_command *unmap, cl_mem owner, const void *pointer);
+    void (*memory_destroyed)(cl_mem memory);
+
+    /* Runs a launch in the pool's place, by calling `run_group` for each group. `table` is the
+     * variant's. False if memory ran out. */
+    bool (*launch)(const struct weft_grid *grid, const void *table,
+                   void (*run_group)(void *state, uint64_t group), void *state);
+    void (*module_loaded)(struct weft_module *module);
+
+    void (*call_failed)(const char *format, const char *message);
+    /* The application has taken its first reference to an object (1), or let its last go (-1). */
+    void (*held)(unsigned type, int change);
+};
+
+/* Null in an ordinary run. Set before there is any object. */
+extern const struct weft_hooks *weft_hooks;
+
+#endif

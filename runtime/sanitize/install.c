@@ -1,0 +1,46 @@
+#include "runtime/sanitize/install.h"
+
+#include "abi/check.h"
+#include "runtime/base/hooks.h"
+#include "runtime/sanitize/check.h"
+
+#include <string.h>
+
+/* Only addresses are taken here, so the true prototypes do not matter. */
+#define DECLARE(name) void import_##name(void) __asm__(#name);
+WEFT_CHECK_IMPORTS(DECLARE)
+
+static uintptr_t find_import(const char *name)
+{
+#define ROW(function) {#function, import_##function},
+    static const struct {
+        const char *name;
+        void (*function)(void);
+    } imports[] = {WEFT_CHECK_IMPORTS(ROW)};
+    for (size_t i = 0; i < WEFT_COUNT(imports); i++)
+        if (strcmp(imports[i].name, name) == 0)
+            return (uintptr_t)imports[i].function;
+    return 0;
+}
+
+void weft_sanitizer_install(void)
+{
+    static const struct weft_hooks hooks = {
+        .compile_flags = weft_check_flags,
+        .find_import = find_import,
+        .allocated = weft_check_allocated,
+        .freed = weft_check_freed,
+        .transferred = weft_check_transferred,
+        .initialised = weft_check_initialised,
+        .map = weft_check_map,
+        .unmap = weft_check_unmap,
+        .memory_destroyed = weft_check_memory_destroyed,
+        .launch = weft_check_launch,
+        .call_failed = weft_check_call_failed,
+        .held = weft_check_held,
+        .module_loaded = weft_check_list_lines,
+    };
+    weft_check_set_up();
+    if (weft_checks)
+        weft_hooks = &hooks;
+}
