@@ -1,6 +1,8 @@
 /* OpenCL gets a program as text with no name. The files that it came from are found again by
  * looking for their whole text in it, which allows for added definitions and joined files. */
-#include "tools/check/check.h"
+#include "tools/common/sources.h"
+
+#include "abi/check.h"
 #include "tools/common/command.h"
 #include "tools/common/support.h"
 
@@ -9,6 +11,7 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
