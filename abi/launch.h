@@ -32,13 +32,22 @@ struct weft_group_run {
 
 typedef void weft_kernel_entry(const struct weft_launch *launch, const struct weft_group_run *run);
 
+enum weft_variant_traits {
+    /* Some loop reads an atomic or volatile value, and may go on until another thread changes it.
+     */
+    WEFT_TRAIT_MAY_WAIT = 1 << 0,
+    /* Some loop's trip count is not a constant, so one launch's time says nothing of the next's. */
+    WEFT_TRAIT_UNBOUNDED = 1 << 1,
+};
+
 /* What a variant needs from the thread that runs it. */
 struct weft_variant_needs {
     uint64_t stack_bytes;
     uint64_t scratch_bytes;
     uint64_t scratch_bytes_per_item;
-    uint32_t tile[2];   /* scratch is counted in whole tiles */
-    uint32_t styles;    /* those of facts.h that would give other code, and might be faster */
+    uint32_t tile[2]; /* scratch is counted in whole tiles */
+    uint32_t styles;  /* those of facts.h that would give other code, and might be faster */
+    uint32_t traits;
     uint16_t run_items; /* a run that is shorter leaves part of a tile empty */
     uint16_t run_axis;  /* 0 or 1 */
 };

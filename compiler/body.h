@@ -3,7 +3,7 @@
 #ifndef WEFT_COMPILER_BODY_H
 #define WEFT_COMPILER_BODY_H
 
-#include "compiler/job.h"
+#include "compiler/support/job.h"
 #include "compiler/support/memory.h"
 
 #include <llvm-c/Core.h>
@@ -108,7 +108,8 @@ struct weft_body {
      * Runs of groups lie along the body's x. */
     bool transposed;
     uint32_t local_size[3]; /* 0 if unknown */
-    uint32_t styles;        /* worth trying */
+    uint32_t traits;
+    uint32_t styles; /* worth trying */
 
     struct weft_list totals; /* struct weft_totals, by rising offset */
     uint64_t local_bytes;

@@ -3,8 +3,8 @@
 #ifndef WEFT_COMPILER_STAGES_H
 #define WEFT_COMPILER_STAGES_H
 
-#include "compiler/backend/machine.h"
 #include "compiler/body.h"
+#include "compiler/target/machine.h"
 
 /* lower/ */
 bool weft_define_arithmetic(struct weft_job *job);

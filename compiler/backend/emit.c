@@ -39,6 +39,7 @@ static void define_needs(const struct weft_job *job)
         .scratch_bytes_per_item = job->body->item_bytes,
         .tile = {1, 1},
         .styles = job->body->styles,
+        .traits = job->body->traits,
         .run_items = job->body->merges_groups ? job->body->widest_tile : 1,
         .run_axis = job->body->transposed,
     };

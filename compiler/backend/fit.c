@@ -1,14 +1,14 @@
 /* Last rewrites for the CPU's sake, which the optimiser would undo. Needs: optimising done.
  * Guarantees: no primitive is left, and no access to a buffer faults for want of alignment, which
  * host pointers need not have. */
-#include "compiler/backend/estimate.h"
 #include "compiler/backend/logic.h"
 #include "compiler/backend/masks.h"
 #include "compiler/backend/products.h"
+#include "compiler/ir/bits.h"
+#include "compiler/ir/lanes.h"
 #include "compiler/ir/origin.h"
-#include "compiler/lower/bits.h"
 #include "compiler/stages.h"
-#include "compiler/vectorise/lanes.h"
+#include "compiler/target/estimate.h"
 
 enum { TRUSTED_ALIGNMENT = 8 };
 

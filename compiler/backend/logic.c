@@ -1,6 +1,6 @@
 #include "compiler/backend/logic.h"
 
-#include "compiler/vectorise/lanes.h"
+#include "compiler/ir/lanes.h"
 
 enum { INPUTS = 3, FEWEST_OPERATIONS = 3, DEEPEST = 4, WIDEST_BYTES = 64, NO_TABLE = -1 };
 

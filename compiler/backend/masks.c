@@ -1,6 +1,6 @@
 #include "compiler/backend/masks.h"
 
-#include "compiler/vectorise/lanes.h"
+#include "compiler/ir/lanes.h"
 
 struct widening {
     const struct weft_builder *b;

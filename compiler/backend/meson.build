@@ -1,2 +1,8 @@
-compiler_sources += files('emit.c', 'estimate.c', 'fit.c', 'logic.c', 'machine.c', 'masks.c', 'products.c',
-  'tidy.c')
+compiler_sources += files(
+  'emit.c',
+  'fit.c',
+  'logic.c',
+  'masks.c',
+  'products.c',
+  'tidy.c',
+)

@@ -1,6 +1,6 @@
 #include "compiler/backend/products.h"
 
-#include "compiler/vectorise/lanes.h"
+#include "compiler/ir/lanes.h"
 
 /* The 64-bit vector that a factor was extended from, or null. */
 static LLVMValueRef narrow_factor(const struct weft_builder *b, LLVMValueRef factor,

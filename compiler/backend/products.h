@@ -4,8 +4,8 @@
 #ifndef WEFT_COMPILER_BACKEND_PRODUCTS_H
 #define WEFT_COMPILER_BACKEND_PRODUCTS_H
 
-#include "compiler/backend/machine.h"
 #include "compiler/ir/build.h"
+#include "compiler/target/machine.h"
 
 void weft_expand_long_product(const struct weft_machine *machine, const struct weft_builder *b,
                               LLVMValueRef instruction);

@@ -1,10 +1,10 @@
 /* Optimises the tiles together with the loops around them. A first variant, or a function of very
  * many loops, gets only what makes code generation quicker.
  * Needs: the entry function. Keeps: every result's bits. */
+#include "compiler/analysis/runs.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
-#include "compiler/order/runs.h"
 #include "compiler/stages.h"
 
 enum { MOST_OPTIMISED_LOOPS = 384 };

@@ -3,7 +3,7 @@
 #define WEFT_COMPILER_FRONTEND_LOAD_H
 
 #include "abi/message.h"
-#include "compiler/job.h"
+#include "compiler/support/job.h"
 
 /* Goes before the name of all that the program defines, the kernel too, so that none can clash
  * with a built-in or an import. */

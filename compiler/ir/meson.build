@@ -1,2 +1,10 @@
-compiler_sources += files('build.c', 'flow.c', 'inspect.c', 'offset.c', 'origin.c',
-  '../bridge/utilities.cpp')
+compiler_sources += files(
+  'bits.c',
+  'build.c',
+  'flow.c',
+  'inspect.c',
+  'lanes.c',
+  'offset.c',
+  'origin.c',
+  '../bridge/utilities.cpp',
+)

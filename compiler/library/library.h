@@ -2,7 +2,7 @@
 #ifndef WEFT_COMPILER_LIBRARY_LIBRARY_H
 #define WEFT_COMPILER_LIBRARY_LIBRARY_H
 
-#include "compiler/job.h"
+#include "compiler/support/job.h"
 
 /* Whether linking gives this function a meaning. False for what builtins/primitives.h lists. */
 bool weft_library_defines(const char *mangled_name);

@@ -4,8 +4,8 @@
  * Needs: a body. Guarantees: atomics on memory that one thread owns are marked single-thread. */
 #include "compiler/ir/build.h"
 #include "compiler/ir/origin.h"
-#include "compiler/lower/storage.h"
 #include "compiler/stages.h"
+#include "compiler/transform/storage.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,2 +1,10 @@
-compiler_sources += files('aliases.c', 'arithmetic.c', 'bits.c', 'form.c', 'inline.c', 'inputs.c', 'locals.c',
-  'privates.c', 'retarget.c', 'simplify.c', 'split.c', 'totals.c', 'work_items.c')
+compiler_sources += files(
+  'aliases.c',
+  'arithmetic.c',
+  'inline.c',
+  'inputs.c',
+  'retarget.c',
+  'simplify.c',
+  'split.c',
+  'work_items.c',
+)

@@ -3,7 +3,7 @@
 #define WEFT_COMPILER_LOWER_PRIMITIVES_H
 
 #include "compiler/ir/build.h"
-#include "compiler/job.h"
+#include "compiler/support/job.h"
 
 bool weft_is_primitive(LLVMValueRef function);
 bool weft_has_barriers(const struct weft_job *job);

@@ -2,10 +2,10 @@
  * takes four times as long, and widens loop counters, which doubles the registers that their
  * vectors take. Needs: the body's form chosen. Keeps: barriers and every result's bits. */
 #include "compiler/bridge/utilities.h"
+#include "compiler/ir/bits.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
 #include "compiler/ir/origin.h"
-#include "compiler/lower/bits.h"
 #include "compiler/lower/split.h"
 #include "compiler/stages.h"
 

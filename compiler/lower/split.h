@@ -2,7 +2,7 @@
 #ifndef WEFT_COMPILER_LOWER_SPLIT_H
 #define WEFT_COMPILER_LOWER_SPLIT_H
 
-#include "compiler/backend/machine.h"
+#include "compiler/target/machine.h"
 
 /* Afterwards vectors are only loaded, stored, passed, returned, built and taken apart. */
 void weft_split_function(const struct weft_machine *machine, LLVMValueRef function);

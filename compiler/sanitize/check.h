@@ -3,7 +3,7 @@
 #ifndef WEFT_COMPILER_SANITIZE_CHECK_H
 #define WEFT_COMPILER_SANITIZE_CHECK_H
 
-#include "compiler/job.h"
+#include "compiler/support/job.h"
 
 bool weft_mark_for_checks(struct weft_job *job);
 bool weft_add_checks(struct weft_job *job);

@@ -3,8 +3,8 @@
 #define WEFT_COMPILER_SANITIZE_CHECKER_H
 
 #include "compiler/ir/flow.h"
-#include "compiler/job.h"
 #include "compiler/sanitize/table.h"
+#include "compiler/support/job.h"
 
 /* What mark.c leaves in the program's own code. */
 #define WEFT_UNSET_TAG "weft.unset"             /* on the value that a variable starts with */

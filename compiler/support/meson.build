@@ -1,1 +1,4 @@
-compiler_sources += files('memory.c', 'text.c')
+compiler_sources += files(
+  'memory.c',
+  'text.c',
+)

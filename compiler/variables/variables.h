@@ -3,7 +3,7 @@
 #ifndef WEFT_COMPILER_VARIABLES_VARIABLES_H
 #define WEFT_COMPILER_VARIABLES_VARIABLES_H
 
-#include "compiler/job.h"
+#include "compiler/support/job.h"
 
 /* Metadata in program IR: a variable's offset in the block. */
 #define WEFT_VARIABLE_OFFSET "weft.offset"

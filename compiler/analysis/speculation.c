@@ -1,0 +1,236 @@
+#include "compiler/analysis/speculation.h"
+
+#include "compiler/body.h"
+#include "compiler/bridge/utilities.h"
+#include "compiler/ir/origin.h"
+#include "compiler/transform/search.h"
+
+enum { LONGEST_GUESSED_STRIDE = 1 << 12 };
+
+bool weft_is_min_or_max(LLVMValueRef value)
+{
+    return LLVMIsAIntrinsicInst(value) &&
+           (weft_calls(value, "llvm.smin.") || weft_calls(value, "llvm.smax.") ||
+            weft_calls(value, "llvm.umin.") || weft_calls(value, "llvm.umax."));
+}
+
+static bool is_input(LLVMValueRef value, enum weft_input input)
+{
+    return value && LLVMIsAArgument(value) && weft_parameter_index(value) == input;
+}
+
+bool weft_has_effect(LLVMValueRef instruction)
+{
+    if (!weft_llvm_may_write(instruction) || weft_is_hint(instruction) ||
+        weft_calls(instruction, WEFT_GIVE_UP_IF))
+        return false;
+    if (!weft_is_plain_access(instruction))
+        return true;
+    LLVMValueRef object = weft_origin_of(weft_address_of(instruction)).object;
+    return !is_input(object, WEFT_IN_TILE_BLOCK) && !is_input(object, WEFT_IN_SHARED_AFTER);
+}
+
+/* Returns false at the first effect. */
+static bool add_early(struct weft_shapes *shapes, const struct weft_block *block, bool marks)
+{
+    WEFT_EACH_INSTRUCTION (instruction, block->ref) {
+        if (weft_has_effect(instruction))
+            return false;
+        if (marks)
+            weft_map_mark(&shapes->early, instruction);
+    }
+    return true;
+}
+
+static void find_early(struct weft_shapes *shapes)
+{
+    const struct weft_level *top = &shapes->schedule->levels[0];
+    for (size_t i = 0; i < top->count; i++) {
+        const struct weft_step *step = &top->steps[i];
+        if (!step->inner && !add_early(shapes, step->block, true))
+            return;
+        for (int marks = 0; step->inner && marks < 2; marks++)
+            for (size_t k = 0; k < step->inner->loop->blocks.count; k++)
+                if (!add_early(shapes, step->inner->loop->blocks.items[k], marks))
+                    return;
+    }
+}
+
+static bool is_movable(const struct weft_shapes *shapes, LLVMValueRef value)
+{
+    if (LLVMIsAPHINode(value) || !weft_is_integer(LLVMTypeOf(value)) || weft_llvm_may_read(value) ||
+        !weft_llvm_is_speculatable(value))
+        return false;
+    for (unsigned i = 0; i < weft_operand_count(value); i++)
+        if (LLVMIsAInstruction(LLVMGetOperand(value, i)) &&
+            !weft_map_get(&shapes->movable, LLVMGetOperand(value, i)))
+            return false;
+    return true;
+}
+
+void weft_find_guessable(struct weft_shapes *shapes)
+{
+    const struct weft_flow *flow = shapes->request.flow;
+    find_early(shapes);
+    for (size_t i = 0; i < flow->block_count; i++)
+        WEFT_EACH_INSTRUCTION (value, flow->blocks[i]->ref)
+            if ((i == 0 && weft_map_get(&shapes->early, value)) || is_movable(shapes, value))
+                weft_map_mark(&shapes->movable, value);
+}
+
+static void hoist(LLVMValueRef value, struct weft_map *above, LLVMValueRef position)
+{
+    if (!LLVMIsAInstruction(value) || !weft_map_mark(above, value))
+        return;
+    for (unsigned i = 0; i < weft_operand_count(value); i++)
+        hoist(LLVMGetOperand(value, i), above, position);
+    weft_llvm_move_before(value, position);
+}
+
+void weft_hoist_guesses(const struct weft_shapes *shapes)
+{
+    struct weft_map above = {0};
+    LLVMValueRef position = LLVMGetFirstInstruction(shapes->request.flow->blocks[0]->ref);
+    for (; !weft_has_effect(position) && !LLVMIsATerminatorInst(position);
+         position = LLVMGetNextInstruction(position))
+        weft_map_mark(&above, position);
+    struct weft_list all = weft_instructions(shapes->request.flow->function);
+    for (size_t i = 0; i < all.count; i++)
+        if (weft_shape_of(shapes, all.items[i]).guessed &&
+            !weft_map_get(&shapes->early, all.items[i]))
+            hoist(all.items[i], &above, position);
+}
+
+/* Lanes leave such a loop one by one, so the guess would fail after all the work. */
+static bool ends_loop(const struct weft_flow *flow, LLVMValueRef condition, unsigned depth)
+{
+    const struct weft_loop *loop = weft_block_of(flow, condition)->loop;
+    WEFT_EACH_USE (use, condition) {
+        LLVMValueRef user = LLVMGetUser(use);
+        const struct weft_block *block = weft_block_of(flow, user);
+        if (!LLVMIsABranchInst(user)) {
+            if (LLVMTypeOf(user) == LLVMTypeOf(condition) &&
+                (!depth || ends_loop(flow, user, depth - 1)))
+                return true;
+            continue;
+        }
+        for (size_t i = 0; i < block->successors.count; i++)
+            if (!weft_loop_holds(loop, block->successors.items[i]))
+                return true;
+    }
+    return false;
+}
+
+int weft_usual_outcome(const struct weft_flow *flow, LLVMValueRef condition)
+{
+    if (LLVMIsAPHINode(condition) ||
+        LLVMTypeOf(condition) != LLVMInt1TypeInContext(LLVMGetValueContext(condition)))
+        return -1;
+    WEFT_EACH_USE (use, condition) {
+        int rare = weft_llvm_rare_successor(LLVMGetUser(use));
+        if (rare >= 0 && weft_flow_block(flow, LLVMGetSuccessor(LLVMGetUser(use), rare))->rare)
+            return rare;
+    }
+    return -1;
+}
+
+static bool is_testable(struct weft_shape shape)
+{
+    return shape.kind == WEFT_UNIFORM ||
+           (weft_is_affine(shape) && shape.stride >= -LONGEST_GUESSED_STRIDE &&
+            shape.stride <= LONGEST_GUESSED_STRIDE);
+}
+
+static bool guess_comparison(const struct weft_shapes *s, LLVMValueRef test, bool testable)
+{
+    const struct weft_shapes *lanes = s->request.lanes;
+    if (lanes && !weft_is_uniform(lanes, test))
+        return false;
+    if (weft_is_tagged(test, WEFT_COHERENT))
+        return true;
+    if (!testable && !(lanes && weft_shape_of(lanes, test).guessed))
+        return false;
+    return !weft_block_of(s->request.flow, test)->loop->depth ||
+           !ends_loop(s->request.flow, test, 4);
+}
+
+static bool only_compared(LLVMValueRef value)
+{
+    WEFT_EACH_USE (use, value)
+        if (!LLVMIsAICmpInst(LLVMGetUser(use)))
+            return false;
+    return true;
+}
+
+/* For `a` that counts up over `span` in a tile, and a uniform `other`. */
+static enum weft_shape_kind guess_operation(LLVMValueRef value, LLVMValueRef other, int64_t span)
+{
+    int64_t constant = 0, low_bits = (INT64_C(1) << (64 - __builtin_clzll(span))) - 1;
+    bool known = weft_constant_integer(other, &constant);
+    /* A run of `constant` values must hold several tiles, unless they fit it exactly. */
+    bool long_runs = !known || constant >= 8 * span || (constant > 0 && !(constant & low_bits));
+    switch (weft_opcode(value)) {
+    case LLVMUDiv:
+    case LLVMSDiv: return long_runs ? WEFT_UNIFORM : WEFT_VARYING;
+    case LLVMURem:
+    case LLVMSRem: return long_runs ? WEFT_MODULAR : WEFT_VARYING;
+    case LLVMLShr:
+    case LLVMAShr:
+        return known && constant < 62 && INT64_C(1) << constant > span ? WEFT_UNIFORM
+                                                                       : WEFT_VARYING;
+    case LLVMAnd:
+        if (known)
+            return (constant & low_bits) == low_bits ? WEFT_MODULAR
+                   : constant & low_bits             ? WEFT_VARYING
+                                                     : WEFT_UNIFORM;
+        return only_compared(value) || weft_opcode(other) == LLVMSub ? WEFT_UNIFORM : WEFT_MODULAR;
+    case LLVMOr:
+    case LLVMXor: return constant & low_bits ? WEFT_VARYING : WEFT_MODULAR;
+    default: return WEFT_VARYING;
+    }
+}
+
+void weft_guess_shape(const struct weft_shapes *s, LLVMValueRef value, struct weft_shape *shape)
+{
+    if (weft_usual_outcome(s->request.flow, value) >= 0) {
+        if (!s->request.lanes || weft_shape_of(s->request.lanes, value).guessed)
+            *shape = (struct weft_shape){.kind = WEFT_UNIFORM, .guessed = true};
+        return;
+    }
+    bool compares = LLVMIsAICmpInst(value), limits = weft_is_min_or_max(value);
+    if (!compares && !limits && !LLVMIsABinaryOperator(value))
+        return;
+    LLVMValueRef left = LLVMGetOperand(value, 0), right = LLVMGetOperand(value, 1);
+    LLVMTypeRef type = LLVMTypeOf(left);
+    if (!weft_is_integer(type) || LLVMGetIntTypeWidth(type) < 32 || LLVMGetIntTypeWidth(type) > 64)
+        return;
+    struct weft_shape a = weft_shape_of(s, left), b = weft_shape_of(s, right);
+    bool testable = is_testable(a) && is_testable(b);
+    if (compares) {
+        if (guess_comparison(s, value, testable))
+            *shape = (struct weft_shape){.kind = WEFT_UNIFORM, .guessed = true};
+        return;
+    }
+    if (s->request.lanes || !testable)
+        return;
+    if (a.kind == WEFT_UNIFORM && weft_is_commutative(value)) {
+        struct weft_shape swapped = a;
+        a = b;
+        b = swapped;
+        right = left;
+    }
+    if (b.kind != WEFT_UNIFORM || a.stride <= 0)
+        return;
+    enum weft_shape_kind kind =
+        limits ? WEFT_EXACT : guess_operation(value, right, a.stride * (s->request.extent - 1));
+    if (kind == WEFT_MODULAR && LLVMGetIntTypeWidth(type) == 64)
+        kind = WEFT_EXACT;
+    if (kind != WEFT_VARYING)
+        *shape = (struct weft_shape){kind, true, kind == WEFT_UNIFORM ? 0 : a.stride};
+}
+
+bool weft_is_commutative(LLVMValueRef value)
+{
+    LLVMOpcode opcode = weft_opcode(value);
+    return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || weft_is_min_or_max(value);
+}

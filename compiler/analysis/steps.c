@@ -1,0 +1,71 @@
+#include "compiler/analysis/steps.h"
+
+#include "compiler/bridge/utilities.h"
+
+#include <math.h>
+
+enum { USUAL_SIZE = 4096, DEEPEST = 8 };
+
+struct search {
+    const struct weft_flow *flow;
+    const struct weft_loop *loop;
+};
+
+static bool is_inside(const struct search *s, LLVMValueRef value)
+{
+    return LLVMIsAInstruction(value) && weft_loop_holds(s->loop, weft_block_of(s->flow, value));
+}
+
+/* An unknown amount is taken for the size of a row or a grid. */
+static double magnitude(LLVMValueRef value)
+{
+    int64_t constant;
+    return weft_constant_integer(value, &constant) ? fabs((double)constant) : USUAL_SIZE;
+}
+
+static double step_of_phi(const struct search *s, LLVMValueRef phi)
+{
+    if (weft_block_of(s->flow, phi) != s->loop->header)
+        return 0;
+    LLVMValueRef next = weft_phi_value_from(phi, weft_loop_latch(s->loop)->ref);
+    struct weft_llvm_offset offset;
+    if (LLVMIsAGetElementPtrInst(next) && weft_llvm_gep_offset(next, &offset))
+        return offset.count ? USUAL_SIZE : fabs((double)offset.constant);
+    if (weft_opcode(next) != LLVMAdd)
+        return 0;
+    LLVMValueRef added = LLVMGetOperand(next, LLVMGetOperand(next, 0) == phi);
+    return is_inside(s, added) ? 0 : magnitude(added);
+}
+
+static double step_of(const struct search *s, LLVMValueRef value, unsigned depth)
+{
+    if (!is_inside(s, value) || !depth--)
+        return 0;
+    if (LLVMIsAPHINode(value))
+        return step_of_phi(s, value);
+    struct weft_llvm_offset offset;
+    if (LLVMIsAGetElementPtrInst(value) && weft_llvm_gep_offset(value, &offset)) {
+        double step = step_of(s, LLVMGetOperand(value, 0), depth);
+        for (unsigned i = 0; i < offset.count; i++)
+            step += step_of(s, offset.indices[i], depth) * fabs((double)offset.scales[i]);
+        return step;
+    }
+    if (LLVMIsACastInst(value))
+        return step_of(s, LLVMGetOperand(value, 0), depth);
+    if (!LLVMIsABinaryOperator(value))
+        return 0;
+    LLVMValueRef left = LLVMGetOperand(value, 0), right = LLVMGetOperand(value, 1);
+    switch (weft_opcode(value)) {
+    case LLVMMul:
+        return step_of(s, left, depth) * magnitude(right) +
+               step_of(s, right, depth) * magnitude(left);
+    case LLVMShl: return step_of(s, left, depth) * exp2(fmin(magnitude(right), 32));
+    default: return step_of(s, left, depth) + step_of(s, right, depth);
+    }
+}
+
+double weft_step_in_loop(const struct weft_flow *flow, const struct weft_loop *loop,
+                         LLVMValueRef value)
+{
+    return step_of(&(struct search){flow, loop}, value, DEEPEST);
+}

@@ -1,1 +1,0 @@
-compiler_sources += files('entry.c', 'outline.c', 'states.c', 'sweep.c', 'tile.c', 'totals.c')

@@ -1,1 +1,0 @@
-compiler_sources += files('axis.c', 'runs.c', 'steps.c', 'streams.c', 'unroll.c')

@@ -1,0 +1,6 @@
+compiler_sources += files(
+  'cost.c',
+  'form.c',
+  'streams.c',
+  'tiles.c',
+)

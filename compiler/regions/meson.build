@@ -1,2 +1,0 @@
-compiler_sources += files('bounds.c', 'crossing.c', 'cut.c', 'keep.c', 'lockstep.c', 'meetings.c', 'stops.c',
-  'waiting.c')

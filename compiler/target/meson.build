@@ -1,0 +1,4 @@
+compiler_sources += files(
+  'estimate.c',
+  'machine.c',
+)

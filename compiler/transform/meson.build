@@ -1,0 +1,18 @@
+compiler_sources += files(
+  'axis.c',
+  'bounds.c',
+  'cut.c',
+  'keep.c',
+  'live.c',
+  'locals.c',
+  'lockstep.c',
+  'neighbours.c',
+  'privates.c',
+  'privatise.c',
+  'reconverge.c',
+  'search.c',
+  'syncs.c',
+  'unroll.c',
+  'updates.c',
+  'waiting.c',
+)

@@ -1,0 +1,75 @@
+/* An update becomes a single-thread atomic: the widener repeats that for each lane, and a later
+ * stage makes it plain again. */
+#include "compiler/bridge/utilities.h"
+#include "compiler/transform/gathers.h"
+
+enum { FURTHEST = 32 };
+
+static const struct update {
+    LLVMOpcode opcode;
+    LLVMAtomicRMWBinOp operation;
+    bool commutes;
+} updates[] = {
+    {LLVMAdd, LLVMAtomicRMWBinOpAdd, true},    {LLVMSub, LLVMAtomicRMWBinOpSub, false},
+    {LLVMAnd, LLVMAtomicRMWBinOpAnd, true},    {LLVMOr, LLVMAtomicRMWBinOpOr, true},
+    {LLVMXor, LLVMAtomicRMWBinOpXor, true},    {LLVMFAdd, LLVMAtomicRMWBinOpFAdd, true},
+    {LLVMFSub, LLVMAtomicRMWBinOpFSub, false},
+};
+
+static bool has_one_use(LLVMValueRef value)
+{
+    return LLVMGetFirstUse(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
+}
+
+static bool reads_what_it_replaces(LLVMValueRef load, LLVMValueRef store)
+{
+    if (!LLVMIsALoadInst(load) || !weft_is_plain_access(load) || !has_one_use(load) ||
+        weft_address_of(load) != weft_address_of(store))
+        return false;
+    LLVMValueRef between = load;
+    for (unsigned i = 0; i < FURTHEST && between && !weft_llvm_may_write(between); i++)
+        between = LLVMGetNextInstruction(between);
+    return between == store;
+}
+
+static bool fuse(const struct weft_builder *b, LLVMValueRef store, const struct update *update)
+{
+    LLVMValueRef value = LLVMGetOperand(store, 0);
+    for (unsigned side = 0; side <= update->commutes; side++) {
+        LLVMValueRef load = LLVMGetOperand(value, side);
+        if (!reads_what_it_replaces(load, store))
+            continue;
+        weft_build_before(b, store);
+        LLVMValueRef fused =
+            LLVMBuildAtomicRMW(b->ir, update->operation, weft_address_of(store),
+                               LLVMGetOperand(value, !side), LLVMAtomicOrderingMonotonic, true);
+        unsigned tbaa = weft_metadata_kind(store, "tbaa");
+        LLVMSetMetadata(fused, tbaa, LLVMGetMetadata(store, tbaa));
+        LLVMInstructionEraseFromParent(store);
+        LLVMInstructionEraseFromParent(value);
+        LLVMInstructionEraseFromParent(load);
+        return true;
+    }
+    return false;
+}
+
+bool weft_fuse_updates(const struct weft_builder *b, const struct weft_shapes *along)
+{
+    bool changed = false;
+    struct weft_list all = weft_instructions(along->request.flow->function);
+    for (size_t i = 0; i < all.count; i++) {
+        LLVMValueRef store = all.items[i];
+        if (!LLVMIsAStoreInst(store) || !weft_is_plain_access(store) ||
+            !weft_is_scattered(b, along, store))
+            continue;
+        LLVMValueRef value = LLVMGetOperand(store, 0);
+        LLVMOpcode opcode = weft_opcode(value);
+        unsigned bits = LLVMSizeOfTypeInBits(b->layout, LLVMTypeOf(value));
+        if (weft_part_count(LLVMTypeOf(value)) || bits < 8 || bits > 64 || bits & (bits - 1) ||
+            !has_one_use(value))
+            continue;
+        for (size_t k = 0; k < sizeof updates / sizeof *updates; k++)
+            changed |= updates[k].opcode == opcode && fuse(b, store, &updates[k]);
+    }
+    return changed;
+}
