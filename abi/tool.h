@@ -10,6 +10,10 @@
 /* For clGetExtensionFunctionAddress, which gives a weft_tool_getter. */
 #define WEFT_TOOL_FUNCTION "clGetToolInterfaceWEFT"
 
+/* In the vendor folder that `weft run` makes: a link to its library. Other copies of Weft then
+ * offer no platform. */
+#define WEFT_CHOSEN_LINK "weft.chosen"
+
 struct weft_cache_state {
     char folder[PATH_MAX]; /* empty if there is no place for one */
     bool exists;

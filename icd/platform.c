@@ -3,6 +3,7 @@
 #include "icd/check.h"
 #include "icd/info.h"
 #include "icd/names.h"
+#include "runtime/os/registration.h"
 #include "runtime/os/sync.h"
 #include "runtime/sanitize/install.h"
 
@@ -104,25 +105,40 @@ EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_
     }
 }
 
-EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
+static void *find_function(const char *func_name)
 {
     set_up();
     const struct named_function *found = find_named(func_name);
     return found && weft_has_feature(found->extension) ? (void *)found->function : NULL;
 }
 
+static cl_int get_no_platform(cl_uint num_entries, cl_platform_id *platforms,
+                              cl_uint *num_platforms)
+{
+    (void)num_entries, (void)platforms;
+    if (num_platforms)
+        *num_platforms = 0;
+    return CL_PLATFORM_NOT_FOUND_KHR;
+}
+
+EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
+{
+    if (func_name && !strcmp(func_name, "clIcdGetPlatformIDsKHR") &&
+        weft_registration_is_redundant(__builtin_return_address(0)))
+        return (void *)get_no_platform;
+    return find_function(func_name);
+}
+
 static void *get_function_address(cl_platform_id platform, const char *name)
 {
-    return weft_check_handle(platform, WEFT_PLATFORM) == CL_SUCCESS
-               ? clGetExtensionFunctionAddress(name)
-               : NULL;
+    return weft_check_handle(platform, WEFT_PLATFORM) == CL_SUCCESS ? find_function(name) : NULL;
 }
 
 void weft_add_platform_api(cl_icd_dispatch *table)
 {
     table->clGetPlatformIDs = clIcdGetPlatformIDsKHR;
     table->clGetPlatformInfo = clGetPlatformInfo;
-    table->clGetExtensionFunctionAddress = clGetExtensionFunctionAddress;
+    table->clGetExtensionFunctionAddress = find_function;
     table->clGetExtensionFunctionAddressForPlatform = get_function_address;
     WEFT_ADD_EXTENSION(cl_khr_icd, clIcdGetPlatformIDsKHR, clIcdGetPlatformIDsKHR);
 }

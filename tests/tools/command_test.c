@@ -77,6 +77,21 @@ TEST(run_makes_weft_the_only_driver_and_leaves_nothing_behind)
     EXPECT_EQ(rmdir("odd 'tmp'"), 0);
 }
 
+/* The loader in PyOpenCL's wheels adds vendor files of its own to those of the folder. */
+TEST(run_lists_weft_once_however_often_it_is_registered)
+{
+    static const char script[] =
+        "cp \"$0\" copy.so; echo \"$PWD/copy.so\" >\"$OCL_ICD_VENDORS/a.icd\";"
+        "echo \"$0\" >\"$OCL_ICD_VENDORS/b.icd\"; clinfo -l; \"$1\" count=1";
+    char *out =
+        EXITS(0, WEFT("run", "sh", "-c", script, test_build_path("icd/libweft.so"), APPLICATION))
+            .out;
+    EXPECT_CONTAINS(out, "Platform #0: Weft");
+    EXPECT_LACKS(out, "Platform #1");
+    /* The copy has no compiler beside it. */
+    EXPECT_CONTAINS(out, "\n9\n");
+}
+
 TEST(require_kernels_fails_a_program_that_only_builds)
 {
     EXPECT_CONTAINS(EXITS(1, WEFT("run", "--require-kernels", APPLICATION)).err, "no kernel ran");

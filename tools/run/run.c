@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum { AS, AS_DEVICE, SUMMARY, REQUIRE_KERNELS, TRACE };
 
@@ -62,6 +63,10 @@ static void make_weft_the_only_driver(void)
     char *line = format_text("%s\n", driver_path());
     write_file(path, line, strlen(line));
     free(line);
+    free(path);
+    path = format_text("%s/" WEFT_CHOSEN_LINK, run.folder);
+    if (symlink(driver_path(), path) != 0)
+        die("cannot make a link in %s: %m; set TMPDIR to another folder", run.folder);
     free(path);
     path = format_text("%s/", run.folder);
     setenv("OCL_ICD_VENDORS", path, true);
