@@ -27,6 +27,9 @@ target_llvm_headers = ['-isystem', target_root + llvm_includedir]
 target_library_folders = target_root == '' ? [] : [
   target_root / 'usr/lib' / host_machine.cpu_family() + '-linux-gnu']
 
+# Static, so that the archive and the wheel need only glibc.
+json = meson.get_compiler('c').find_library('json-c', static: true, dirs: target_library_folders)
+
 subdir('abi')
 subdir('builtins')
 subdir('compiler')

@@ -40,7 +40,7 @@ llvm-strip-22 --strip-unneeded --remove-section=.comment --keep-symbol=__jit_deb
     --keep-symbol=__jit_debug_register_code "${binaries[@]}"
 
 # The licences of what is linked in.
-for package in llvm-22-dev libzstd-dev zlib1g-dev; do
+for package in llvm-22-dev libjson-c-dev libzstd-dev zlib1g-dev; do
     install -D -m 644 "/usr/share/doc/$package/copyright" \
         "$tree/share/doc/weft/licences/${package%-dev}"
 done

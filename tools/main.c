@@ -26,7 +26,7 @@ static void print_help(FILE *out)
           out);
 }
 
-static int dispatch(char **words)
+static int dispatch(int count, char **words)
 {
     if (!words[0]) {
         print_help(stderr);
@@ -44,19 +44,16 @@ static int dispatch(char **words)
         puts("weft " WEFT_VERSION);
         return EXIT_SUCCESS;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (!strcmp(words[0], commands[i]->name)) {
-            command_parse(commands[i], words + 1);
-            return commands[i]->main(words + 1);
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (!strcmp(words[0], commands[i]->name))
+            return commands[i]->main(command_parse(commands[i], count, words));
     complain("there is no command '%s'\nTry 'weft --help'.", words[0]);
     return EXIT_BAD_USAGE;
 }
 
 int main(int count, char **words)
 {
-    int status = dispatch(words + (count > 0));
+    int status = dispatch(count - 1, words + (count > 0));
     if (fflush(stdout) != 0 || ferror(stdout))
         die("cannot write the output: %m");
     return status;

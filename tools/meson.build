@@ -30,7 +30,7 @@ library_from_command = run_command('realpath', '--canonicalize-missing', '--no-s
 weft_command = executable('weft', tool_sources,
   c_args: '-DWEFT_LIBRARY_FROM_COMMAND="@0@"'.format(library_from_command),
   implicit_include_directories: false,
-  dependencies: [abi, meson.get_compiler('c').find_library('dl')],
+  dependencies: [abi, json, meson.get_compiler('c').find_library('dl')],
   install: true)
 
 install_man(configure_file(input: 'weft.1.in', output: 'weft.1',

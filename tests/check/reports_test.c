@@ -167,6 +167,38 @@ TEST(sarif_has_each_finding_with_its_places)
     EXPECT_STRING(query(".runs[0].results | length"), "0");
 }
 
+TEST(sarif_has_what_code_scanning_requires)
+{
+    mkdir(".git", 0700);
+    mkdir("build", 0700);
+    write_faults();
+    EXPECT_EQ(chdir("build"), 0);
+    EXITS(1, WEFT("check", "--sarif=out.sarif", "--sources=..", SUBJECT,
+                  test_format("../%s", FILE_NAME), "faulty"));
+    EXPECT_STRING(query(".runs[0].results[0].locations[0].physicalLocation | "
+                        ".artifactLocation.uri, \" \", .region.endLine, \" \", .region.endColumn"),
+                  "my%20kernels/a%22b.cl 3 30");
+    EXPECT_STRING(query(".runs[0].results[1] | (.message.text | test(\"; \\\\[.+]\\\\(1\\\\)\")), "
+                        ".relatedLocations[0].id"),
+                  "true1");
+    EXPECT_STRING(query(".runs[0].tool.driver.rules | all(.fullDescription.text and .help.text)"),
+                  "true");
+}
+
+TEST(coverage_gives_each_function_a_name_of_its_own)
+{
+    test_write_text("twice.cl", "#ifdef SECOND\n"
+                                "KERNEL(k) { out[ID] = 1; }\n"
+                                "#else\n"
+                                "KERNEL(k) { out[ID] = 2; }\n"
+                                "#endif\n");
+    static const char script[] = "(echo '#define SECOND'; cat twice.cl) >second.txt;"
+                                 "\"$0\" twice.cl right && \"$0\" second.txt right";
+    EXITS(0, WEFT("check", "--coverage", "out.info", "sh", "-c", script, SUBJECT));
+    EXPECT_CONTAINS(test_read_file("out.info", NULL),
+                    "FN:2,k (line 2)\nFNDA:64,k (line 2)\nFN:4,k (line 4)\nFNDA:64,k (line 4)\n");
+}
+
 TEST(coverage_counts_lines_over_all_processes)
 {
     EXITS(0, WEFT("check", "--coverage", "out.info", "sh", "-c",

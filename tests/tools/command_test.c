@@ -35,6 +35,7 @@ TEST(mistakes_in_usage_are_named)
     EXPECT_CONTAINS(EXITS(2, WEFT("fly")).err, "no command 'fly'");
     EXPECT_CONTAINS(EXITS(2, WEFT("run")).err, "no program to run");
     EXPECT_CONTAINS(EXITS(2, WEFT("run", "--sumary", "true")).err, "no option '--sumary'");
+    EXPECT_CONTAINS(EXITS(2, WEFT("run", "-xy", "true")).err, "no option '-xy'");
     EXPECT_CONTAINS(EXITS(2, WEFT("run", "--as")).err, "--as needs a value");
     EXPECT_CONTAINS(EXITS(2, WEFT("run", "--trace", "--", "true")).err, "--trace needs a value");
     EXPECT_CONTAINS(EXITS(2, WEFT("run", "--summary=no", "true")).err, "takes no value");

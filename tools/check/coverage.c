@@ -97,22 +97,56 @@ static bool starts_function(const struct line *first, const struct line *line)
     return line->function;
 }
 
+struct function {
+    const char *name;
+    unsigned long line;
+    unsigned long long count;
+};
+
+/* lcov takes a function to last until the next one starts, and refuses one that never ran if a line
+ * there did, as when #if gives one body two headings. So those are left out, last first. */
+static size_t list_functions(const struct line *first, const struct line *end,
+                             struct function *functions)
+{
+    size_t count = 0;
+    bool has_run = false; /* a line from here to the next function that is listed */
+    for (const struct line *start = end; end > first; end = start) {
+        while (start > first && start[-1].place.line == end[-1].place.line)
+            start--;
+        has_run |= total(start, end, NULL) > 0;
+        size_t before = count;
+        bool is_entered = false;
+        for (const struct line *line = end; line-- > start;) {
+            if (!starts_function(start, line))
+                continue;
+            functions[count] = (struct function){line->function, line->place.line,
+                                                 total(start, end, line->function)};
+            is_entered |= functions[count++].count > 0;
+        }
+        count = has_run && !is_entered ? before : count;
+        has_run &= count == before;
+    }
+    return count;
+}
+
+/* Names must differ within a file, so those in the branches of an #if get their lines. */
 static void write_functions(FILE *out, const struct line *first, const struct line *end)
 {
-    size_t found = 0, hit = 0;
-    for (const struct line *next; first < end; first = next) {
-        next = end_of_line(first, end);
-        for (const struct line *line = first; line < next; line++) {
-            if (!starts_function(first, line))
-                continue;
-            unsigned long long count = total(first, next, line->function);
-            fprintf(out, "FN:%lu,%s\nFNDA:%llu,%s\n", line->place.line, line->function, count,
-                    line->function);
-            found++;
-            hit += count > 0;
-        }
+    struct function *functions = need(calloc(end - first, sizeof *functions));
+    size_t count = list_functions(first, end, functions), hit = 0;
+    for (size_t i = count; i-- > 0;) {
+        const struct function *function = &functions[i];
+        size_t namesakes = 0;
+        for (size_t k = 0; k < count; k++)
+            namesakes += !strcmp(functions[k].name, function->name);
+        char *name = namesakes > 1 ? format_text("%s (line %lu)", function->name, function->line)
+                                   : format_text("%s", function->name);
+        fprintf(out, "FN:%lu,%s\nFNDA:%llu,%s\n", function->line, name, function->count, name);
+        hit += function->count > 0;
+        free(name);
     }
-    fprintf(out, "FNF:%zu\nFNH:%zu\n", found, hit);
+    fprintf(out, "FNF:%zu\nFNH:%zu\n", count, hit);
+    free(functions);
 }
 
 static void write_lines(FILE *out, const struct line *first, const struct line *end)
@@ -150,6 +184,28 @@ static char *path_of(const struct source_file *file, const char *output)
     return path;
 }
 
+/* A #line may name a file or a line that does not exist, at which genhtml would stop. */
+static void write_file_record(FILE *out, const char *path, const struct line *first,
+                              const struct line *end)
+{
+    const struct source_file *file = first->place.file;
+    unsigned long last_line = 0;
+    for (const char *at = file->text; at && *at; at++)
+        last_line += *at == '\n' || !at[1];
+    if (end[-1].place.line > last_line)
+        complain("the coverage leaves out lines of %s that cannot be found", file->name);
+    while (end > first && end[-1].place.line > last_line)
+        end--;
+    if (end == first)
+        return;
+    char *name = path_of(file, path);
+    fprintf(out, "TN:\nSF:%s\n", name);
+    free(name);
+    write_functions(out, first, end);
+    write_lines(out, first, end);
+    fputs("end_of_record\n", out);
+}
+
 void coverage_write(FILE *out, const char *path, const char *counters_folder)
 {
     if (!line_count)
@@ -159,11 +215,6 @@ void coverage_write(FILE *out, const char *path, const char *counters_folder)
     for (const struct line *first = lines, *end = first; first < lines + line_count; first = end) {
         while (end < lines + line_count && end->place.file == first->place.file)
             end++;
-        char *name = path_of(first->place.file, path);
-        fprintf(out, "TN:\nSF:%s\n", name);
-        free(name);
-        write_functions(out, first, end);
-        write_lines(out, first, end);
-        fputs("end_of_record\n", out);
+        write_file_record(out, path, first, end);
     }
 }

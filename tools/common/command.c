@@ -2,10 +2,15 @@
 
 #include "tools/common/support.h"
 
+#include <assert.h>
+#include <ctype.h>
+#include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_OPTIONS = 32, FIRST_LONG_CODE = 256 };
 
 #define FOR_OPTIONS(option, command)                                                            \
     for (size_t table = 0; table < COUNT_OF((command)->options); table++)                       \
@@ -42,30 +47,51 @@ static void print_help(const struct command *command)
         printf("\n%s", command->details);
 }
 
-static struct command_option *find_option(const struct command *command, const char *word)
+/* The tables that getopt_long takes. A long option's code is its index plus FIRST_LONG_CODE. */
+struct syntax {
+    struct command_option *options[MAX_OPTIONS];
+    struct option names[MAX_OPTIONS + 2];
+    char letters[256];
+};
+
+static void describe_syntax(const struct command *command, struct syntax *syntax)
 {
-    size_t length = strcspn(word, "=");
+    int count = 0;
+    char *end = stpcpy(syntax->letters, command->takes_command_line ? "+:h" : "-:h");
     FOR_OPTIONS (option, command) {
-        if (word[1] == '-'
-                ? length == strlen(option->name) + 2 && !strncmp(word + 2, option->name, length - 2)
-                : word[1] == option->letter && !word[2])
-            return option;
+        assert(count < MAX_OPTIONS);
+        syntax->options[count] = option;
+        syntax->names[count] =
+            (struct option){option->name, option->placeholder ? required_argument : no_argument,
+                            NULL, FIRST_LONG_CODE + count};
+        count++;
+        if (option->letter)
+            end += sprintf(end, "%c%s", option->letter, option->placeholder ? ":" : "");
     }
+    syntax->names[count] = (struct option){"help", no_argument, NULL, 'h'};
+    /* With an optional value, a word such as -cl-std=CL3.0 is taken whole. */
+    for (int letter = 'A'; command->keeps_unknown_options && letter <= 'z'; letter++)
+        if (isalpha(letter) && !strchr(syntax->letters, letter))
+            end += sprintf(end, "%c::", letter);
+}
+
+static struct command_option *find_option(const struct syntax *syntax, int code)
+{
+    for (int i = 0; i < MAX_OPTIONS && syntax->options[i] && code; i++)
+        if (code == FIRST_LONG_CODE + i || code == syntax->options[i]->letter)
+            return syntax->options[i];
     return NULL;
 }
 
-/* Returns the last word that it used. */
-static char **read_option(const struct command *command, struct command_option *option, char **word)
+static void set_option(const struct command *command, struct command_option *option,
+                       const char *value)
 {
-    const char *equals = strchr(*word, '=');
-    if (!option->placeholder && equals)
-        command_refuse(command, "--%s takes no value", option->name);
-    const char *value = !option->placeholder ? "1" : equals ? equals + 1 : *++word;
-    if (!value || !*value || (!equals && !strncmp(value, "--", 2)))
+    if (!option->placeholder)
+        value = "1";
+    else if (!value || !*value)
         command_refuse(command, "--%s needs a value: %s", option->name, option->placeholder);
     option->value =
         option->is_list && option->value ? format_text("%s,%s", option->value, value) : value;
-    return word;
 }
 
 static void read_variables(const struct command *command)
@@ -81,28 +107,33 @@ static void read_variables(const struct command *command)
     }
 }
 
-void command_parse(const struct command *command, char **arguments)
+char **command_parse(const struct command *command, int count, char **words)
 {
-    char **operand = arguments;
-    bool reads_options = true;
-    for (char **word = arguments; *word; word++) {
-        struct command_option *option = NULL;
-        if (!reads_options || (*word)[0] != '-' || !(*word)[1]) {
-            *operand++ = *word;
-            reads_options &= !command->takes_command_line;
-        } else if (!strcmp(*word, "--")) {
-            reads_options = false;
-        } else if (!strcmp(*word, "--help") || !strcmp(*word, "-h")) {
+    struct syntax syntax = {0};
+    describe_syntax(command, &syntax);
+    /* getopt_long has done with the words that the operands overwrite. */
+    char **operand = words + 1;
+    for (int at = optind, code;
+         (code = getopt_long(count, words, syntax.letters, syntax.names, NULL)) != -1;
+         at = optind) {
+        struct command_option *option =
+            find_option(&syntax, code == '?' || code == ':' ? optopt : code);
+        if (code == 'h') {
             print_help(command);
             exit(EXIT_SUCCESS);
-        } else if ((option = find_option(command, *word))) {
-            word = read_option(command, option, word);
-        } else if (command->keeps_unknown_options && (*word)[1] != '-') {
-            *operand++ = *word;
-        } else {
-            command_refuse(command, "there is no option '%s'", *word);
         }
+        if (code == '?' && option)
+            command_refuse(command, "--%s takes no value", option->name);
+        if (code == '?')
+            command_refuse(command, "there is no option '%s'", words[at]);
+        /* In `--trace -- PROGRAM` the value was forgotten. */
+        bool lacks_value = code == ':' || (optind == at + 2 && !strncmp(words[at + 1], "--", 2));
+        if (option)
+            set_option(command, option, lacks_value ? NULL : optarg);
+        else
+            *operand++ = words[at];
     }
-    *operand = NULL;
+    memmove((void *)operand, (void *)(words + optind), (count - optind + 1) * sizeof *words);
     read_variables(command);
+    return words + 1;
 }

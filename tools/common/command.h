@@ -33,9 +33,9 @@ struct command {
     int (*main)(char **operands);
 };
 
-/* Fills in the options, and leaves only the operands in `arguments`. Exits on --help or a mistake.
- */
-void command_parse(const struct command *command, char **arguments);
+/* Fills in the options and returns the operands. `words` starts with the sub-command's name.
+ * Exits on --help or a mistake. */
+char **command_parse(const struct command *command, int count, char **words);
 
 /* Exits with EXIT_BAD_USAGE. */
 __attribute__((noreturn, format(printf, 2, 3))) void command_refuse(const struct command *command,

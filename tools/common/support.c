@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -96,6 +97,26 @@ bool is_same_file(const char *a, const char *b)
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+char *valid_text(const char *bytes, size_t length)
+{
+    /* Through UTF-32, since glibc lets numbers past U+10FFFF from UTF-8 to UTF-8. */
+    static iconv_t decoder;
+    if (!decoder && (decoder = iconv_open("UTF-32LE", "UTF-8")) == (iconv_t)-1)
+        die("the C library cannot read UTF-8: %m");
+    char *text = need(malloc(3 * length + 1)), *end = text;
+    for (char *next = (char *)bytes; length;) {
+        char wide[1024], *start = next, *out = wide;
+        iconv(decoder, &next, &length, &out, &(size_t){sizeof wide});
+        end = mempcpy(end, start, next - start);
+        if (next == start) {
+            end = stpcpy(end, "\xef\xbf\xbd");
+            next++, length--;
+        }
+    }
+    *end = '\0';
+    return text;
 }
 
 char *shell_word(const char *text)

@@ -21,6 +21,9 @@ char *after_byte_order_mark(char *text);
 void write_file(const char *path, const void *bytes, size_t size);
 bool is_same_file(const char *a, const char *b);
 
+/* Valid UTF-8 from `length` bytes, with U+FFFD for each byte that is not. */
+char *valid_text(const char *bytes, size_t length);
+
 /* As one word for a shell, quoted only if it must be. */
 char *shell_word(const char *text);
 

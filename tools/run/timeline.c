@@ -1,18 +1,20 @@
-/* This knows the layout of runtime/base/trace.c's lines, and is no general reader of JSON. */
 #include "tools/run/timeline.h"
 
 #include "tools/common/support.h"
 
 #include <inttypes.h>
+#include <json-c/json.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 
+/* The driver writes one event on each line. */
 struct reader {
     FILE *file;
     char line[4096]; /* the event's object, without the comma */
-    char category[16], name[1024];
+    json_object *event;
+    const char *category, *name;
     double milliseconds;
 };
 
@@ -23,6 +25,7 @@ static struct reader open_events(const char *path)
 
 static void close_events(struct reader *reader)
 {
+    json_object_put(reader->event);
     if (reader->file)
         fclose(reader->file);
 }
@@ -31,16 +34,17 @@ static void close_events(struct reader *reader)
 static bool next_event(struct reader *reader)
 {
     while (reader->file && fgets(reader->line, sizeof reader->line, reader->file)) {
-        size_t length = strlen(reader->line);
-        int used = 0;
-        sscanf(reader->line, "{\"cat\":\"%15[^\"]\",\"name\":\"%1023[^\"]\",\"dur\":%n",
-               reader->category, reader->name, &used);
-        if (!used || strcmp(reader->line + length - 4, "}},\n") != 0 ||
-            strstr(reader->line + 1, "{\"cat\":"))
+        char *comma = strstr(reader->line, ",\n");
+        if (!comma)
             continue;
-        reader->line[length - 2] = '\0';
-        reader->milliseconds = strtod(reader->line + used, NULL) / 1000;
-        return true;
+        *comma = '\0';
+        json_object_put(reader->event);
+        json_object *event = reader->event = json_tokener_parse(reader->line);
+        reader->category = json_object_get_string(json_object_object_get(event, "cat"));
+        reader->name = json_object_get_string(json_object_object_get(event, "name"));
+        reader->milliseconds = json_object_get_double(json_object_object_get(event, "dur")) / 1000;
+        if (reader->category && reader->name)
+            return true;
     }
     return false;
 }
@@ -115,9 +119,10 @@ static int longest_first(const void *a, const void *b)
     return excess != 0 ? (excess > 0) - (excess < 0) : compare_names(first, second);
 }
 
-static struct kernel_totals *kernel_named(struct summary *summary, char *name)
+static struct kernel_totals *kernel_named(struct summary *summary, const char *name)
 {
-    void **found = tfind(&(struct kernel_totals){.name = name}, &summary->by_name, compare_names);
+    void **found =
+        tfind(&(struct kernel_totals){.name = (char *)name}, &summary->by_name, compare_names);
     if (found)
         return *found;
     struct kernel_totals *kernel = need(calloc(1, sizeof *kernel));
