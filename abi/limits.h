@@ -4,6 +4,8 @@
 
 #define WEFT_MAX_WORK_GROUP_SIZE 4096
 #define WEFT_MAX_LOCAL_BYTES (256 * 1024)
+/* Of weft_group_run.local_arguments: the most __local memory, and padding for each argument. */
+#define WEFT_LOCAL_ARGUMENT_ROOM (2 * WEFT_MAX_LOCAL_BYTES)
 /* The alignment of long16: buffers, __local arguments and the blocks in launch.h all have it. */
 #define WEFT_ALIGNMENT 128
 /* Of weft_launch.program_variables. */

@@ -12,6 +12,9 @@
 #include "abi/target.h"
 
 #define WEFT_SERVE_FLAG "--serve"
+/* In a build log, between "FILE:LINE:COLUMN: " and what is wrong: the source has built, but other
+ * drivers may refuse it. */
+#define WEFT_NOT_PORTABLE "warning: not portable: "
 #define WEFT_PROTOCOL_VERSION 1
 
 struct weft_hello {

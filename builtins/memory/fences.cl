@@ -1,11 +1,16 @@
 /* One thread runs a whole work-group, so a fence within one only has to restrain the compiler. */
 #include "builtins/families.h"
 
+HELPER bool orders_other_groups(cl_mem_fence_flags flags, memory_scope scope)
+{
+    return (scope == memory_scope_device || scope == memory_scope_all_svm_devices) &&
+           flags != CLK_LOCAL_MEM_FENCE;
+}
+
 BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
                                     memory_scope scope)
 {
-    bool between_groups = scope == memory_scope_device || scope == memory_scope_all_svm_devices;
-    if (between_groups && flags != CLK_LOCAL_MEM_FENCE)
+    if (orders_other_groups(flags, scope))
         __atomic_thread_fence(order);
     else
         __atomic_signal_fence(order);
@@ -20,3 +25,16 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
 FENCE(mem_fence, memory_order_acq_rel)
 FENCE(read_mem_fence, memory_order_acquire)
 FENCE(write_mem_fence, memory_order_release)
+
+/* A barrier releases on entry and acquires on exit, in the scope that it names. */
+#define SCOPED(barrier)                                                \
+    BUILTIN void barrier(cl_mem_fence_flags flags, memory_scope scope) \
+    {                                                                  \
+        if (orders_other_groups(flags, scope))                         \
+            __atomic_thread_fence(memory_order_release);               \
+        barrier(flags);                                                \
+        if (orders_other_groups(flags, scope))                         \
+            __atomic_thread_fence(memory_order_acquire);               \
+    }
+SCOPED(work_group_barrier)
+SCOPED(sub_group_barrier)

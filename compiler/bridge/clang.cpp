@@ -2,12 +2,14 @@
 #include "compiler/bridge/clang.h"
 
 #include "compiler/bridge/consumer.h"
+#include "compiler/bridge/lenience.h"
 
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -18,26 +20,47 @@ namespace fs = llvm::sys::fs;
 namespace
 {
 
-class LogStream : public llvm::raw_ostream
+class Log : public DiagnosticConsumer
 {
   public:
-    explicit LogStream(weft_clang_run &run) : raw_ostream(true), run(run)
+    Log(weft_clang_run &run, DiagnosticOptions &options) : run(run), printer(stream, options)
     {
+    }
+    void BeginSourceFile(const LangOptions &language, const Preprocessor *preprocessor) override
+    {
+        printer.BeginSourceFile(language, preprocessor);
+    }
+    void EndSourceFile() override
+    {
+        printer.EndSourceFile();
+    }
+    void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override
+    {
+        DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+        printer.HandleDiagnostic(level, diagnostic);
+        run.log(run.state, severity(level, diagnostic), text.c_str());
+        text.clear();
+        if (run.lenient)
+            weft_note_repair(run, diagnostic);
     }
 
   private:
-    void write_impl(const char *text, size_t size) override
+    static weft_clang_severity severity(DiagnosticsEngine::Level level,
+                                        const Diagnostic &diagnostic)
     {
-        run.log(run.state, text, size);
-        written += size;
-    }
-    uint64_t current_pos() const override
-    {
-        return written;
+        if (level >= DiagnosticsEngine::Error)
+            return level == DiagnosticsEngine::Fatal ? WEFT_CLANG_FATAL : WEFT_CLANG_ERROR;
+        return level == DiagnosticsEngine::Warning &&
+                       diagnostic.getDiags()->getDiagnosticIDs()->isDefaultMappingAsError(
+                           diagnostic.getID())
+                   ? WEFT_CLANG_TOLERATED
+                   : WEFT_CLANG_REMARK;
     }
 
     weft_clang_run &run;
-    uint64_t written = 0;
+    std::string text;
+    llvm::raw_string_ostream stream{text};
+    TextDiagnosticPrinter printer;
 };
 
 vfs::Status make_status(const Twine &path, fs::UniqueID identity, size_t size, fs::file_type type)
@@ -155,7 +178,11 @@ class GenerateIR : public ASTFrontendAction
     {
         Preprocessor &preprocessor = clang.getPreprocessor();
         preprocessor.addPPCallbacks(std::make_unique<Watcher>(run, clang.getDiagnostics()));
-        preprocessor.setTokenWatcher([this, tokens = uint64_t(0)](const Token &) mutable {
+        if (run.lenient)
+            lenience = llvm::makeIntrusiveRefCnt<WeftLenience>(run, preprocessor);
+        preprocessor.setTokenWatcher([this, tokens = uint64_t(0)](const Token &token) mutable {
+            if (lenience) /* the token is the parser's own variable */
+                lenience->watch(const_cast<Token &>(token));
             if (++tokens > run.token_limit)
                 llvm::report_fatal_error("the source is past the limit of " +
                                          Twine(run.token_limit) + " tokens after preprocessing");
@@ -164,22 +191,33 @@ class GenerateIR : public ASTFrontendAction
         generator = owned.get();
         return weft_make_consumer(clang, std::move(owned), run.only_what_kernels_reach);
     }
+    void ExecuteAction() override
+    {
+        if (lenience) {
+            getCompilerInstance().createSema(getTranslationUnitKind(), nullptr);
+            getCompilerInstance().getSema().addExternalSource(lenience);
+        }
+        ASTFrontendAction::ExecuteAction();
+    }
     void EndSourceFileAction() override
     {
         if (generator)
             module = generator->ReleaseModule();
+        if (module && lenience && lenience->calls_undeclared(*module))
+            module.reset();
     }
 
     weft_clang_run &run;
     llvm::LLVMContext &context;
     CodeGenerator *generator = nullptr;
+    llvm::IntrusiveRefCntPtr<WeftLenience> lenience;
 };
 
-bool parse_arguments(weft_clang_run &run, CompilerInvocation &invocation, llvm::raw_ostream &log)
+bool parse_arguments(weft_clang_run &run, CompilerInvocation &invocation)
 {
     DiagnosticOptions options;
-    TextDiagnosticPrinter printer(log, options);
-    DiagnosticsEngine diagnostics(DiagnosticIDs::create(), options, &printer, false);
+    Log log(run, options);
+    DiagnosticsEngine diagnostics(DiagnosticIDs::create(), options, &log, false);
     if (!CompilerInvocation::CreateFromArgs(invocation, {run.arguments, run.argument_count},
                                             diagnostics))
         return false;
@@ -194,13 +232,12 @@ bool parse_arguments(weft_clang_run &run, CompilerInvocation &invocation, llvm::
 
 LLVMModuleRef weft_clang_compile(weft_clang_run *run, LLVMContextRef context)
 {
-    LogStream log(*run);
     CompilerInstance clang;
-    if (!parse_arguments(*run, clang.getInvocation(), log))
+    if (!parse_arguments(*run, clang.getInvocation()))
         return nullptr;
     clang.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<CallbackFiles>(*run));
-    clang.createDiagnostics(new TextDiagnosticPrinter(log, clang.getDiagnosticOpts()));
-    clang.setVerboseOutputStream(log);
+    clang.createDiagnostics(new Log(*run, clang.getDiagnosticOpts()));
+    clang.setVerboseOutputStream(llvm::nulls());
     GenerateIR action(*run, *llvm::unwrap(context));
     if (!clang.ExecuteAction(action))
         return nullptr;

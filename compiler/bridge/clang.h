@@ -17,6 +17,19 @@ struct weft_clang_file {
     uint64_t identity[2]; /* the same under every name of one file */
 };
 
+/* Tokens that a lenient run puts before the one at a source location. */
+struct weft_clang_repair {
+    uint64_t location;
+    const char *tokens;
+};
+
+enum weft_clang_severity {
+    WEFT_CLANG_REMARK,    /* a warning or a note */
+    WEFT_CLANG_TOLERATED, /* an error that the arguments have made a warning */
+    WEFT_CLANG_ERROR,
+    WEFT_CLANG_FATAL,
+};
+
 struct weft_clang_run {
     const char *const *arguments; /* for clang -cc1, with no input file */
     size_t argument_count;
@@ -31,7 +44,14 @@ struct weft_clang_run {
     void *state; /* for the callbacks */
     /* Returns 0 or an errno value. */
     int (*open_file)(void *state, const char *path, struct weft_clang_file *file);
-    void (*log)(void *state, const char *text, size_t size);
+    /* Takes each diagnostic whole, as Clang prints it. */
+    void (*log)(void *state, enum weft_clang_severity severity, const char *text);
+
+    /* A lenient run takes calls of undeclared functions. If it fails and has added repairs,
+     * another with the same arguments gets further. */
+    bool lenient;
+    struct weft_clang_repair repairs[1024];
+    size_t repair_count;
 
     bool read_clock; /* set if __DATE__ or a relative was expanded */
 };

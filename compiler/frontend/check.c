@@ -1,13 +1,14 @@
 #include "compiler/frontend/check.h"
 
 #include "compiler/bridge/module.h"
+#include "compiler/frontend/supported.h"
 #include "compiler/frontend/values.h"
 #include "compiler/library/library.h"
 
 #include <stdlib.h>
 
 /* Bits of weft_symbol.visit. */
-enum { REPORTED = 1, ENTERED = 2, LEFT = 4 };
+enum { REPORTED = 1, ENTERED = 2, LEFT = 4, SCANNED = 8 };
 
 /* The built-ins that the kernel compiler lowers itself. */
 static const char *const lowered_functions[] = {
@@ -30,9 +31,7 @@ static const char *const lowered_functions[] = {
     "_Z27get_enqueued_num_sub_groupsv",
     "_Z7barrierj",
     "_Z18work_group_barrierj",
-    "_Z18work_group_barrierj12memory_scope",
     "_Z17sub_group_barrierj",
-    "_Z17sub_group_barrierj12memory_scope",
     "printf",
 };
 
@@ -80,18 +79,35 @@ static bool check_reference(const struct weft_reference *reference, struct weft_
     return false;
 }
 
+/* Reports the first in each function. */
+static bool check_operations(struct weft_symbol *symbol, struct weft_text *log)
+{
+    if (symbol->visit & SCANNED || !LLVMIsAFunction(symbol->value))
+        return true;
+    symbol->visit |= SCANNED;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(symbol->value); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
+             at = LLVMGetNextInstruction(at)) {
+            const char *operation = weft_unsupported_operation(at);
+            if (operation) {
+                start_error(log, at);
+                weft_text_print(log, "%s is not supported\n", operation);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool weft_check_definitions(const struct weft_reach *reach, struct weft_text *log)
 {
     bool sound = true;
     for (size_t i = 0; i < reach->found_count; i++) {
-        const struct weft_symbol *symbol = reach->found[i];
+        struct weft_symbol *symbol = reach->found[i];
         for (size_t n = 0; n < symbol->reference_count; n++)
             sound &= check_reference(&symbol->references[n], log);
-        if (symbol->inline_assembly) {
-            start_error(log, symbol->inline_assembly);
-            weft_text_print(log, "inline assembly is not supported\n");
-            sound = false;
-        }
+        sound &= check_operations(symbol, log);
     }
     return sound;
 }

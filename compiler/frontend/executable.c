@@ -2,6 +2,7 @@
 #include "compiler/blocks/blocks.h"
 #include "compiler/frontend/check.h"
 #include "compiler/frontend/describe.h"
+#include "compiler/frontend/supported.h"
 #include "compiler/frontend/values.h"
 #include "compiler/variables/variables.h"
 
@@ -68,6 +69,7 @@ static bool describe_kernels(struct weft_build *build, struct weft_reach *reach)
 bool weft_finish_executable(struct weft_build *build)
 {
     unwrap_kernels(build);
+    weft_remove_empty_assembly(build->module);
     weft_number_blocks(build->module);
     if (!weft_lay_out_variables(build->module, &build->binary.variable_bytes, &build->log))
         return false;

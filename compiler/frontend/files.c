@@ -14,6 +14,10 @@ static const char intel_subgroups_text[] =
 #include "compiler/frontend/intel_subgroups_text.h"
     ;
 
+static const char lenient_text[] =
+#include "compiler/frontend/lenient_text.h"
+    ;
+
 static const char base_header_text[] =
 #include "compiler/frontend/opencl_c_base_text.h"
     ;
@@ -24,6 +28,7 @@ static const struct {
 } own_headers[] = {
     {WEFT_OWN_HEADERS "prelude.cl", prelude_text},
     {WEFT_OWN_HEADERS "intel_subgroups.cl", intel_subgroups_text},
+    {WEFT_OWN_HEADERS "lenient.cl", lenient_text},
     {WEFT_OWN_HEADERS "opencl-c-base.h", base_header_text},
 };
 

@@ -1,10 +1,12 @@
-compiler_sources += files('build.c', 'check.c', 'describe.c', 'direct.c', 'executable.c', 'files.c',
-  'link.c', 'load.c', 'options.c', 'pool.c', 'reach.c', 'source.c',
-  '../bridge/clang.cpp', '../bridge/consumer.cpp', '../bridge/module.cpp')
+compiler_sources += files('arguments.c', 'build.c', 'check.c', 'describe.c', 'direct.c',
+  'executable.c', 'files.c', 'link.c', 'load.c', 'options.c', 'pool.c', 'reach.c', 'source.c', 'supported.c',
+  '../bridge/clang.cpp', '../bridge/consumer.cpp', '../bridge/lenience.cpp',
+  '../bridge/module.cpp')
 
 clang_headers = llvm_libdir / 'clang' / '22' / 'include'
 foreach name, header : {'prelude': files('prelude.cl'),
                         'intel_subgroups': files('intel_subgroups.cl'),
+                        'lenient': files('lenient.cl'),
                         'opencl_c_base': clang_headers / 'opencl-c-base.h'}
   compiler_sources += custom_target(name + '_text.h',
     input: header,

@@ -32,7 +32,7 @@ static const struct {
     {"-cl-finite-math-only", 0, true},
     {"-cl-fast-relaxed-math", WEFT_OPTION_RELAXED_MATH, true},
     {"-cl-kernel-arg-info", WEFT_OPTION_ARGUMENT_INFO, false},
-    {"-w", 0, true},
+    {"-w", WEFT_OPTION_NO_WARNINGS, true},
     {"-Werror", WEFT_OPTION_WARNINGS_FAIL, true},
     {"-g", WEFT_OPTION_DEBUG_INFO, false},
     {"-create-library", WEFT_OPTION_CREATE_LIBRARY, false},
@@ -139,13 +139,21 @@ static bool parse_value(struct parser *parser, const char *word)
     return true;
 }
 
+const struct weft_language *weft_language_named(const char *name)
+{
+    for (size_t i = 0; i < WEFT_COUNT_OF(languages); i++)
+        if (strcasecmp(name, languages[i].name) == 0)
+            return &languages[i];
+    return NULL;
+}
+
 static bool parse_language(struct parser *parser, const char *name)
 {
-    for (size_t i = 0; i < WEFT_COUNT_OF(languages); i++) {
-        if (strcasecmp(name, languages[i].name) == 0) {
-            parser->options->language = &languages[i];
-            return true;
-        }
+    const struct weft_language *language = weft_language_named(name);
+    if (language) {
+        parser->options->language = language;
+        parser->options->flags |= WEFT_OPTION_NAMED_LANGUAGE;
+        return true;
     }
     weft_text_print(parser->log,
                     "error: -cl-std=%.200s names no language; use CL1.0, CL1.1, CL1.2, CL2.0, "

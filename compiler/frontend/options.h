@@ -17,6 +17,8 @@ enum weft_option_flags {
     WEFT_OPTION_WARNINGS_FAIL = 1 << 6,
     WEFT_OPTION_CREATE_LIBRARY = 1 << 7,
     WEFT_OPTION_LINK_OPTIONS = 1 << 8,
+    WEFT_OPTION_NO_WARNINGS = 1 << 9,
+    WEFT_OPTION_NAMED_LANGUAGE = 1 << 10,
 };
 
 struct weft_language {
@@ -31,6 +33,9 @@ struct weft_options {
     const struct weft_language *language;
     struct weft_words clang; /* arguments for Clang, in the order given */
 };
+
+/* Null if -cl-std takes no such name. */
+const struct weft_language *weft_language_named(const char *name);
 
 /* Safe on any text. Notes, and the reason for a failure, go to `log`. */
 bool weft_parse_options(const char *text, bool linking, struct weft_options *options,

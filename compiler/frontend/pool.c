@@ -65,3 +65,19 @@ void weft_words_add(struct weft_pool *pool, struct weft_words *words, const char
 {
     WEFT_PUSH(pool, words->items, words->count, word);
 }
+
+void weft_words_split(struct weft_pool *pool, const char *text, struct weft_words *words)
+{
+    char *rest = weft_pool_copy(pool, text, strlen(text));
+    for (const char *word; (word = strsep(&rest, " "));)
+        if (*word)
+            weft_words_add(pool, words, word);
+}
+
+bool weft_words_have(const struct weft_words *words, const char *word)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (strcmp(words->items[i], word) == 0)
+            return true;
+    return false;
+}

@@ -2,6 +2,7 @@
 #ifndef WEFT_COMPILER_FRONTEND_POOL_H
 #define WEFT_COMPILER_FRONTEND_POOL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define WEFT_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -31,5 +32,8 @@ struct weft_words {
 };
 
 void weft_words_add(struct weft_pool *pool, struct weft_words *words, const char *word);
+/* Adds each word of a list that has spaces between. */
+void weft_words_split(struct weft_pool *pool, const char *text, struct weft_words *words);
+bool weft_words_have(const struct weft_words *words, const char *word);
 
 #endif

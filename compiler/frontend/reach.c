@@ -60,7 +60,6 @@ static void note_operand(struct weft_reach *reach, struct weft_symbol *user, LLV
         for (int i = 0, count = LLVMGetNumOperands(operand); i < count; i++)
             note_operand(reach, user, place, LLVMGetOperand(operand, i));
         break;
-    case LLVMInlineAsmValueKind: user->inline_assembly = place; break;
     default: break;
     }
 }

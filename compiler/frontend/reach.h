@@ -20,7 +20,6 @@ struct weft_symbol {
     struct weft_reference *references;
     size_t reference_count;
     uint64_t stack_bytes;
-    LLVMValueRef inline_assembly; /* a call to some, if there is one */
     size_t last_walk;
     unsigned char visit; /* for the caller's own searches */
 };

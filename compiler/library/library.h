@@ -7,6 +7,9 @@
 /* Whether linking gives this function a meaning. False for what builtins/primitives.h lists. */
 bool weft_library_defines(const char *mangled_name);
 
+/* Whether linking puts a built-in function in the place of this intrinsic. */
+bool weft_library_replaces(const char *intrinsic);
+
 /* Defines every built-in that the module calls, with internal linkage. */
 bool weft_link_builtins(struct weft_job *job);
 

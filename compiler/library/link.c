@@ -4,6 +4,7 @@
  */
 #include "compiler/bridge/retype.h"
 #include "compiler/library/index.h"
+#include "compiler/library/intrinsics.h"
 #include "compiler/library/library.h"
 #include "compiler/library/overload.h"
 
@@ -188,6 +189,7 @@ static LLVMTypeRef handle_as_pointer(LLVMTypeRef type)
 bool weft_link_builtins(struct weft_job *job)
 {
     rename_program_overloads(job);
+    weft_replace_maths_intrinsics(job->module);
     struct weft_builtin builtin;
     while (find_unlinked(job->module, &builtin))
         if (!link_module(job, &builtin))

@@ -29,7 +29,7 @@ embedded_library = custom_target('library.pack',
   command: [weft_pack, 'join', '@OUTPUT0@', '@OUTPUT1@', '@INPUT@'])
 
 library_dep = declare_dependency(link_with: static_library('weft-library',
-  'index.c', 'link.c', 'overload.c', 'signature.c', 'widen.c', '../bridge/retype.cpp',
+  'index.c', 'intrinsics.c', 'link.c', 'overload.c', 'signature.c', 'widen.c', '../bridge/retype.cpp',
   embedded_library[1],
   include_directories: root,
   c_args: target_llvm_headers,

@@ -30,10 +30,11 @@ static struct weft_printf_type classify(LLVMValueRef argument)
     if (count > MAX_ELEMENTS)
         return other;
     switch (LLVMGetTypeKind(element)) {
-    case LLVMIntegerTypeKind:
-        if (LLVMGetIntTypeWidth(element) > 64)
-            return other;
-        return (struct weft_printf_type){WEFT_PRINTF_INTEGER, LLVMGetIntTypeWidth(element), count};
+    case LLVMIntegerTypeKind: {
+        /* A `long long` has 128 bits, but whoever prints one means C's 64. */
+        unsigned bits = LLVMGetIntTypeWidth(element);
+        return (struct weft_printf_type){WEFT_PRINTF_INTEGER, bits < 64 ? bits : 64, count};
+    }
     case LLVMHalfTypeKind:
     case LLVMFloatTypeKind:
     case LLVMDoubleTypeKind: return (struct weft_printf_type){WEFT_PRINTF_REAL, 64, count};
@@ -52,9 +53,10 @@ static LLVMValueRef packed_element(const struct lowering *lowering, LLVMValueRef
                                           LLVMConstInt(lowering->word, lane, false), "");
     if (kind == WEFT_PRINTF_POINTER)
         return LLVMBuildPtrToInt(builder, element, lowering->word, "");
-    if (kind == WEFT_PRINTF_REAL)
-        element = LLVMBuildFPCast(builder, element, LLVMDoubleTypeInContext(lowering->context), "");
-    return LLVMBuildZExtOrBitCast(builder, element, lowering->word, "");
+    if (kind == WEFT_PRINTF_INTEGER)
+        return LLVMBuildIntCast2(builder, element, lowering->word, false, "");
+    element = LLVMBuildFPCast(builder, element, LLVMDoubleTypeInContext(lowering->context), "");
+    return LLVMBuildBitCast(builder, element, lowering->word, "");
 }
 
 static LLVMValueRef describe_arguments(const struct lowering *lowering, LLVMValueRef call)

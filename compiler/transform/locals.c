@@ -47,7 +47,7 @@ static LLVMValueRef find_space(const struct weft_builder *b, const struct weft_b
     LLVMValueRef space =
         weft_select(b,
                     lies_in(b, address, LLVMGetParam(body->function, WEFT_IN_LOCAL_ARGUMENTS),
-                            weft_integer(b->i64, WEFT_MAX_LOCAL_BYTES)),
+                            weft_integer(b->i64, WEFT_LOCAL_ARGUMENT_ROOM)),
                     local, weft_integer(b->i32, WEFT_GLOBAL));
     space = weft_select(
         b, lies_in(b, address, scratch, LLVMGetParam(body->function, WEFT_IN_SCRATCH_BYTES)),

@@ -7,9 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Room for the most __local memory, and for padding each argument to WEFT_ALIGNMENT. */
-#define WEFT_LOCAL_ARGUMENT_ROOM (2 * WEFT_MAX_LOCAL_BYTES)
-
 /* Each part is aligned to WEFT_ALIGNMENT. */
 struct weft_workspace {
     char *stack_top;

@@ -15,11 +15,6 @@
     BOTH(X, round) BOTH(X, roundeven) BOTH(X, fma) BOTH(X, fmod) BOTH(X, fmin)    \
     BOTH(X, fmax) BOTH(X, ldexp) BOTH(X, frexp) BOTH(X, sqrt)
 
-/* For programs that use Clang's __builtin_sinf and its relatives. */
-#define MATHS_IMPORTS(X)                                                          \
-    BOTH(X, sin) BOTH(X, cos) BOTH(X, sincos) BOTH(X, tan) BOTH(X, pow)           \
-    BOTH(X, exp) BOTH(X, exp2) BOTH(X, exp10) BOTH(X, log) BOTH(X, log2) BOTH(X, log10)
-
 /* From the C compiler's own static library. AArch64 converts halves in hardware. */
 #ifdef __x86_64__
 #define HALF_IMPORTS(X) X(__extendhfsf2) X(__truncsfhf2) X(__truncdfhf2)
@@ -38,7 +33,7 @@
     X(weft_rt_profile_event)
 
 #define IMPORTS(X) \
-    LIBRARY_IMPORTS(X) MATHS_IMPORTS(X) HALF_IMPORTS(X) WIDE_INTEGER_IMPORTS(X) \
+    LIBRARY_IMPORTS(X) HALF_IMPORTS(X) WIDE_INTEGER_IMPORTS(X) \
     RUNTIME_IMPORTS(X)
 // clang-format on
 

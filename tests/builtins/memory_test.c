@@ -159,6 +159,22 @@ TEST(generic_pointers_know_their_address_space)
         EXPECT_EQ(out[i], expected[i % 4]);
 }
 
+TEST(padding_between_local_arguments_does_not_make_the_last_one_global)
+{
+    cl_ulong limit;
+    EXPECT_CL(clGetDeviceInfo(test_device(), CL_DEVICE_LOCAL_MEM_SIZE, sizeof limit, &limit, NULL));
+    cl_kernel classify = test_kernel(
+        SOURCE(kernel void classify(global int *out, local int *a, local int *b, local int *c) {
+            int *choices[] = {out, a, b, c + out[1]};
+            out[0] = to_local(choices[out[0]]) ? 1 : -1;
+        }),
+        "-cl-std=CL3.0");
+    cl_int out[] = {3, (cl_int)(limit / 4 - 3)};
+    TEST_RUN(classify, RANGE_1D(1, 1), ARG_ARRAY(out), ARG_LOCAL(4), ARG_LOCAL(4),
+             ARG_LOCAL(limit - 8));
+    EXPECT_EQ(out[0], 1);
+}
+
 TEST(kernel_clocks_advance)
 {
     cl_kernel time =

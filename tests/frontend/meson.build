@@ -7,5 +7,5 @@ test_programs += executable('test-frontend',
 
 test_programs += executable('test-server', 'server.c', dependencies: [unit_harness, abi])
 
-test_programs += executable('test-languages', 'languages.c', 'spirv.c',
+test_programs += executable('test-languages', 'languages.c', 'portability.c', 'spirv.c',
   dependencies: opencl_harness)

@@ -77,7 +77,8 @@ TEST(warning_options_take_effect)
 {
     const char *source = "void f(global float *); kernel void k(global int *a) { f(a); }"
                          "void f(global float *p) {}";
-    EXPECT_CONTAINS(success(request_for(source, "")).log, "warning: incompatible pointer types");
+    EXPECT_CONTAINS(success(request_for(source, "")).log,
+                    "warning: not portable: incompatible pointer types");
     EXPECT_STRING(success(request_for(source, "-w")).log, "");
     EXPECT_CONTAINS(failure_log(source, "-Werror"), "error: incompatible pointer types");
 }

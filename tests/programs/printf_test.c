@@ -21,6 +21,13 @@ TEST(printf_takes_every_type)
                                            "1.0,2.0,3.0 0.5,1e+100|plain\n");
 }
 
+TEST(printf_takes_long_long_as_64_bits)
+{
+    capture(STDOUT_FILENO);
+    EXPECT_EQ(result_of_source(STORES("printf(\"%llu %lld %d\", 5000000000ULL, -2LL, 3)"), ""), 0);
+    EXPECT_STRING(captured(STDOUT_FILENO), "5000000000 -2 3");
+}
+
 TEST(printf_reports_a_missing_argument)
 {
     capture(STDOUT_FILENO);
