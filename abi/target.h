@@ -12,7 +12,7 @@ struct weft_target {
     /* 0 lets the compiler choose; 1 widens nothing; else so many work-items along x at once. */
     uint32_t vector_width;
     uint32_t tile_rows; /* 0 lets the compiler choose */
-    uint32_t checks;    /* weft_check_flags */
+    uint32_t checks;    /* weft_sanitize_flags */
 };
 
 #endif

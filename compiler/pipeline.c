@@ -1,7 +1,7 @@
 /* The order of the stages that make an object file of one kernel. */
 #include "compiler/library/library.h"
 #include "compiler/printf/printf.h"
-#include "compiler/sanitize/check.h"
+#include "compiler/sanitize/stages.h"
 #include "compiler/stages.h"
 #include "compiler/variables/variables.h"
 
@@ -12,11 +12,11 @@ static const struct stage {
     const char *name;
     bool (*run)(struct weft_job *job);
 } stages[] = {
-    {"marks", weft_mark_for_checks},
+    {"marks", weft_mark_for_sanitizer},
     {"arithmetic", weft_define_arithmetic},
     {"printf", weft_lower_printf},
     {"builtins", weft_link_builtins},
-    {"checks", weft_add_checks},
+    {"checks", weft_instrument},
     {"variables", weft_place_variables},
     {"retarget", weft_retarget},
     {"watch", weft_watch_variables},

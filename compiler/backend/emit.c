@@ -1,7 +1,7 @@
 /* Writes the object file, with the two symbols of abi/launch.h.
  * Needs: code fitted to the machine. Guarantees: job->object. */
-#include "abi/check.h"
 #include "abi/launch.h"
+#include "abi/sanitize.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
@@ -58,7 +58,7 @@ static void hide_constants(LLVMModuleRef module)
 {
     for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
         if (!LLVMIsDeclaration(v) && !weft_name_starts(v, "llvm.") &&
-            !weft_name_starts(v, WEFT_CHECK_TABLE_SYMBOL))
+            !weft_name_starts(v, WEFT_SANITIZE_TABLE_SYMBOL))
             LLVMSetLinkage(v, LLVMInternalLinkage);
 }
 

@@ -2,7 +2,7 @@
  * variable or a constant. Loads and atomic operations remain, at the address that the runtime
  * gives, so that later stages still see which loops wait for other work-items. */
 #include "compiler/bridge/utilities.h"
-#include "compiler/sanitize/checker.h"
+#include "compiler/sanitize/sanitizer.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ struct fixed_part {
     int64_t offset;
 };
 
-static bool is_fixed(struct weft_checker *c, LLVMValueRef pointer, uint64_t size,
+static bool is_fixed(struct weft_sanitizer *s, LLVMValueRef pointer, uint64_t size,
                      unsigned alignment, struct fixed_part *part)
 {
     part->offset = 0;
@@ -25,26 +25,26 @@ static bool is_fixed(struct weft_checker *c, LLVMValueRef pointer, uint64_t size
         if (__builtin_add_overflow(part->offset, added.constant, &part->offset))
             return false;
     }
-    uint64_t room = weft_own_size(c, pointer), offset = part->offset;
+    uint64_t room = weft_own_size(s, pointer), offset = part->offset;
     if (offset >= room || size > room - offset || offset % alignment)
         return false;
-    part->labels = weft_label_array(c, pointer);
+    part->labels = weft_label_array(s, pointer);
     return true;
 }
 
-static LLVMValueRef label_address(const struct weft_checker *c, struct fixed_part part)
+static LLVMValueRef label_address(const struct weft_sanitizer *s, struct fixed_part part)
 {
-    return weft_advance_by(&c->b, part.labels, part.offset);
+    return weft_advance_by(&s->b, part.labels, part.offset);
 }
 
-static uint64_t accessed_bytes(const struct weft_checker *c, LLVMValueRef access)
+static uint64_t accessed_bytes(const struct weft_sanitizer *s, LLVMValueRef access)
 {
-    return LLVMStoreSizeOfType(c->b.layout, weft_accessed_type(access));
+    return LLVMStoreSizeOfType(s->b.layout, weft_accessed_type(access));
 }
 
-static bool is_fixed_access(struct weft_checker *c, LLVMValueRef access, struct fixed_part *part)
+static bool is_fixed_access(struct weft_sanitizer *s, LLVMValueRef access, struct fixed_part *part)
 {
-    if (LLVMIsAtomic(access) || !is_fixed(c, weft_address_of(access), accessed_bytes(c, access),
+    if (LLVMIsAtomic(access) || !is_fixed(s, weft_address_of(access), accessed_bytes(s, access),
                                           LLVMGetAlignment(access), part))
         return false;
     /* The variable itself may be less aligned than the type that it is used as. */
@@ -57,20 +57,20 @@ static uint8_t space_flag(LLVMValueRef address)
     return LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == WEFT_GLOBAL ? WEFT_SITE_IS_GLOBAL : 0;
 }
 
-static LLVMValueRef owner_of(struct weft_checker *c, LLVMValueRef access)
+static LLVMValueRef owner_of(struct weft_sanitizer *s, LLVMValueRef access)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     if (!weft_is_tagged(access, WEFT_GROUP_COPY_TAG))
-        return c->item;
-    if (!c->group_size) {
-        weft_build_after(b, c->item);
-        c->group_size = weft_integer(b->i64, 1);
+        return s->item;
+    if (!s->group_size) {
+        weft_build_after(b, s->item);
+        s->group_size = weft_integer(b->i64, 1);
         for (int axis = 0; axis < 3; axis++)
-            c->group_size = weft_binary(b, LLVMMul, c->group_size,
+            s->group_size = weft_binary(b, LLVMMul, s->group_size,
                                         weft_call_item_function(b, "_Z14get_local_sizej", axis));
         weft_build_before(b, access);
     }
-    return c->group_size;
+    return s->group_size;
 }
 
 static uint16_t site_alignment(uint64_t bytes)
@@ -78,18 +78,18 @@ static uint16_t site_alignment(uint64_t bytes)
     return bytes <= UINT16_MAX ? bytes : 1;
 }
 
-static LLVMValueRef access_site(struct weft_checker *c, LLVMValueRef access,
+static LLVMValueRef access_site(struct weft_sanitizer *s, LLVMValueRef access,
                                 enum weft_site_kind kind)
 {
-    const struct weft_components *components = weft_map_get(&c->components, access);
-    struct weft_check_site site = {
-        .size = accessed_bytes(c, access),
+    const struct weft_components *components = weft_map_get(&s->components, access);
+    struct weft_site site = {
+        .size = accessed_bytes(s, access),
         .alignment = site_alignment(LLVMGetAlignment(access)),
         .kind = kind,
-        .flags = weft_ordering_flags(c, access) | space_flag(weft_address_of(access)),
+        .flags = weft_ordering_flags(s, access) | space_flag(weft_address_of(access)),
         .components = components ? *components : (struct weft_components){0},
     };
-    return weft_site(c, access, site);
+    return weft_new_site(s, access, site);
 }
 
 static LLVMValueRef as_pointer(const struct weft_builder *b, LLVMValueRef address)
@@ -97,79 +97,79 @@ static LLVMValueRef as_pointer(const struct weft_builder *b, LLVMValueRef addres
     return LLVMBuildIntToPtr(b->ir, address, b->pointer, "");
 }
 
-static void check_load(struct weft_checker *c, LLVMValueRef load)
+static void instrument_load(struct weft_sanitizer *s, LLVMValueRef load)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     LLVMValueRef address = weft_address_of(load), labels;
     struct fixed_part part;
-    if (is_fixed_access(c, load, &part)) {
+    if (is_fixed_access(s, load, &part)) {
         if (!part.labels)
             return;
         weft_build_before(b, load);
-        labels = label_address(c, part);
+        labels = label_address(s, part);
     } else {
         enum weft_site_kind kind = LLVMIsAtomic(load)                   ? WEFT_SITE_ATOMIC_READ
                                    : weft_only_goes_back(load, address) ? WEFT_SITE_PART_READ
                                                                         : WEFT_SITE_READ;
-        LLVMValueRef handle = weft_handle_of(c, address), site = access_site(c, load, kind);
+        LLVMValueRef handle = weft_handle_of(s, address), site = access_site(s, load, kind);
         LLVMTypeRef pair =
             LLVMStructTypeInContext(b->context, (LLVMTypeRef[]){b->i64, b->i64}, 2, false);
         weft_build_before(b, load);
         LLVMValueRef source =
-            WEFT_CALL_RUNTIME(b, pair, load, site, owner_of(c, load), handle, address);
+            WEFT_CALL_RUNTIME(b, pair, load, site, owner_of(s, load), handle, address);
         LLVMSetOperand(load, 0, as_pointer(b, weft_part(b, source, 0)));
         if (!LLVMIsAtomic(load))
             LLVMSetAlignment(load, 1);
         labels = as_pointer(b, weft_part(b, source, 1));
     }
-    weft_map_put(&c->labels, load, weft_load(b, weft_label_type(c, LLVMTypeOf(load)), labels, 1));
+    weft_map_put(&s->labels, load, weft_load(b, weft_label_type(s, LLVMTypeOf(load)), labels, 1));
 }
 
-void weft_remember_pointer(struct weft_checker *c, LLVMValueRef user, LLVMValueRef pointer)
+void weft_remember_pointer(struct weft_sanitizer *s, LLVMValueRef user, LLVMValueRef pointer)
 {
     if (!weft_is_pointer(LLVMTypeOf(pointer)) || LLVMIsUndef(weft_root_of(pointer)))
         return;
-    LLVMValueRef handle = weft_handle_of(c, pointer);
-    weft_build_before(&c->b, user);
-    WEFT_CALL_RUNTIME(&c->b, NULL, remember, pointer, handle);
+    LLVMValueRef handle = weft_handle_of(s, pointer);
+    weft_build_before(&s->b, user);
+    WEFT_CALL_RUNTIME(&s->b, NULL, remember, pointer, handle);
 }
 
-static LLVMValueRef written_handle(struct weft_checker *c, LLVMValueRef address)
+static LLVMValueRef written_handle(struct weft_sanitizer *s, LLVMValueRef address)
 {
-    LLVMValueRef handle = weft_handle_of(c, address);
-    weft_note_written(c, handle);
+    LLVMValueRef handle = weft_handle_of(s, address);
+    weft_note_written(s, handle);
     return handle;
 }
 
-static LLVMValueRef stage(struct weft_checker *c, LLVMValueRef value, uint64_t size)
+static LLVMValueRef stage(struct weft_sanitizer *s, LLVMValueRef value, uint64_t size)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     LLVMTypeRef type = LLVMArrayType2(b->i8, 2 * size);
-    LLVMValueRef room = weft_map_get(&c->staging, type);
+    LLVMValueRef room = weft_map_get(&s->staging, type);
     if (!room)
-        weft_map_put(&c->staging, type, room = weft_new_variable(b, type));
+        weft_map_put(&s->staging, type, room = weft_new_variable(b, type));
     if (!weft_is_vector(LLVMTypeOf(value)) && weft_part_count(LLVMTypeOf(value))) /* its padding */
         LLVMBuildMemSet(b->ir, room, weft_integer(b->i8, 0), weft_integer(b->i64, 2 * size), 1);
     weft_store(b, value, room, 1);
-    weft_store(b, weft_labels_of(c, value), weft_advance_by(b, room, (int64_t)size), 1);
+    weft_store(b, weft_labels_of(s, value), weft_advance_by(b, room, (int64_t)size), 1);
     return room;
 }
 
-static void check_store(struct weft_checker *c, LLVMValueRef store)
+static void instrument_store(struct weft_sanitizer *s, LLVMValueRef store)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     LLVMValueRef value = LLVMGetOperand(store, 0), address = weft_address_of(store);
-    weft_remember_pointer(c, store, value);
+    weft_remember_pointer(s, store, value);
     struct fixed_part part;
-    if (is_fixed_access(c, store, &part) && part.labels) {
+    if (is_fixed_access(s, store, &part) && part.labels) {
         weft_build_before(b, store);
-        weft_store(b, weft_labels_of(c, value), label_address(c, part), 1);
+        weft_store(b, weft_labels_of(s, value), label_address(s, part), 1);
         return;
     }
-    LLVMValueRef handle = written_handle(c, address), site = access_site(c, store, WEFT_SITE_WRITE);
+    LLVMValueRef handle = written_handle(s, address), site = access_site(s, store, WEFT_SITE_WRITE);
     weft_build_before(b, store);
-    LLVMValueRef staged = stage(c, value, accessed_bytes(c, store));
-    WEFT_CALL_RUNTIME(b, NULL, store, site, owner_of(c, store), handle, address, staged);
+    LLVMValueRef staged = stage(s, value, accessed_bytes(s, store));
+    WEFT_CALL_RUNTIME(b, NULL, store, site, owner_of(s, store), handle, address, staged);
     LLVMInstructionEraseFromParent(store);
 }
 
@@ -182,90 +182,90 @@ static enum weft_site_kind atomic_kind(LLVMValueRef access)
                : WEFT_SITE_ATOMIC_UPDATE;
 }
 
-static void check_atomic(struct weft_checker *c, LLVMValueRef access)
+static void instrument_atomic(struct weft_sanitizer *s, LLVMValueRef access)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     unsigned address_index = LLVMIsAStoreInst(access) ? 1 : 0;
     enum weft_site_kind kind = atomic_kind(access);
     for (unsigned i = 0; i < weft_operand_count(access); i++)
         if (i != address_index && kind != WEFT_SITE_ATOMIC_WRITE)
-            weft_check_use(c, access, LLVMGetOperand(access, i), kind);
-    LLVMValueRef address = weft_address_of(access), handle = written_handle(c, address);
-    LLVMValueRef site = access_site(c, access, kind);
+            weft_instrument_use(s, access, LLVMGetOperand(access, i), kind);
+    LLVMValueRef address = weft_address_of(access), handle = written_handle(s, address);
+    LLVMValueRef site = access_site(s, access, kind);
     weft_build_before(b, access);
-    LLVMValueRef allowed = WEFT_CALL_RUNTIME(b, b->i64, atomic, site, c->item, handle, address);
+    LLVMValueRef allowed = WEFT_CALL_RUNTIME(b, b->i64, atomic, site, s->item, handle, address);
     LLVMSetOperand(access, address_index, as_pointer(b, allowed));
 }
 
-static LLVMValueRef block_site(struct weft_checker *c, LLVMValueRef call, unsigned operand)
+static LLVMValueRef block_site(struct weft_sanitizer *s, LLVMValueRef call, unsigned operand)
 {
     LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(
         call, operand + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
-    struct weft_check_site site = {
+    struct weft_site site = {
         .alignment = site_alignment(aligned ? LLVMGetEnumAttributeValue(aligned) : 1),
         .kind = operand ? WEFT_SITE_READ : WEFT_SITE_WRITE,
         .flags = space_flag(LLVMGetOperand(call, operand)),
     };
-    return weft_site(c, call, site);
+    return weft_new_site(s, call, site);
 }
 
-static bool is_fixed_block(struct weft_checker *c, LLVMValueRef call, unsigned operand,
+static bool is_fixed_block(struct weft_sanitizer *s, LLVMValueRef call, unsigned operand,
                            struct fixed_part *part)
 {
     int64_t size;
     return weft_constant_integer(LLVMGetOperand(call, 2), &size) &&
-           is_fixed(c, LLVMGetOperand(call, operand), size, 1, part);
+           is_fixed(s, LLVMGetOperand(call, operand), size, 1, part);
 }
 
 /* memcpy, memmove or memset. */
-static void check_block(struct weft_checker *c, LLVMValueRef call)
+static void instrument_block(struct weft_sanitizer *s, LLVMValueRef call)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     LLVMValueRef to = LLVMGetOperand(call, 0), from = LLVMGetOperand(call, 1);
     LLVMValueRef size = LLVMGetOperand(call, 2);
     bool copies = weft_is_pointer(LLVMTypeOf(from));
-    weft_check_use(c, call, to, WEFT_SITE_ADDRESS);
+    weft_instrument_use(s, call, to, WEFT_SITE_ADDRESS);
     if (copies)
-        weft_check_use(c, call, from, WEFT_SITE_ADDRESS);
+        weft_instrument_use(s, call, from, WEFT_SITE_ADDRESS);
     struct fixed_part target, source = {0};
-    if (is_fixed_block(c, call, 0, &target) && target.labels &&
-        (!copies || is_fixed_block(c, call, 1, &source))) {
+    if (is_fixed_block(s, call, 0, &target) && target.labels &&
+        (!copies || is_fixed_block(s, call, 1, &source))) {
         weft_build_before(b, call);
-        LLVMValueRef labels = label_address(c, target);
+        LLVMValueRef labels = label_address(s, target);
         if (source.labels)
-            LLVMBuildMemMove(b->ir, labels, 1, label_address(c, source), 1, size);
+            LLVMBuildMemMove(b->ir, labels, 1, label_address(s, source), 1, size);
         else
             LLVMBuildMemSet(b->ir, labels, weft_integer(b->i8, 0), size, 1);
         return;
     }
-    LLVMValueRef handle = written_handle(c, to);
-    LLVMValueRef from_handle = copies ? weft_handle_of(c, from) : NULL;
-    LLVMValueRef site = block_site(c, call, 0);
+    LLVMValueRef handle = written_handle(s, to);
+    LLVMValueRef from_handle = copies ? weft_handle_of(s, from) : NULL;
+    LLVMValueRef site = block_site(s, call, 0);
     weft_build_before(b, call);
     if (copies) {
-        block_site(c, call, 1);
-        WEFT_CALL_RUNTIME(b, NULL, copy, site, owner_of(c, call), handle, to, from_handle, from,
+        block_site(s, call, 1);
+        WEFT_CALL_RUNTIME(b, NULL, copy, site, owner_of(s, call), handle, to, from_handle, from,
                           size);
     } else {
-        WEFT_CALL_RUNTIME(b, NULL, fill, site, c->item, handle, to, from, size);
+        WEFT_CALL_RUNTIME(b, NULL, fill, site, s->item, handle, to, from, size);
     }
     LLVMInstructionEraseFromParent(call);
 }
 
-bool weft_check_access(struct weft_checker *c, LLVMValueRef instruction)
+bool weft_instrument_access(struct weft_sanitizer *s, LLVMValueRef instruction)
 {
     if (LLVMIsAMemIntrinsic(instruction)) {
-        check_block(c, instruction);
+        instrument_block(s, instruction);
         return true;
     }
     if (!weft_address_of(instruction))
         return false;
-    weft_check_use(c, instruction, weft_address_of(instruction), WEFT_SITE_ADDRESS);
+    weft_instrument_use(s, instruction, weft_address_of(instruction), WEFT_SITE_ADDRESS);
     if (LLVMIsALoadInst(instruction))
-        check_load(c, instruction);
+        instrument_load(s, instruction);
     else if (LLVMIsAtomic(instruction))
-        check_atomic(c, instruction);
+        instrument_atomic(s, instruction);
     else
-        check_store(c, instruction);
+        instrument_store(s, instruction);
     return true;
 }

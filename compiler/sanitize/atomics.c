@@ -1,5 +1,5 @@
 /* Works out what a kernel's atomic operations order, and which plain reads belong with them. */
-#include "compiler/sanitize/checker.h"
+#include "compiler/sanitize/sanitizer.h"
 
 enum { MOST_STEPS = 8 };
 
@@ -57,8 +57,8 @@ static void add_exchange(struct exchanges *exchanges, LLVMValueRef exchange,
 
 /* OpenCL C 1.x has no atomic read, so its compare-and-swap loops start with a plain one, and its
  * flags are polled with a volatile one. */
-static bool is_guess(const struct exchanges *exchanges, LLVMValueRef load,
-                     const struct weft_block *block)
+static bool is_poll(const struct exchanges *exchanges, LLVMValueRef load,
+                    const struct weft_block *block)
 {
     LLVMValueRef root = weft_root_of(weft_address_of(load));
     return (exchanges->has_unnamed_root || !is_named(root) ||
@@ -66,14 +66,14 @@ static bool is_guess(const struct exchanges *exchanges, LLVMValueRef load,
            (LLVMGetVolatile(load) || weft_map_get(&exchanges->blocks_before, block));
 }
 
-void weft_survey_atomics(struct weft_checker *c, const struct weft_flow *flow,
+void weft_survey_atomics(struct weft_sanitizer *s, const struct weft_flow *flow,
                          const struct weft_list *all)
 {
     struct exchanges exchanges = {0};
     bool has_exchange = false;
     for (size_t i = 0; i < all->count; i++) {
         LLVMValueRef instruction = all->items[i];
-        c->has_fence |= is_fence(instruction);
+        s->has_fence |= is_fence(instruction);
         if (is_exchange(instruction)) {
             has_exchange = true;
             add_exchange(&exchanges, instruction, weft_block_of(flow, instruction));
@@ -81,16 +81,16 @@ void weft_survey_atomics(struct weft_checker *c, const struct weft_flow *flow,
     }
     for (size_t i = 0; has_exchange && i < all->count; i++)
         if (LLVMIsALoadInst(all->items[i]) &&
-            is_guess(&exchanges, all->items[i], weft_block_of(flow, all->items[i])))
-            weft_map_mark(&c->guesses, all->items[i]);
+            is_poll(&exchanges, all->items[i], weft_block_of(flow, all->items[i])))
+            weft_map_mark(&s->polls, all->items[i]);
 }
 
-uint8_t weft_ordering_flags(const struct weft_checker *c, LLVMValueRef access)
+uint8_t weft_ordering_flags(const struct weft_sanitizer *s, LLVMValueRef access)
 {
     if (!LLVMIsAtomic(access))
-        return weft_map_get(&c->guesses, access) ? WEFT_SITE_GUESSES : 0;
+        return weft_map_get(&s->polls, access) ? WEFT_SITE_POLLS : 0;
     /* OpenCL C 1.x has no orders, so its locks are made of exchanges, with or without fences. */
-    if (!c->has_fence && !is_exchange(access) &&
+    if (!s->has_fence && !is_exchange(access) &&
         LLVMGetOrdering(access) == LLVMAtomicOrderingMonotonic)
         return 0;
     if (LLVMIsALoadInst(access))

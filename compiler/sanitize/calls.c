@@ -1,6 +1,6 @@
 /* Calls from a checked kernel to the runtime. */
 #include "compiler/bridge/utilities.h"
-#include "compiler/sanitize/checker.h"
+#include "compiler/sanitize/sanitizer.h"
 
 #include <string.h>
 
@@ -42,33 +42,33 @@ bool weft_calls_named(LLVMValueRef instruction, const char *part)
     return weft_callee(instruction) && strstr(weft_name(weft_callee(instruction)), part);
 }
 
-LLVMValueRef weft_site(struct weft_checker *c, LLVMValueRef instruction,
-                       struct weft_check_site site)
+LLVMValueRef weft_new_site(struct weft_sanitizer *s, LLVMValueRef instruction,
+                           struct weft_site site)
 {
-    site.place = weft_place_of(c->table, instruction);
-    return weft_integer(c->b.i64, weft_add_site(c->table, site));
+    site.place = weft_place_of(s->table, instruction);
+    return weft_integer(s->b.i64, weft_add_site(s->table, site));
 }
 
-void weft_guard(struct weft_checker *c, LLVMValueRef condition, LLVMValueRef call)
+void weft_guard(struct weft_sanitizer *s, LLVMValueRef condition, LLVMValueRef call)
 {
     struct guard *guard = WEFT_NEW(struct guard, 1);
     *guard = (struct guard){condition, call};
-    weft_list_add(&c->guards, guard);
+    weft_list_add(&s->guards, guard);
 }
 
 /* Last first, so that no instruction moves to a new block more than twice. */
-void weft_place_guards(struct weft_checker *c)
+void weft_place_guards(struct weft_sanitizer *s)
 {
-    for (size_t i = c->guards.count; i-- > 0;) {
-        const struct guard *guard = c->guards.items[i];
+    for (size_t i = s->guards.count; i-- > 0;) {
+        const struct guard *guard = s->guards.items[i];
         LLVMBasicBlockRef before = LLVMGetInstructionParent(guard->call);
         LLVMBasicBlockRef after = weft_llvm_split_block(LLVMGetNextInstruction(guard->call));
         LLVMBasicBlockRef guarded = weft_llvm_split_block(guard->call);
         LLVMValueRef jump = LLVMGetBasicBlockTerminator(before);
-        weft_build_before(&c->b, jump);
-        LLVMValueRef holds = LLVMBuildFreeze(c->b.ir, guard->condition, "");
-        LLVMValueRef is_fine = LLVMBuildNot(c->b.ir, holds, "");
-        weft_expect_taken(&c->b, LLVMBuildCondBr(c->b.ir, is_fine, after, guarded));
+        weft_build_before(&s->b, jump);
+        LLVMValueRef holds = LLVMBuildFreeze(s->b.ir, guard->condition, "");
+        LLVMValueRef is_fine = LLVMBuildNot(s->b.ir, holds, "");
+        weft_expect_taken(&s->b, LLVMBuildCondBr(s->b.ir, is_fine, after, guarded));
         LLVMInstructionEraseFromParent(jump);
     }
 }

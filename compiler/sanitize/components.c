@@ -1,6 +1,6 @@
 /* Clang reads `p->x` by loading all of `*p`, and sets it by loading all, changing a part, and
  * storing all. This finds the components that the program meant. */
-#include "compiler/sanitize/checker.h"
+#include "compiler/sanitize/sanitizer.h"
 
 enum { MOST_COMPONENTS = 16 };
 #define ALL UINT32_MAX
@@ -70,7 +70,7 @@ static uint32_t meant_by(LLVMValueRef access)
     return taken;
 }
 
-void weft_survey_components(struct weft_checker *c, const struct weft_list *all)
+void weft_survey_components(struct weft_sanitizer *s, const struct weft_list *all)
 {
     for (size_t i = 0; i < all->count; i++) {
         LLVMValueRef access = all->items[i];
@@ -78,11 +78,11 @@ void weft_survey_components(struct weft_checker *c, const struct weft_list *all)
         if (!type || !weft_is_vector(type) || weft_part_count(type) > MOST_COMPONENTS)
             continue;
         uint32_t whole = (1U << weft_part_count(type)) - 1, meant = meant_by(access) & whole;
-        uint64_t bits = LLVMSizeOfTypeInBits(c->b.layout, weft_element_type(type));
+        uint64_t bits = LLVMSizeOfTypeInBits(s->b.layout, weft_element_type(type));
         if (!meant || meant == whole || bits % 8)
             continue;
         struct weft_components *components = WEFT_NEW(struct weft_components, 1);
         *components = (struct weft_components){.mask = meant, .bytes = bits / 8};
-        weft_map_put(&c->components, access, components);
+        weft_map_put(&s->components, access, components);
     }
 }

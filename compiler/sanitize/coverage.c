@@ -1,18 +1,18 @@
 /* Counts how often each block of the program's own code runs, and lists the lines in each. */
 #include "compiler/bridge/module.h"
 #include "compiler/frontend/load.h"
-#include "compiler/sanitize/checker.h"
+#include "compiler/sanitize/sanitizer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const char kernel_body_prefix[] = "__clang_ocl_kern_imp_";
 
-static void add_line(struct weft_table *table, struct weft_check_place place, uint32_t function)
+static void add_line(struct weft_table *table, struct weft_place place, uint32_t function)
 {
-    struct weft_check_line *line = WEFT_NEW(struct weft_check_line, 1);
+    struct weft_covered_line *line = WEFT_NEW(struct weft_covered_line, 1);
     place.column = 0;
-    *line = (struct weft_check_line){place, table->head.counter_count, function};
+    *line = (struct weft_covered_line){place, table->head.counter_count, function};
     weft_list_add(&table->lines, line);
 }
 
@@ -43,12 +43,12 @@ static void count_block(struct weft_table *table, const struct weft_builder *b,
 {
     size_t lines_before = table->lines.count;
     LLVMValueRef function = LLVMGetBasicBlockParent(block);
-    struct weft_check_place last = {0};
+    struct weft_place last = {0};
     if (block == LLVMGetEntryBasicBlock(function) &&
         (last = weft_place_of_function(table, function)).line)
         add_line(table, last, function_name(table, function));
     WEFT_EACH_INSTRUCTION (instruction, block) {
-        struct weft_check_place place = weft_place_of(table, instruction);
+        struct weft_place place = weft_place_of(table, instruction);
         if (!place.line || !stands_for_code(instruction) ||
             (place.line == last.line && place.file == last.file))
             continue;

@@ -1,7 +1,7 @@
 /* Puts all that touches the kernel's memory in the kernel itself, so that one function shows where
  * each pointer and each value comes from. Nothing is optimised, which could hide a fault. */
 #include "compiler/frontend/load.h"
-#include "compiler/sanitize/checker.h"
+#include "compiler/sanitize/sanitizer.h"
 #include "compiler/target/machine.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Barriers, and the functions that all work-items of a group or sub-group call together. */
-#include "compiler/sanitize/checker.h"
+#include "compiler/sanitize/sanitizer.h"
 
 static bool calls_any(LLVMValueRef call, const char *const *parts)
 {
@@ -9,30 +9,30 @@ static bool calls_any(LLVMValueRef call, const char *const *parts)
 }
 #define CALLS_ANY(call, ...) calls_any(call, (const char *const[]){__VA_ARGS__, NULL})
 
-static void watch_meeting(struct weft_checker *c, LLVMValueRef call, enum weft_site_kind kind,
-                          LLVMValueRef fences)
+static void instrument_collective(struct weft_sanitizer *s, LLVMValueRef call,
+                                  enum weft_site_kind kind, LLVMValueRef fences)
 {
-    const struct weft_builder *b = &c->b;
-    LLVMValueRef site = weft_site(c, call, (struct weft_check_site){.kind = kind});
+    const struct weft_builder *b = &s->b;
+    LLVMValueRef site = weft_new_site(s, call, (struct weft_site){.kind = kind});
     weft_build_before(b, call);
-    WEFT_CALL_RUNTIME(b, NULL, arrive, site, c->item, fences ? fences : weft_integer(b->i32, 0));
+    WEFT_CALL_RUNTIME(b, NULL, arrive, site, s->item, fences ? fences : weft_integer(b->i32, 0));
     weft_build_after(b, call);
-    WEFT_CALL_RUNTIME(b, NULL, depart, site, c->item);
+    WEFT_CALL_RUNTIME(b, NULL, depart, site, s->item);
 }
 
-void weft_check_meeting(struct weft_checker *c, LLVMValueRef call)
+void weft_instrument_collective(struct weft_sanitizer *s, LLVMValueRef call)
 {
     if (!weft_calls(call, "_Z"))
         return;
     if (weft_calls(call, "_Z7barrier") || weft_calls(call, "_Z18work_group_barrier"))
-        watch_meeting(c, call, WEFT_SITE_BARRIER, LLVMGetOperand(call, 0));
+        instrument_collective(s, call, WEFT_SITE_BARRIER, LLVMGetOperand(call, 0));
     else if (weft_calls(call, "_Z17sub_group_barrier"))
-        watch_meeting(c, call, WEFT_SITE_SUB_GROUP_BARRIER, LLVMGetOperand(call, 0));
+        instrument_collective(s, call, WEFT_SITE_SUB_GROUP_BARRIER, LLVMGetOperand(call, 0));
     else if (weft_calls_named(call, "work_group_"))
-        watch_meeting(c, call, WEFT_SITE_GROUP_FUNCTION, NULL);
+        instrument_collective(s, call, WEFT_SITE_GROUP_FUNCTION, NULL);
     else if (CALLS_ANY(call, "sub_group_reduce_", "sub_group_scan_", "_Z13sub_group_a",
                        "_Z19sub_group_broadcast"))
-        watch_meeting(c, call, WEFT_SITE_SUB_GROUP_FUNCTION, NULL);
+        instrument_collective(s, call, WEFT_SITE_SUB_GROUP_FUNCTION, NULL);
 }
 
 bool weft_takes_from_others(LLVMValueRef call)
@@ -60,9 +60,9 @@ static LLVMValueRef number(LLVMTypeRef type, int value)
 
 /* The same function, given 0 or 1 in place of each work-item's value, says whom an unset one
  * reaches. The first item of an exclusive scan gets the identity, which must not count. */
-LLVMValueRef weft_unset_reaches(struct weft_checker *c, LLVMValueRef call, LLVMValueRef is_unset)
+LLVMValueRef weft_unset_reaches(struct weft_sanitizer *s, LLVMValueRef call, LLVMValueRef is_unset)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     LLVMTypeRef type = LLVMTypeOf(call);
     bool zero_wins = CALLS_ANY(call, "_min", "_mul", "_and", "group_alli");
     bool is_maximum = weft_calls_named(call, "_max");
@@ -70,7 +70,7 @@ LLVMValueRef weft_unset_reaches(struct weft_checker *c, LLVMValueRef call, LLVMV
     LLVMValueRef twin = LLVMInstructionClone(call);
     LLVMInsertIntoBuilder(b->ir, twin);
     LLVMSetOperand(twin, 0, flag);
-    weft_check_meeting(c, twin);
+    weft_instrument_collective(s, twin);
     weft_build_before(b, call);
     LLVMValueRef mark = number(type, is_maximum);
     LLVMValueRef is_equal = weft_is_integer(type)

@@ -1,7 +1,7 @@
 /* Carries a label for each byte of each value that may be unset, much as MemorySanitizer carries
  * bits (Stepanov and Serebryany, CGO 2015). Moving bytes moves their labels. Arithmetic labels its
  * whole result as computed, and keeps one operand's origin. */
-#include "compiler/sanitize/checker.h"
+#include "compiler/sanitize/sanitizer.h"
 
 #include <string.h>
 
@@ -14,17 +14,18 @@ static bool passes_labels_on(LLVMValueRef user)
            (!weft_takes_from_others(user) || weft_can_exchange_labels(user));
 }
 
-void weft_find_suspects(struct weft_checker *c)
+void weft_find_maybe_unset(struct weft_sanitizer *s)
 {
     struct weft_list work = {0};
-    WEFT_EACH_BLOCK (block, c->kernel)
+    WEFT_EACH_BLOCK (block, s->kernel)
         WEFT_EACH_INSTRUCTION (instruction, block)
             if ((LLVMIsALoadInst(instruction) || weft_is_tagged(instruction, WEFT_UNSET_TAG)) &&
-                LLVMGetFirstUse(instruction) && weft_map_mark(&c->suspects, instruction))
+                LLVMGetFirstUse(instruction) && weft_map_mark(&s->maybe_unset, instruction))
                 weft_list_add(&work, instruction);
     for (size_t i = 0; i < work.count; i++)
         WEFT_EACH_USE (use, work.items[i])
-            if (passes_labels_on(LLVMGetUser(use)) && weft_map_mark(&c->suspects, LLVMGetUser(use)))
+            if (passes_labels_on(LLVMGetUser(use)) &&
+                weft_map_mark(&s->maybe_unset, LLVMGetUser(use)))
                 weft_list_add(&work, LLVMGetUser(use));
 }
 
@@ -39,25 +40,25 @@ static unsigned lanes_of(LLVMTypeRef type)
     return weft_is_vector(type) ? LLVMGetVectorSize(type) : 0;
 }
 
-LLVMTypeRef weft_label_type(const struct weft_checker *c, LLVMTypeRef type)
+LLVMTypeRef weft_label_type(const struct weft_sanitizer *s, LLVMTypeRef type)
 {
     if (weft_is_vector(type))
-        return LLVMVectorType(weft_label_type(c, LLVMGetElementType(type)), lanes_of(type));
+        return LLVMVectorType(weft_label_type(s, LLVMGetElementType(type)), lanes_of(type));
     if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
-        return LLVMArrayType2(weft_label_type(c, LLVMGetElementType(type)), weft_part_count(type));
+        return LLVMArrayType2(weft_label_type(s, LLVMGetElementType(type)), weft_part_count(type));
     if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
-        return weft_integer_type(&c->b, 8 * LLVMStoreSizeOfType(c->b.layout, type));
+        return weft_integer_type(&s->b, 8 * LLVMStoreSizeOfType(s->b.layout, type));
     unsigned count = weft_part_count(type);
     LLVMTypeRef *parts = WEFT_NEW(LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
-        parts[i] = weft_label_type(c, weft_part_type(type, i));
-    return LLVMStructTypeInContext(c->b.context, parts, count, LLVMIsPackedStruct(type));
+        parts[i] = weft_label_type(s, weft_part_type(type, i));
+    return LLVMStructTypeInContext(s->b.context, parts, count, LLVMIsPackedStruct(type));
 }
 
-LLVMValueRef weft_labels_of(const struct weft_checker *c, LLVMValueRef value)
+LLVMValueRef weft_labels_of(const struct weft_sanitizer *s, LLVMValueRef value)
 {
-    LLVMValueRef labels = weft_map_get(&c->labels, value);
-    return labels ? labels : LLVMConstNull(weft_label_type(c, LLVMTypeOf(value)));
+    LLVMValueRef labels = weft_map_get(&s->labels, value);
+    return labels ? labels : LLVMConstNull(weft_label_type(s, LLVMTypeOf(value)));
 }
 
 static LLVMValueRef splat(const struct weft_builder *b, LLVMValueRef element, LLVMTypeRef type)
@@ -124,13 +125,13 @@ static LLVMValueRef spread_to_all(const struct weft_builder *b, LLVMValueRef lab
 }
 
 /* Lane by lane for the operands that have the result's lanes; the others reach every lane. */
-static LLVMValueRef computed(const struct weft_checker *c, LLVMValueRef instruction)
+static LLVMValueRef computed(const struct weft_sanitizer *s, LLVMValueRef instruction)
 {
-    const struct weft_builder *b = &c->b;
-    LLVMTypeRef type = weft_label_type(c, LLVMTypeOf(instruction));
+    const struct weft_builder *b = &s->b;
+    LLVMTypeRef type = weft_label_type(s, LLVMTypeOf(instruction));
     LLVMValueRef by_lane = LLVMConstNull(type), rest = LLVMConstNull(b->i8);
     for (unsigned i = 0; i < weft_operand_count(instruction); i++) {
-        LLVMValueRef labels = weft_map_get(&c->labels, LLVMGetOperand(instruction, i));
+        LLVMValueRef labels = weft_map_get(&s->labels, LLVMGetOperand(instruction, i));
         if (!labels)
             continue;
         LLVMTypeRef given = LLVMTypeOf(labels);
@@ -168,11 +169,11 @@ static LLVMValueRef merge_bytes(const struct weft_builder *b, LLVMValueRef first
 }
 
 /* 0xff in each byte where `operand` alone settles an `and` or an `or`. */
-static LLVMValueRef settling_bytes(const struct weft_checker *c, LLVMOpcode opcode,
+static LLVMValueRef settling_bytes(const struct weft_sanitizer *s, LLVMOpcode opcode,
                                    LLVMValueRef operand)
 {
-    const struct weft_builder *b = &c->b;
-    LLVMValueRef labels = weft_labels_of(c, operand);
+    const struct weft_builder *b = &s->b;
+    LLVMValueRef labels = weft_labels_of(s, operand);
     LLVMValueRef low = every_byte(b, LLVMTypeOf(labels), 0x7f);
     LLVMValueRef open = weft_resize(b, operand, LLVMTypeOf(labels), true);
     if (opcode == LLVMOr)
@@ -184,70 +185,70 @@ static LLVMValueRef settling_bytes(const struct weft_checker *c, LLVMOpcode opco
     return LLVMBuildNot(b->ir, labelled_bytes(b, weft_binary_constant(b, LLVMLShr, open, 1)), "");
 }
 
-static LLVMValueRef bitwise(const struct weft_checker *c, LLVMValueRef instruction)
+static LLVMValueRef bitwise(const struct weft_sanitizer *s, LLVMValueRef instruction)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     LLVMOpcode opcode = weft_opcode(instruction);
     LLVMValueRef operands[] = {LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)};
     LLVMValueRef labels =
-        merge_bytes(b, weft_labels_of(c, operands[0]), weft_labels_of(c, operands[1]));
+        merge_bytes(b, weft_labels_of(s, operands[0]), weft_labels_of(s, operands[1]));
     for (int i = 0; i < 2 && opcode != LLVMXor; i++)
-        if (weft_map_get(&c->labels, operands[1 - i]))
-            labels = without(b, labels, settling_bytes(c, opcode, operands[i]));
+        if (weft_map_get(&s->labels, operands[1 - i]))
+            labels = without(b, labels, settling_bytes(s, opcode, operands[i]));
     return labels;
 }
 
 /* A set integer 0 settles a product, as when a condition is used as a factor. */
-static LLVMValueRef multiplied(const struct weft_checker *c, LLVMValueRef instruction)
+static LLVMValueRef multiplied(const struct weft_sanitizer *s, LLVMValueRef instruction)
 {
-    const struct weft_builder *b = &c->b;
-    LLVMValueRef labels = computed(c, instruction), none = LLVMConstNull(LLVMTypeOf(labels));
+    const struct weft_builder *b = &s->b;
+    LLVMValueRef labels = computed(s, instruction), none = LLVMConstNull(LLVMTypeOf(labels));
     for (int i = 0; i < 2 && LLVMTypeOf(labels) == LLVMTypeOf(instruction); i++) {
         LLVMValueRef factor = LLVMGetOperand(instruction, i);
-        if (weft_map_get(&c->labels, LLVMGetOperand(instruction, 1 - i)))
+        if (weft_map_get(&s->labels, LLVMGetOperand(instruction, 1 - i)))
             labels = weft_select(
-                b, is_unset(b, weft_binary(b, LLVMOr, factor, weft_labels_of(c, factor))), labels,
+                b, is_unset(b, weft_binary(b, LLVMOr, factor, weft_labels_of(s, factor))), labels,
                 none);
     }
     return labels;
 }
 
-static LLVMValueRef exchanged(struct weft_checker *c, LLVMValueRef call, LLVMValueRef own)
+static LLVMValueRef exchanged(struct weft_sanitizer *s, LLVMValueRef call, LLVMValueRef own)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     LLVMTypeRef type = LLVMTypeOf(own);
     if (LLVMIsNull(own))
         return own;
     uint8_t label = WEFT_LABEL_UNSET | (weft_takes_from_others(call) ? 0 : WEFT_LABEL_COMPUTED);
-    LLVMValueRef is_reached = weft_unset_reaches(c, call, is_unset(b, own));
+    LLVMValueRef is_reached = weft_unset_reaches(s, call, is_unset(b, own));
     return weft_select(b, is_reached, weft_binary(b, LLVMOr, own, every_byte(b, type, label)),
                        LLVMConstNull(type));
 }
 
-static LLVMValueRef shifted(const struct weft_checker *c, LLVMValueRef instruction)
+static LLVMValueRef shifted(const struct weft_sanitizer *s, LLVMValueRef instruction)
 {
-    const struct weft_builder *b = &c->b;
-    LLVMValueRef labels = weft_labels_of(c, LLVMGetOperand(instruction, 0));
+    const struct weft_builder *b = &s->b;
+    LLVMValueRef labels = weft_labels_of(s, LLVMGetOperand(instruction, 0));
     LLVMValueRef amount = LLVMGetOperand(instruction, 1);
     LLVMTypeRef type = LLVMTypeOf(labels);
     unsigned bits = LLVMGetIntTypeWidth(weft_element_type(type));
     if (type != LLVMTypeOf(instruction) || bits == 8 || bits & (bits - 1))
-        return computed(c, instruction);
+        return computed(s, instruction);
     LLVMOpcode opcode = weft_opcode(instruction) == LLVMShl ? LLVMShl : LLVMLShr;
     LLVMValueRef near =
         weft_binary(b, opcode, labels, weft_binary_constant(b, LLVMAnd, amount, bits - 8));
     LLVMValueRef far = weft_select(b, is_unset(b, weft_binary_constant(b, LLVMAnd, amount, 7)),
                                    weft_binary_constant(b, opcode, near, 8), LLVMConstNull(type));
-    return either(b, merge_bytes(b, near, far), spread(b, weft_labels_of(c, amount), type));
+    return either(b, merge_bytes(b, near, far), spread(b, weft_labels_of(s, amount), type));
 }
 
-static LLVMValueRef shuffled(const struct weft_checker *c, LLVMValueRef shuffle)
+static LLVMValueRef shuffled(const struct weft_sanitizer *s, LLVMValueRef shuffle)
 {
-    const struct weft_builder *b = &c->b;
-    LLVMValueRef sources[] = {weft_labels_of(c, LLVMGetOperand(shuffle, 0)),
-                              weft_labels_of(c, LLVMGetOperand(shuffle, 1))};
+    const struct weft_builder *b = &s->b;
+    LLVMValueRef sources[] = {weft_labels_of(s, LLVMGetOperand(shuffle, 0)),
+                              weft_labels_of(s, LLVMGetOperand(shuffle, 1))};
     int lanes = (int)lanes_of(LLVMTypeOf(sources[0]));
-    LLVMValueRef labels = LLVMConstNull(weft_label_type(c, LLVMTypeOf(shuffle)));
+    LLVMValueRef labels = LLVMConstNull(weft_label_type(s, LLVMTypeOf(shuffle)));
     for (unsigned i = 0; i < LLVMGetNumMaskElements(shuffle); i++) {
         int from = LLVMGetMaskValue(shuffle, i);
         if (from != LLVMGetUndefMaskElem())
@@ -266,10 +267,11 @@ static LLVMValueRef inserted(const struct weft_builder *b, LLVMValueRef whole, L
 }
 
 /* What was picked by an unset index or condition is unset too. */
-static LLVMValueRef picked(const struct weft_checker *c, LLVMValueRef labels, LLVMValueRef chooser)
+static LLVMValueRef picked(const struct weft_sanitizer *s, LLVMValueRef labels,
+                           LLVMValueRef chooser)
 {
-    const struct weft_builder *b = &c->b;
-    LLVMValueRef doubt = weft_labels_of(c, chooser);
+    const struct weft_builder *b = &s->b;
+    LLVMValueRef doubt = weft_labels_of(s, chooser);
     LLVMTypeRef type = LLVMTypeOf(labels);
     if (is_aggregate(type))
         return labels;
@@ -278,26 +280,26 @@ static LLVMValueRef picked(const struct weft_checker *c, LLVMValueRef labels, LL
                                                     : spread_to_all(b, doubt, type));
 }
 
-static LLVMValueRef label_cast(const struct weft_checker *c, LLVMValueRef cast, LLVMTypeRef type)
+static LLVMValueRef label_cast(const struct weft_sanitizer *s, LLVMValueRef cast, LLVMTypeRef type)
 {
-    const struct weft_builder *b = &c->b;
-    LLVMValueRef labels = weft_labels_of(c, LLVMGetOperand(cast, 0));
+    const struct weft_builder *b = &s->b;
+    LLVMValueRef labels = weft_labels_of(s, LLVMGetOperand(cast, 0));
     if (weft_opcode(cast) != LLVMBitCast)
         return weft_resize(b, labels, type, false);
     if (LLVMSizeOfTypeInBits(b->layout, type) !=
         LLVMSizeOfTypeInBits(b->layout, LLVMTypeOf(labels)))
-        return computed(c, cast);
+        return computed(s, cast);
     return LLVMBuildBitCast(b->ir, labels, type, "");
 }
 
-static LLVMValueRef labels_for(struct weft_checker *c, LLVMValueRef instruction)
+static LLVMValueRef labels_for(struct weft_sanitizer *s, LLVMValueRef instruction)
 {
-    const struct weft_builder *b = &c->b;
-    LLVMTypeRef type = weft_label_type(c, LLVMTypeOf(instruction));
+    const struct weft_builder *b = &s->b;
+    LLVMTypeRef type = weft_label_type(s, LLVMTypeOf(instruction));
     LLVMValueRef operands[3] = {0}, labels[3] = {0};
     for (unsigned i = 0; i < 3 && i < weft_operand_count(instruction); i++)
         if (LLVMTypeIsSized(LLVMTypeOf(operands[i] = LLVMGetOperand(instruction, i))))
-            labels[i] = weft_labels_of(c, operands[i]);
+            labels[i] = weft_labels_of(s, operands[i]);
     switch (weft_opcode(instruction)) {
     case LLVMPHI: return LLVMBuildPhi(b->ir, type, "");
     case LLVMFreeze:
@@ -305,29 +307,29 @@ static LLVMValueRef labels_for(struct weft_checker *c, LLVMValueRef instruction)
             return labels[0];
         /* So that a faulty kernel does the same on every run. */
         LLVMSetOperand(instruction, 0, LLVMConstNull(LLVMTypeOf(instruction)));
-        return every_byte(b, type, weft_declaration_label(c->table, instruction));
+        return every_byte(b, type, weft_declaration_label(s->table, instruction));
     case LLVMTrunc:
     case LLVMZExt:
     case LLVMSExt:
     case LLVMPtrToInt:
     case LLVMIntToPtr:
     case LLVMAddrSpaceCast:
-    case LLVMBitCast: return label_cast(c, instruction, type);
+    case LLVMBitCast: return label_cast(s, instruction, type);
     case LLVMAnd:
     case LLVMOr:
-    case LLVMXor: return bitwise(c, instruction);
-    case LLVMMul: return multiplied(c, instruction);
+    case LLVMXor: return bitwise(s, instruction);
+    case LLVMMul: return multiplied(s, instruction);
     case LLVMShl:
     case LLVMLShr:
-    case LLVMAShr: return shifted(c, instruction);
+    case LLVMAShr: return shifted(s, instruction);
     case LLVMSelect:
-        return picked(c, weft_select(b, operands[0], labels[1], labels[2]), operands[0]);
+        return picked(s, weft_select(b, operands[0], labels[1], labels[2]), operands[0]);
     case LLVMExtractElement:
-        return picked(c, LLVMBuildExtractElement(b->ir, labels[0], operands[1], ""), operands[1]);
+        return picked(s, LLVMBuildExtractElement(b->ir, labels[0], operands[1], ""), operands[1]);
     case LLVMInsertElement:
-        return picked(c, LLVMBuildInsertElement(b->ir, labels[0], labels[1], operands[2], ""),
+        return picked(s, LLVMBuildInsertElement(b->ir, labels[0], labels[1], operands[2], ""),
                       operands[2]);
-    case LLVMShuffleVector: return shuffled(c, instruction);
+    case LLVMShuffleVector: return shuffled(s, instruction);
     case LLVMExtractValue:
         for (unsigned i = 0; i < LLVMGetNumIndices(instruction); i++)
             labels[0] = weft_part(b, labels[0], LLVMGetIndices(instruction)[i]);
@@ -336,44 +338,44 @@ static LLVMValueRef labels_for(struct weft_checker *c, LLVMValueRef instruction)
         return inserted(b, labels[0], labels[1], LLVMGetIndices(instruction),
                         LLVMGetNumIndices(instruction));
     default:
-        return weft_can_exchange_labels(instruction) ? exchanged(c, instruction, labels[0])
-                                                     : computed(c, instruction);
+        return weft_can_exchange_labels(instruction) ? exchanged(s, instruction, labels[0])
+                                                     : computed(s, instruction);
     }
 }
 
-void weft_label_result(struct weft_checker *c, LLVMValueRef instruction)
+void weft_label_result(struct weft_sanitizer *s, LLVMValueRef instruction)
 {
-    weft_build_before(&c->b, instruction);
-    LLVMValueRef labels = labels_for(c, instruction);
+    weft_build_before(&s->b, instruction);
+    LLVMValueRef labels = labels_for(s, instruction);
     if (!LLVMIsNull(labels))
-        weft_map_put(&c->labels, instruction, labels);
+        weft_map_put(&s->labels, instruction, labels);
 }
 
-void weft_fill_label_phi(const struct weft_checker *c, LLVMValueRef phi)
+void weft_fill_label_phi(const struct weft_sanitizer *s, LLVMValueRef phi)
 {
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        LLVMValueRef labels = weft_labels_of(c, LLVMGetIncomingValue(phi, i));
-        LLVMAddIncoming(weft_labels_of(c, phi), &labels,
+        LLVMValueRef labels = weft_labels_of(s, LLVMGetIncomingValue(phi, i));
+        LLVMAddIncoming(weft_labels_of(s, phi), &labels,
                         (LLVMBasicBlockRef[]){LLVMGetIncomingBlock(phi, i)}, 1);
     }
 }
 
-void weft_check_use(struct weft_checker *c, LLVMValueRef user, LLVMValueRef value,
-                    enum weft_site_kind kind)
+void weft_instrument_use(struct weft_sanitizer *s, LLVMValueRef user, LLVMValueRef value,
+                         enum weft_site_kind kind)
 {
-    weft_check_labels(c, user, weft_map_get(&c->labels, value), kind);
+    weft_instrument_labels(s, user, weft_map_get(&s->labels, value), kind);
 }
 
-void weft_check_labels(struct weft_checker *c, LLVMValueRef user, LLVMValueRef labels,
-                       enum weft_site_kind kind)
+void weft_instrument_labels(struct weft_sanitizer *s, LLVMValueRef user, LLVMValueRef labels,
+                            enum weft_site_kind kind)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     if (!labels || (weft_is_tagged(user, WEFT_ARITHMETIC_TAG) && !LLVMIsAStoreInst(user)))
         return;
     weft_build_before(b, user);
     if (!weft_is_integer(LLVMTypeOf(labels)) || LLVMGetIntTypeWidth(LLVMTypeOf(labels)) > 64)
         labels = summarise(b, labels);
     LLVMValueRef condition = is_unset(b, labels);
-    LLVMValueRef site = weft_site(c, user, (struct weft_check_site){.kind = kind});
-    weft_guard(c, condition, WEFT_CALL_RUNTIME(b, NULL, unset, site, c->item, labels));
+    LLVMValueRef site = weft_new_site(s, user, (struct weft_site){.kind = kind});
+    weft_guard(s, condition, WEFT_CALL_RUNTIME(b, NULL, unset, site, s->item, labels));
 }

@@ -2,8 +2,8 @@
  * variables are declared, divisors, and what printf prints. Also adds the counters for coverage.
  * Needs: program IR as Clang made it. Guarantees: job->checks, if the target asks for any. */
 #include "compiler/bridge/utilities.h"
-#include "compiler/sanitize/check.h"
-#include "compiler/sanitize/checker.h"
+#include "compiler/sanitize/sanitizer.h"
+#include "compiler/sanitize/stages.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -82,7 +82,7 @@ static void mark_functions(const struct weft_builder *b)
     }
 }
 
-bool weft_mark_for_checks(struct weft_job *job)
+bool weft_mark_for_sanitizer(struct weft_job *job)
 {
     uint32_t checks = job->target->checks;
     if (!checks)
@@ -91,9 +91,9 @@ bool weft_mark_for_checks(struct weft_job *job)
     weft_builder_open(&b, job->module);
     job->checks = WEFT_NEW(struct weft_table, 1);
     job->checks->head.kernel = weft_place_of_function(job->checks, job->kernel);
-    if (checks & WEFT_CHECK_COVERAGE)
+    if (checks & WEFT_SANITIZE_COVERAGE)
         weft_count_lines(job->checks, &b);
-    if (checks & WEFT_CHECK_ONLY_TABLE) {
+    if (checks & WEFT_SANITIZE_ONLY_TABLE) {
         weft_llvm_delete_body(job->kernel);
         weft_build_in(&b, LLVMAppendBasicBlockInContext(b.context, job->kernel, ""));
         LLVMBuildRetVoid(b.ir);

@@ -1,7 +1,7 @@
 /* Gives each pointer the handle of the object that it came from. Handles follow pointers through
  * arithmetic, casts, phis and selects; the runtime is asked about those that come from memory. */
 #include "compiler/frontend/load.h"
-#include "compiler/sanitize/checker.h"
+#include "compiler/sanitize/sanitizer.h"
 
 #include <string.h>
 
@@ -57,68 +57,68 @@ static LLVMTypeRef private_type(LLVMValueRef root)
     return by_value ? LLVMGetTypeAttributeValue(by_value) : NULL;
 }
 
-static enum weft_check_space space_of(LLVMValueRef variable)
+static enum weft_space space_of(LLVMValueRef variable)
 {
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(variable));
     if (space == WEFT_GLOBAL)
-        return WEFT_CHECK_GLOBAL;
-    return space == WEFT_LOCAL ? WEFT_CHECK_LOCAL : WEFT_CHECK_CONSTANT;
+        return WEFT_SPACE_GLOBAL;
+    return space == WEFT_LOCAL ? WEFT_SPACE_LOCAL : WEFT_SPACE_CONSTANT;
 }
 
-uint64_t weft_own_size(const struct weft_checker *c, LLVMValueRef root)
+uint64_t weft_own_size(const struct weft_sanitizer *s, LLVMValueRef root)
 {
-    if (LLVMIsAGlobalVariable(root) && space_of(root) == WEFT_CHECK_CONSTANT)
-        return weft_size_of(&c->b, LLVMGlobalGetValueType(root));
-    return private_type(root) ? weft_size_of(&c->b, private_type(root)) : 0;
+    if (LLVMIsAGlobalVariable(root) && space_of(root) == WEFT_SPACE_CONSTANT)
+        return weft_size_of(&s->b, LLVMGlobalGetValueType(root));
+    return private_type(root) ? weft_size_of(&s->b, private_type(root)) : 0;
 }
 
-LLVMValueRef weft_label_array(struct weft_checker *c, LLVMValueRef root)
+LLVMValueRef weft_label_array(struct weft_sanitizer *s, LLVMValueRef root)
 {
-    LLVMValueRef labels = weft_map_get(&c->label_arrays, root);
+    LLVMValueRef labels = weft_map_get(&s->label_arrays, root);
     if (labels || !private_type(root))
         return labels;
-    const struct weft_builder *b = &c->b;
-    uint64_t size = weft_own_size(c, root);
-    weft_build_after(b, c->item);
+    const struct weft_builder *b = &s->b;
+    uint64_t size = weft_own_size(s, root);
+    weft_build_after(b, s->item);
     labels = weft_new_variable(b, LLVMArrayType2(b->i8, size));
     LLVMBuildMemSet(b->ir, labels, weft_integer(b->i8, 0), weft_integer(b->i64, size), 1);
-    weft_map_put(&c->label_arrays, root, labels);
+    weft_map_put(&s->label_arrays, root, labels);
     return labels;
 }
 
-static LLVMValueRef new_variable(struct weft_checker *c, struct weft_check_variable variable)
+static LLVMValueRef new_variable(struct weft_sanitizer *s, struct weft_tracked_variable variable)
 {
-    uint32_t index = weft_add_variable(c->table, variable);
-    LLVMValueRef handle = weft_integer(c->b.i64, index);
-    weft_map_put(&c->variables, handle, c->table->variables.items[index]);
+    uint32_t index = weft_add_variable(s->table, variable);
+    LLVMValueRef handle = weft_integer(s->b.i64, index);
+    weft_map_put(&s->variables, handle, s->table->variables.items[index]);
     return handle;
 }
 
-void weft_list_arguments(struct weft_checker *c)
+void weft_list_arguments(struct weft_sanitizer *s)
 {
-    for (unsigned i = 0; i < WEFT_HANDLE_ARGUMENTS + LLVMCountParams(c->kernel); i++)
-        new_variable(c, (struct weft_check_variable){.space = WEFT_CHECK_GLOBAL});
+    for (unsigned i = 0; i < WEFT_HANDLE_ARGUMENTS + LLVMCountParams(s->kernel); i++)
+        new_variable(s, (struct weft_tracked_variable){.space = WEFT_SPACE_GLOBAL});
 }
 
-static LLVMValueRef declare_private(struct weft_checker *c, LLVMValueRef root)
+static LLVMValueRef declare_private(struct weft_sanitizer *s, LLVMValueRef root)
 {
-    const struct weft_builder *b = &c->b;
-    struct weft_check_variable variable = {.size = weft_own_size(c, root)};
-    LLVMValueRef declaration = weft_map_get(&c->declarations, root);
+    const struct weft_builder *b = &s->b;
+    struct weft_tracked_variable variable = {.size = weft_own_size(s, root)};
+    LLVMValueRef declaration = weft_map_get(&s->declarations, root);
     if (declaration)
-        variable.place = weft_place_of(c->table, declaration);
-    LLVMValueRef index = new_variable(c, variable), labels = weft_label_array(c, root);
-    weft_build_after(b, c->item);
+        variable.place = weft_place_of(s->table, declaration);
+    LLVMValueRef index = new_variable(s, variable), labels = weft_label_array(s, root);
+    weft_build_after(b, s->item);
     LLVMValueRef record =
-        weft_new_variable(b, LLVMArrayType2(b->i64, WEFT_CHECK_RECORD_BYTES / sizeof(uint64_t)));
+        weft_new_variable(b, LLVMArrayType2(b->i64, WEFT_SANITIZE_RECORD_BYTES / sizeof(uint64_t)));
     LLVMValueRef handle = LLVMBuildPtrToInt(b->ir, record, b->i64, "");
-    WEFT_CALL_RUNTIME(b, NULL, declare, c->item, handle, index, root, labels);
-    weft_map_put(&c->variables, handle, weft_map_get(&c->variables, index));
+    WEFT_CALL_RUNTIME(b, NULL, declare, s->item, handle, index, root, labels);
+    weft_map_put(&s->variables, handle, weft_map_get(&s->variables, index));
     return handle;
 }
 
 /* Clang calls a variable inside a function FUNCTION.NAME, and LLVM may add .NUMBER to that. */
-static uint32_t name_in_source(struct weft_checker *c, LLVMValueRef global)
+static uint32_t name_in_source(struct weft_sanitizer *s, LLVMValueRef global)
 {
     if (!weft_name_starts(global, WEFT_USER_PREFIX))
         return 0;
@@ -126,79 +126,79 @@ static uint32_t name_in_source(struct weft_checker *c, LLVMValueRef global)
     for (const char *dot;
          (dot = strchr(name, '.')) && dot != name && !strchr("0123456789", dot[1]);)
         name = dot + 1;
-    return weft_table_text(c->table, name, strcspn(name, "."));
+    return weft_table_text(s->table, name, strcspn(name, "."));
 }
 
-static LLVMValueRef bind_start(struct weft_checker *c, LLVMValueRef handle, LLVMValueRef root)
+static LLVMValueRef bind_start(struct weft_sanitizer *s, LLVMValueRef handle, LLVMValueRef root)
 {
-    weft_build_after(&c->b, c->item);
-    WEFT_CALL_RUNTIME(&c->b, NULL, bind, handle, root);
+    weft_build_after(&s->b, s->item);
+    WEFT_CALL_RUNTIME(&s->b, NULL, bind, handle, root);
     return handle;
 }
 
-static LLVMValueRef handle_of_phi(struct weft_checker *c, LLVMValueRef pointer)
+static LLVMValueRef handle_of_phi(struct weft_sanitizer *s, LLVMValueRef pointer)
 {
-    weft_build_before(&c->b, pointer);
-    LLVMValueRef phi = LLVMBuildPhi(c->b.ir, c->b.i64, "");
-    weft_map_put(&c->handles, pointer, phi);
+    weft_build_before(&s->b, pointer);
+    LLVMValueRef phi = LLVMBuildPhi(s->b.ir, s->b.i64, "");
+    weft_map_put(&s->handles, pointer, phi);
     for (unsigned i = 0; i < LLVMCountIncoming(pointer); i++) {
-        LLVMValueRef handle = weft_handle_of(c, LLVMGetIncomingValue(pointer, i));
+        LLVMValueRef handle = weft_handle_of(s, LLVMGetIncomingValue(pointer, i));
         LLVMAddIncoming(phi, &handle, (LLVMBasicBlockRef[]){LLVMGetIncomingBlock(pointer, i)}, 1);
     }
     return phi;
 }
 
-static LLVMValueRef handle_of_root(struct weft_checker *c, LLVMValueRef root)
+static LLVMValueRef handle_of_root(struct weft_sanitizer *s, LLVMValueRef root)
 {
-    const struct weft_builder *b = &c->b;
+    const struct weft_builder *b = &s->b;
     if (private_type(root))
-        return declare_private(c, root);
+        return declare_private(s, root);
     if (LLVMIsAArgument(root)) {
         LLVMValueRef handle =
             weft_integer(b->i64, WEFT_HANDLE_ARGUMENTS + weft_parameter_index(root));
-        return space_of(root) == WEFT_CHECK_LOCAL ? bind_start(c, handle, root) : handle;
+        return space_of(root) == WEFT_SPACE_LOCAL ? bind_start(s, handle, root) : handle;
     }
     if (LLVMIsAGlobalVariable(root)) {
-        struct weft_check_variable variable = {
+        struct weft_tracked_variable variable = {
             .size = weft_size_of(b, LLVMGlobalGetValueType(root)),
-            .name = name_in_source(c, root),
+            .name = name_in_source(s, root),
             .space = space_of(root),
         };
-        return bind_start(c, new_variable(c, variable), root);
+        return bind_start(s, new_variable(s, variable), root);
     }
     if (LLVMIsAConstant(root))
         return weft_integer(b->i64, LLVMIsNull(root) ? WEFT_HANDLE_NULL : WEFT_HANDLE_UNKNOWN);
     if (LLVMIsAPHINode(root))
-        return handle_of_phi(c, root);
+        return handle_of_phi(s, root);
     if (LLVMIsASelectInst(root)) {
-        LLVMValueRef yes = weft_handle_of(c, LLVMGetOperand(root, 1));
-        LLVMValueRef no = weft_handle_of(c, LLVMGetOperand(root, 2));
+        LLVMValueRef yes = weft_handle_of(s, LLVMGetOperand(root, 1));
+        LLVMValueRef no = weft_handle_of(s, LLVMGetOperand(root, 2));
         weft_build_before(b, root);
         return weft_select(b, LLVMGetOperand(root, 0), yes, no);
     }
     weft_build_after(b, root);
-    return WEFT_CALL_RUNTIME(b, b->i64, find, c->item, root);
+    return WEFT_CALL_RUNTIME(b, b->i64, find, s->item, root);
 }
 
-LLVMValueRef weft_handle_of(struct weft_checker *c, LLVMValueRef pointer)
+LLVMValueRef weft_handle_of(struct weft_sanitizer *s, LLVMValueRef pointer)
 {
-    LLVMValueRef root = weft_root_of(pointer), handle = weft_map_get(&c->handles, root);
+    LLVMValueRef root = weft_root_of(pointer), handle = weft_map_get(&s->handles, root);
     if (!handle)
-        weft_map_put(&c->handles, root, handle = handle_of_root(c, root));
+        weft_map_put(&s->handles, root, handle = handle_of_root(s, root));
     return handle;
 }
 
-void weft_note_written(struct weft_checker *c, LLVMValueRef handle)
+void weft_note_written(struct weft_sanitizer *s, LLVMValueRef handle)
 {
-    if (!weft_map_mark(&c->written, handle))
+    if (!weft_map_mark(&s->written, handle))
         return;
     if (LLVMIsAPHINode(handle) || LLVMIsASelectInst(handle)) {
         for (unsigned i = !LLVMIsAPHINode(handle); i < weft_operand_count(handle); i++)
-            weft_note_written(c, LLVMGetOperand(handle, i));
+            weft_note_written(s, LLVMGetOperand(handle, i));
         return;
     }
-    struct weft_check_variable *variable = weft_map_get(&c->variables, handle);
+    struct weft_tracked_variable *variable = weft_map_get(&s->variables, handle);
     if (!variable)
-        variable = c->table->variables.items[WEFT_HANDLE_UNKNOWN];
+        variable = s->table->variables.items[WEFT_HANDLE_UNKNOWN];
     variable->is_written = true;
 }

@@ -30,7 +30,7 @@ static const char usage[] =
     "  --global X,Y,Z     assume this global size\n"
     "  --flags N          the WEFT_FACT_* flags; the default is 3\n"
     "  --arg INDEX=VALUE  assume an argument's bits; give them by rising index\n"
-    "  --checks N         the WEFT_CHECK_* flags\n"
+    "  --checks N         the WEFT_SANITIZE_* flags\n"
     "  --dump STAGES      print the IR after these stages, or after all\n"
     "  --program-ir       print the whole program's IR\n"
     "  --report           print the tiles chosen and the slow fallbacks\n"

@@ -16,7 +16,7 @@ struct weft_module;
 
 /* No member is null. */
 struct weft_hooks {
-    /* The weft_check_flags of abi/check.h that kernels are compiled with. */
+    /* The weft_sanitize_flags of abi/sanitize.h that kernels are compiled with. */
     uint32_t (*compile_flags)(void);
     /* A function that instrumented kernels call; 0 if there is none of that name. */
     uintptr_t (*find_import)(const char *name);

@@ -2,7 +2,7 @@
  * executable and read-only. That is enough because objects hold no writable data. */
 #include "runtime/loader/code.h"
 
-#include "abi/check.h"
+#include "abi/sanitize.h"
 #include "runtime/arch/machine.h"
 #include "runtime/loader/debuggers.h"
 #include "runtime/loader/imports.h"
@@ -254,11 +254,11 @@ static bool finish(struct loader *loader, struct weft_code *code)
     const void *needs = find_symbol(loader, WEFT_NEEDS_SYMBOL, sizeof code->needs);
     if (!entry || !needs)
         return fail(loader, "the object file holds no kernel");
-    *code = (struct weft_code){
-        .entry = (weft_kernel_entry *)entry,
-        .checks = find_symbol(loader, WEFT_CHECK_TABLE_SYMBOL, sizeof(struct weft_check_table)),
-        .mapping = loader->mapping,
-        .mapping_size = loader->mapping_size};
+    *code = (struct weft_code){.entry = (weft_kernel_entry *)entry,
+                               .checks = find_symbol(loader, WEFT_SANITIZE_TABLE_SYMBOL,
+                                                     sizeof(struct weft_sanitizer_table)),
+                               .mapping = loader->mapping,
+                               .mapping_size = loader->mapping_size};
     memcpy(&code->needs, needs, sizeof code->needs);
     if (!code->needs.tile[0] || !code->needs.tile[1] || code->needs.run_axis > 1)
         return damaged(loader);

@@ -10,7 +10,7 @@
 struct weft_code {
     weft_kernel_entry *entry;
     struct weft_variant_needs needs;
-    const void *checks; /* the table of abi/check.h, if it has one */
+    const void *checks; /* the table of abi/sanitize.h, if it has one */
     void *mapping;
     size_t mapping_size;
     struct weft_debugger_entry *debugger_entry;

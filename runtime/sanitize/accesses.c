@@ -22,7 +22,7 @@ static void report(const struct weft_access *access, enum weft_finding_kind kind
 
 __attribute__((noinline)) static bool examine(struct weft_access *access, bool writes)
 {
-    const struct weft_check_site *site = &weft_watch.sites[access->site];
+    const struct weft_site *site = &weft_watch.sites[access->site];
     if (access->object->variable == WEFT_HANDLE_UNKNOWN && !access->object->block)
         access->object =
             weft_object_at(access->item, access->address, site->flags & WEFT_SITE_IS_GLOBAL);
@@ -127,30 +127,30 @@ ALWAYS_INLINE uint8_t *labels_of(const struct weft_access *access)
 ALWAYS_INLINE uint8_t *read_labels(const struct weft_access *access)
 {
     uint8_t *labels = labels_of(access);
-    if (labels && access->object->space != WEFT_CHECK_PRIVATE && gather(labels, access->size))
+    if (labels && access->object->space != WEFT_SPACE_PRIVATE && gather(labels, access->size))
         relabel(access, labels);
     return labels;
 }
 
-__attribute__((noinline)) static struct weft_check_source load(uint64_t site, uint64_t item,
-                                                               uint64_t handle, uint64_t address)
+__attribute__((noinline)) static struct weft_load_source load(uint64_t site, uint64_t item,
+                                                              uint64_t handle, uint64_t address)
 {
     struct weft_access access = {site, item, weft_object_for(handle), address,
                                  weft_watch.sites[site].size};
     uintptr_t zeros = (uintptr_t)weft_watch.zeros;
     if (!admit(&access, true, false))
-        return (struct weft_check_source){zeros, zeros};
+        return (struct weft_load_source){zeros, zeros};
     if (weft_watch.sites[site].kind == WEFT_SITE_ATOMIC_READ)
         weft_note_atomic(&access);
     else if (access.object->history)
         weft_note_read(&access);
     const uint8_t *labels = read_labels(&access);
-    return (struct weft_check_source){address, labels ? (uintptr_t)labels : zeros};
+    return (struct weft_load_source){address, labels ? (uintptr_t)labels : zeros};
 }
 
 /* The common case by itself: a plain read of set memory, with a size that the compiler knows. */
-ALWAYS_INLINE struct weft_check_source load_of_size(uint64_t site, uint64_t item, uint64_t handle,
-                                                    uint64_t address, uint64_t size)
+ALWAYS_INLINE struct weft_load_source load_of_size(uint64_t site, uint64_t item, uint64_t handle,
+                                                   uint64_t address, uint64_t size)
 {
     struct weft_access access = {site, item, weft_object_for(handle), address, size};
     const uint8_t *labels = labels_of(&access);
@@ -158,11 +158,11 @@ ALWAYS_INLINE struct weft_check_source load_of_size(uint64_t site, uint64_t item
         return load(site, item, handle, address);
     if (access.object->history)
         weft_note_read(&(struct weft_access){site, item, access.object, address, size});
-    return (struct weft_check_source){address, (uintptr_t)weft_watch.zeros};
+    return (struct weft_load_source){address, (uintptr_t)weft_watch.zeros};
 }
 
-struct weft_check_source weft_rt_check_load(uint64_t site, uint64_t item, uint64_t handle,
-                                            uint64_t address)
+struct weft_load_source weft_rt_sanitize_load(uint64_t site, uint64_t item, uint64_t handle,
+                                              uint64_t address)
 {
     switch (weft_watch.sites[site].kind == WEFT_SITE_READ ? weft_watch.sites[site].size : 0) {
     case 1: return load_of_size(site, item, handle, address, 1);
@@ -189,7 +189,7 @@ static bool report_computed(const struct weft_access *access, const uint8_t *lab
 ALWAYS_INLINE void write_labels(const struct weft_access *access, const uint8_t *labels)
 {
     uint8_t *to = labels_of(access);
-    if (labels && access->object->space == WEFT_CHECK_GLOBAL && gather(labels, access->size) &&
+    if (labels && access->object->space == WEFT_SPACE_GLOBAL && gather(labels, access->size) &&
         report_computed(access, labels))
         labels = NULL;
     if (to && labels)
@@ -198,8 +198,8 @@ ALWAYS_INLINE void write_labels(const struct weft_access *access, const uint8_t 
         memset(to, 0, access->size);
 }
 
-void weft_rt_check_store(uint64_t site, uint64_t item, uint64_t handle, uint64_t address,
-                         uint64_t value)
+void weft_rt_sanitize_store(uint64_t site, uint64_t item, uint64_t handle, uint64_t address,
+                            uint64_t value)
 {
     struct weft_access access = {site, item, weft_object_for(handle), address,
                                  weft_watch.sites[site].size};
@@ -212,7 +212,7 @@ void weft_rt_check_store(uint64_t site, uint64_t item, uint64_t handle, uint64_t
     move((void *)address, bytes, access.size);
 }
 
-uint64_t weft_rt_check_atomic(uint64_t site, uint64_t item, uint64_t handle, uint64_t address)
+uint64_t weft_rt_sanitize_atomic(uint64_t site, uint64_t item, uint64_t handle, uint64_t address)
 {
     static alignas(16) uint64_t elsewhere[2];
     struct weft_access access = {site, item, weft_object_for(handle), address,
@@ -230,15 +230,15 @@ uint64_t weft_rt_check_atomic(uint64_t site, uint64_t item, uint64_t handle, uin
     return address;
 }
 
-void weft_rt_check_copy(uint64_t site, uint64_t item, uint64_t to_handle, uint64_t to,
-                        uint64_t from_handle, uint64_t from, uint64_t size)
+void weft_rt_sanitize_copy(uint64_t site, uint64_t item, uint64_t to_handle, uint64_t to,
+                           uint64_t from_handle, uint64_t from, uint64_t size)
 {
     struct weft_access source = {site + 1, item, weft_object_for(from_handle), from, size};
     struct weft_access target = {site, item, weft_object_for(to_handle), to, size};
     if (!size)
         return;
     if (!admit(&source, true, false)) {
-        weft_rt_check_fill(site, item, to_handle, to, 0, size);
+        weft_rt_sanitize_fill(site, item, to_handle, to, 0, size);
         return;
     }
     if (source.object->history)
@@ -251,8 +251,8 @@ void weft_rt_check_copy(uint64_t site, uint64_t item, uint64_t to_handle, uint64
     memmove((void *)to, (const void *)from, size);
 }
 
-void weft_rt_check_fill(uint64_t site, uint64_t item, uint64_t handle, uint64_t address,
-                        uint64_t byte, uint64_t size)
+void weft_rt_sanitize_fill(uint64_t site, uint64_t item, uint64_t handle, uint64_t address,
+                           uint64_t byte, uint64_t size)
 {
     struct weft_access access = {site, item, weft_object_for(handle), address, size};
     if (!size || !admit(&access, false, true))
@@ -264,8 +264,8 @@ void weft_rt_check_fill(uint64_t site, uint64_t item, uint64_t handle, uint64_t 
 }
 
 /* The built-in itself drops a write that is outside the image. */
-void weft_rt_check_pixel(uint64_t site, uint64_t item, uint64_t image, int64_t x, int64_t y,
-                         int64_t z)
+void weft_rt_sanitize_pixel(uint64_t site, uint64_t item, uint64_t image, int64_t x, int64_t y,
+                            int64_t z)
 {
     cl_mem memory = (cl_mem)(image - offsetof(struct _cl_mem, image.descriptor));
     const struct weft_image_descriptor *shape = &memory->image.descriptor;
@@ -283,7 +283,7 @@ void weft_rt_check_pixel(uint64_t site, uint64_t item, uint64_t image, int64_t x
         weft_report_pixel(item, &pixel);
 }
 
-void weft_rt_check_unset(uint64_t site, uint64_t item, uint64_t label)
+void weft_rt_sanitize_unset(uint64_t site, uint64_t item, uint64_t label)
 {
     while (label > UINT8_MAX && !(label & WEFT_LABEL_ORIGIN))
         label >>= 8;
@@ -291,7 +291,7 @@ void weft_rt_check_unset(uint64_t site, uint64_t item, uint64_t label)
         weft_report_unset(&(struct weft_access){.site = site, .item = item}, (uint8_t)label);
 }
 
-void weft_rt_check_division(uint64_t site, uint64_t item)
+void weft_rt_sanitize_division(uint64_t site, uint64_t item)
 {
     if (weft_is_news(site, WEFT_FINDING_DIVISION, WEFT_NO_SITE))
         weft_report_division(item);

@@ -2,7 +2,7 @@
 #include "runtime/sanitize/findings.h"
 #include "runtime/sanitize/races.h"
 
-void weft_rt_check_arrive(uint64_t site, uint64_t item, uint64_t fences)
+void weft_rt_sanitize_arrive(uint64_t site, uint64_t item, uint64_t fences)
 {
     weft_watch.items[item].waiting_at = site + 1;
     weft_watch.items[item].fences = (uint8_t)fences;
@@ -50,7 +50,7 @@ static void open_barrier(uint32_t site, uint32_t item)
         weft_time_sub_group_barrier(first, count);
 }
 
-void weft_rt_check_depart(uint64_t site, uint64_t item)
+void weft_rt_sanitize_depart(uint64_t site, uint64_t item)
 {
     if (!weft_watch.items[item].may_depart)
         open_barrier(site, item);

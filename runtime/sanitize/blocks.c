@@ -1,6 +1,7 @@
 #include "runtime/sanitize/blocks.h"
 
 #include "abi/check.h"
+#include "abi/sanitize.h"
 #include "runtime/exec/transfer.h"
 #include "runtime/sanitize/check.h"
 

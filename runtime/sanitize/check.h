@@ -9,10 +9,10 @@ struct weft_command;
 struct weft_grid;
 struct weft_module;
 
-/* weft_check_flags, or 0. */
+/* weft_sanitize_flags, or 0. */
 extern uint32_t weft_checks;
 /* The same, for what may run before that is set. */
-uint32_t weft_check_flags(void);
+uint32_t weft_sanitize_flags(void);
 /* Once, before there is a device. */
 void weft_check_set_up(void);
 

@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-void weft_rt_check_count(uint64_t counter)
+void weft_rt_sanitize_count(uint64_t counter)
 {
     weft_watch.counts[counter]++;
 }
@@ -27,10 +27,11 @@ static void name_counters(const struct weft_binary *binary, const char *kernel,
     weft_make_key(&hasher, name);
 }
 
-static void list_lines(const struct weft_binary *binary, const struct weft_check_table *table,
+static void list_lines(const struct weft_binary *binary, const struct weft_sanitizer_table *table,
                        const char *counters)
 {
-    const struct weft_check_line *lines = (const void *)weft_table_text(table, table->lines.offset);
+    const struct weft_covered_line *lines =
+        (const void *)weft_table_text(table, table->lines.offset);
     struct weft_location location;
     struct weft_entry entry;
     weft_entry_open(&entry);
@@ -47,7 +48,7 @@ static void list_lines(const struct weft_binary *binary, const struct weft_check
     weft_entry_send(&entry);
 }
 
-void weft_add_coverage(const struct weft_jit_kernel *jit, const struct weft_check_table *table,
+void weft_add_coverage(const struct weft_jit_kernel *jit, const struct weft_sanitizer_table *table,
                        const uint64_t *counts)
 {
     char name[WEFT_KEY_BYTES];
@@ -85,7 +86,7 @@ static void list_kernel(const struct weft_module *module, const char *kernel)
         .target = weft_cpu()->target,
         .facts = {&facts, sizeof facts},
     };
-    request.target.checks |= WEFT_CHECK_ONLY_TABLE;
+    request.target.checks |= WEFT_SANITIZE_ONLY_TABLE;
     struct weft_answer answer;
     weft_request_answer(&request, &module->binary.checksum, WEFT_AWAITED, &answer);
     struct weft_code code;
@@ -101,6 +102,6 @@ static void list_kernel(const struct weft_module *module, const char *kernel)
 
 void weft_check_list_lines(struct weft_module *module)
 {
-    for (size_t i = 0; weft_checks & WEFT_CHECK_COVERAGE && i < module->binary.kernel_count; i++)
+    for (size_t i = 0; weft_checks & WEFT_SANITIZE_COVERAGE && i < module->binary.kernel_count; i++)
         list_kernel(module, module->binary.kernels[i].name);
 }

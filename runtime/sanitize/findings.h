@@ -39,7 +39,7 @@ void weft_report_division(uint32_t item);
 void weft_report_mapped_image(const char *argument);
 
 /* For those: sends the finding that was last found to be news. `note` may be null. */
-void weft_send_news(const char *message, const char *item, struct weft_check_place note_place,
+void weft_send_news(const char *message, const char *item, struct weft_place note_place,
                     const char *note);
 
 #endif

@@ -1,6 +1,6 @@
 #include "runtime/sanitize/install.h"
 
-#include "abi/check.h"
+#include "abi/sanitize.h"
 #include "runtime/base/hooks.h"
 #include "runtime/sanitize/check.h"
 
@@ -8,7 +8,7 @@
 
 /* Only addresses are taken here, so the true prototypes do not matter. */
 #define DECLARE(name) void import_##name(void) __asm__(#name);
-WEFT_CHECK_IMPORTS(DECLARE)
+WEFT_SANITIZE_IMPORTS(DECLARE)
 
 static uintptr_t find_import(const char *name)
 {
@@ -16,7 +16,7 @@ static uintptr_t find_import(const char *name)
     static const struct {
         const char *name;
         void (*function)(void);
-    } imports[] = {WEFT_CHECK_IMPORTS(ROW)};
+    } imports[] = {WEFT_SANITIZE_IMPORTS(ROW)};
     for (size_t i = 0; i < WEFT_COUNT(imports); i++)
         if (strcmp(imports[i].name, name) == 0)
             return (uintptr_t)imports[i].function;
@@ -26,7 +26,7 @@ static uintptr_t find_import(const char *name)
 void weft_sanitizer_install(void)
 {
     static const struct weft_hooks hooks = {
-        .compile_flags = weft_check_flags,
+        .compile_flags = weft_sanitize_flags,
         .find_import = find_import,
         .allocated = weft_check_allocated,
         .freed = weft_check_freed,

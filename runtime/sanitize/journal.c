@@ -58,8 +58,8 @@ static void copy_source(struct weft_bytes source, char name[WEFT_KEY_BYTES])
     close(file);
 }
 
-void weft_locate(const struct weft_binary *binary, const struct weft_check_table *table,
-                 struct weft_check_place place, struct weft_location *location)
+void weft_locate(const struct weft_binary *binary, const struct weft_sanitizer_table *table,
+                 struct weft_place place, struct weft_location *location)
 {
     const char *name = weft_table_text(table, place.file);
     const char *text = weft_table_text(table, place.source);

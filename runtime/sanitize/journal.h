@@ -4,6 +4,7 @@
 
 #include "abi/binary.h"
 #include "abi/check.h"
+#include "abi/sanitize.h"
 #include "runtime/os/sync.h"
 
 #include <limits.h>
@@ -38,8 +39,8 @@ bool weft_is_new_key(const char *key);
 int weft_open_in_folder(const char *name, int flags);
 
 /* Leaves a copy of the source in the folder, if the program has it. */
-void weft_locate(const struct weft_binary *binary, const struct weft_check_table *table,
-                 struct weft_check_place place, struct weft_location *location);
+void weft_locate(const struct weft_binary *binary, const struct weft_sanitizer_table *table,
+                 struct weft_place place, struct weft_location *location);
 
 void weft_entry_open(struct weft_entry *entry);
 void weft_entry_line(struct weft_entry *entry, const char *type);
@@ -57,7 +58,7 @@ struct weft_finding {
 void weft_write_finding(const struct weft_finding *finding);
 void weft_write_repeats(const char *key, uint64_t count);
 
-static inline const char *weft_table_text(const struct weft_check_table *table, uint32_t offset)
+static inline const char *weft_table_text(const struct weft_sanitizer_table *table, uint32_t offset)
 {
     return (const char *)table + offset;
 }

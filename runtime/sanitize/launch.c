@@ -33,7 +33,7 @@ void weft_group_shape(uint64_t group, uint64_t id[3], uint32_t size[3])
     }
 }
 
-static bool begin(const struct weft_grid *grid, const struct weft_check_table *table)
+static bool begin(const struct weft_grid *grid, const struct weft_sanitizer_table *table)
 {
     const uint32_t *local = grid->block.enqueued_local_size;
     uint32_t most_items = local[0] * local[1] * local[2];

@@ -26,7 +26,7 @@ static uint64_t era; /* changes with every group */
 
 static bool may_be_written(const struct weft_watched *object)
 {
-    return !(object->cautions & WEFT_NO_WRITES) && object->space != WEFT_CHECK_CONSTANT &&
+    return !(object->cautions & WEFT_NO_WRITES) && object->space != WEFT_SPACE_CONSTANT &&
            (weft_watch.variables[object->variable].is_written ||
             weft_watch.variables[WEFT_HANDLE_UNKNOWN].is_written);
 }
@@ -91,10 +91,10 @@ static void watch_argument(uint32_t index)
         memcpy(&value, (const char *)grid->block.arguments + argument->offset, sizeof value);
     if (argument->kind == WEFT_ARGUMENT_BUFFER) {
         if (argument->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT)
-            object->space = WEFT_CHECK_CONSTANT;
+            object->space = WEFT_SPACE_CONSTANT;
         watch_pointer(object, value, memory);
     } else if (argument->kind == WEFT_ARGUMENT_LOCAL) {
-        object->space = WEFT_CHECK_LOCAL;
+        object->space = WEFT_SPACE_LOCAL;
         object->size = binding ? binding->local_bytes : WEFT_MAX_LOCAL_BYTES;
     } else if (argument->kind == WEFT_ARGUMENT_IMAGE && memory) {
         watch_image(index, memory);
@@ -136,11 +136,11 @@ static bool add_shared_history(struct weft_watched *written)
 
 static bool add_shadows(struct weft_watched *object)
 {
-    bool is_local = object->space == WEFT_CHECK_LOCAL;
+    bool is_local = object->space == WEFT_SPACE_LOCAL;
     if (is_local && !(object->labels = malloc(object->size + 1)))
         return false;
     if (!weft_watch.finds_races || object->history || !object->size ||
-        object->space == WEFT_CHECK_PRIVATE || !may_be_written(object))
+        object->space == WEFT_SPACE_PRIVATE || !may_be_written(object))
         return true;
     if (is_buffer(object))
         return add_shared_history(object);
@@ -162,7 +162,7 @@ static bool bars_host_memory(const struct weft_grid *grid)
 bool weft_watch_objects(void)
 {
     struct weft_watch *watch = &weft_watch;
-    watch->untracked = (struct weft_watched){.size = UINT64_MAX, .space = WEFT_CHECK_CONSTANT};
+    watch->untracked = (struct weft_watched){.size = UINT64_MAX, .space = WEFT_SPACE_CONSTANT};
     watch->objects = calloc(watch->table->variables.count, sizeof *watch->objects);
     if (!watch->objects)
         return false;
@@ -175,7 +175,7 @@ bool weft_watch_objects(void)
             .size = watch->variables[i].size,
             .variable = i,
             .space = watch->variables[i].space,
-            .cautions = watch->variables[i].space == WEFT_CHECK_CONSTANT ? for_constants : 0,
+            .cautions = watch->variables[i].space == WEFT_SPACE_CONSTANT ? for_constants : 0,
         };
     watch->bars_host_memory = bars_host_memory(watch->grid);
     for (uint32_t i = 0; i < watch->grid->jit->kernel->argument_count; i++)
@@ -190,7 +190,7 @@ void weft_reset_objects(void)
 {
     era++;
     for (uint64_t i = 0; i < weft_watch.object_count; i++)
-        if (weft_watch.objects[i].space == WEFT_CHECK_LOCAL)
+        if (weft_watch.objects[i].space == WEFT_SPACE_LOCAL)
             memset(weft_watch.objects[i].labels, WEFT_LABEL_UNSET, weft_watch.objects[i].size);
 }
 
@@ -206,7 +206,7 @@ static void let_go(struct weft_block *block)
 void weft_free_objects(void)
 {
     for (uint64_t i = 0; i < weft_watch.object_count; i++) {
-        if (weft_watch.objects[i].space == WEFT_CHECK_LOCAL)
+        if (weft_watch.objects[i].space == WEFT_SPACE_LOCAL)
             free(weft_watch.objects[i].labels);
         let_go(weft_watch.objects[i].block);
     }
@@ -217,7 +217,7 @@ void weft_free_objects(void)
     }
 }
 
-void weft_rt_check_bind(uint64_t variable, uint64_t start)
+void weft_rt_sanitize_bind(uint64_t variable, uint64_t start)
 {
     struct weft_watched *object = &weft_watch.objects[variable];
     object->start = start;
@@ -225,8 +225,8 @@ void weft_rt_check_bind(uint64_t variable, uint64_t start)
         object->history->start = start;
 }
 
-void weft_rt_check_declare(uint64_t item, uint64_t record, uint64_t variable, uint64_t start,
-                           uint64_t labels)
+void weft_rt_sanitize_declare(uint64_t item, uint64_t record, uint64_t variable, uint64_t start,
+                              uint64_t labels)
 {
     struct weft_watched *object = (struct weft_watched *)record;
     *object = (struct weft_watched){
@@ -235,7 +235,7 @@ void weft_rt_check_declare(uint64_t item, uint64_t record, uint64_t variable, ui
         .labels = (uint8_t *)labels,
         .next = weft_watch.items[item].variables,
         .variable = variable,
-        .space = WEFT_CHECK_PRIVATE,
+        .space = WEFT_SPACE_PRIVATE,
     };
     weft_watch.items[item].variables = object;
 }
@@ -252,7 +252,7 @@ static struct weft_watched *watch_block(uintptr_t address)
     *object = (struct weft_watched){.block = block,
                                     .next = weft_watch.found,
                                     .variable = WEFT_HANDLE_UNKNOWN,
-                                    .space = WEFT_CHECK_GLOBAL};
+                                    .space = WEFT_SPACE_GLOBAL};
     restrict_access(object, block->flags);
     place(object, block->start, block->size);
     if (!block->history && weft_watch.finds_races && may_be_written(object))
@@ -304,7 +304,7 @@ static struct remembered *place_for(uint64_t pointer)
     return &remembered[pointer * UINT64_C(0x9e3779b97f4a7c15) >> (64 - REMEMBERED_BITS)];
 }
 
-void weft_rt_check_remember(uint64_t pointer, uint64_t handle)
+void weft_rt_sanitize_remember(uint64_t pointer, uint64_t handle)
 {
     struct remembered *entry = place_for(pointer);
     /* The end of one object may be the start of another, so each access must then find its own. */
@@ -314,7 +314,7 @@ void weft_rt_check_remember(uint64_t pointer, uint64_t handle)
     *entry = (struct remembered){pointer, handle, era};
 }
 
-uint64_t weft_rt_check_find(uint64_t item, uint64_t pointer)
+uint64_t weft_rt_sanitize_find(uint64_t item, uint64_t pointer)
 {
     const struct remembered *entry = place_for(pointer);
     if (entry->era == era && entry->pointer == pointer)

@@ -358,9 +358,9 @@ __attribute__((noinline)) static void note_unusual(const struct weft_access *acc
 
 __attribute__((noinline)) static void note_any_read(const struct weft_access *access)
 {
-    const struct weft_check_site *site = &weft_watch.sites[access->site];
-    if (site->components.mask || site->flags & WEFT_SITE_GUESSES)
-        note_unusual(access, site->flags & WEFT_SITE_GUESSES ? NEUTRAL : READ, NULL);
+    const struct weft_site *site = &weft_watch.sites[access->site];
+    if (site->components.mask || site->flags & WEFT_SITE_POLLS)
+        note_unusual(access, site->flags & WEFT_SITE_POLLS ? NEUTRAL : READ, NULL);
     else
         note(access, READ, NULL);
 }
@@ -391,7 +391,7 @@ void weft_note_write(const struct weft_access *access, const void *bytes)
 
 void weft_note_atomic(const struct weft_access *access)
 {
-    const struct weft_check_site *site = &weft_watch.sites[access->site];
+    const struct weft_site *site = &weft_watch.sites[access->site];
     struct weft_item *item = &weft_watch.items[access->item];
     uint64_t *release = &clocks.releases[access->address / sizeof(uint32_t) % RELEASE_PLACES];
     if (site->flags & WEFT_SITE_ACQUIRES && *release > item->acquired)

@@ -43,21 +43,21 @@ static void in_child(void)
     weft_forget_held_objects();
 }
 
-uint32_t weft_check_flags(void)
+uint32_t weft_sanitize_flags(void)
 {
     if (!weft_setting(WEFT_SETTING_CHECK_FOLDER))
         return 0;
-    return WEFT_CHECK_FAULTS |
-           (weft_setting(WEFT_SETTING_CHECK_COVERAGE) ? WEFT_CHECK_COVERAGE : 0);
+    return WEFT_SANITIZE_FAULTS |
+           (weft_setting(WEFT_SETTING_CHECK_COVERAGE) ? WEFT_SANITIZE_COVERAGE : 0);
 }
 
 void weft_check_set_up(void)
 {
-    if (!weft_check_flags())
+    if (!weft_sanitize_flags())
         return;
     for (unsigned kind = 0; kind < WEFT_FINDING_KIND_COUNT; kind++)
         if (weft_setting_lists(WEFT_SETTING_CHECK_DISABLE, weft_finding_names[kind]))
             disabled_kinds |= 1U << kind;
     pthread_atfork(before_fork, in_parent, in_child);
-    weft_checks = weft_check_flags();
+    weft_checks = weft_sanitize_flags();
 }

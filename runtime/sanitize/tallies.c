@@ -19,7 +19,7 @@ static struct {
     struct weft_location location;
 } news;
 
-static void locate(struct weft_check_place place, struct weft_location *location)
+static void locate(struct weft_place place, struct weft_location *location)
 {
     weft_locate(&weft_watch.grid->jit->module->binary, weft_watch.table, place, location);
 }
@@ -75,7 +75,7 @@ bool weft_is_news(uint32_t site, enum weft_finding_kind kind, uint32_t other_sit
     return !tally->repeats;
 }
 
-void weft_send_news(const char *message, const char *item, struct weft_check_place note_place,
+void weft_send_news(const char *message, const char *item, struct weft_place note_place,
                     const char *note)
 {
     struct weft_location note_location;

@@ -4,6 +4,7 @@
 #define WEFT_RUNTIME_SANITIZE_WATCH_H
 
 #include "abi/check.h"
+#include "abi/sanitize.h"
 #include "runtime/exec/grid.h"
 #include "runtime/sanitize/blocks.h"
 
@@ -25,7 +26,8 @@ struct weft_watched {
     uint32_t variable;         /* WEFT_HANDLE_UNKNOWN for such a block */
     uint8_t space, cautions;
 };
-_Static_assert(sizeof(struct weft_watched) <= WEFT_CHECK_RECORD_BYTES, "kernels make room for it");
+_Static_assert(sizeof(struct weft_watched) <= WEFT_SANITIZE_RECORD_BYTES,
+               "kernels make room for it");
 
 struct weft_item {
     struct weft_watched *variables;
@@ -46,9 +48,9 @@ struct weft_unset_read {
 
 struct weft_watch {
     const struct weft_grid *grid;
-    const struct weft_check_table *table;
-    const struct weft_check_site *sites;
-    const struct weft_check_variable *variables;
+    const struct weft_sanitizer_table *table;
+    const struct weft_site *sites;
+    const struct weft_tracked_variable *variables;
 
     struct weft_watched *objects; /* for each variable */
     uint64_t object_count;
@@ -94,7 +96,7 @@ static inline struct weft_watched *weft_object_for(uint64_t handle)
 }
 
 /* coverage.c */
-void weft_add_coverage(const struct weft_jit_kernel *jit, const struct weft_check_table *table,
+void weft_add_coverage(const struct weft_jit_kernel *jit, const struct weft_sanitizer_table *table,
                        const uint64_t *counts);
 
 #endif

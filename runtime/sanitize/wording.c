@@ -11,7 +11,7 @@ struct phrase {
     char text[640];
 };
 
-static const struct weft_check_place nowhere;
+static const struct weft_place nowhere;
 
 __attribute__((format(printf, 1, 2))) static struct phrase say(const char *format, ...)
 {
@@ -51,7 +51,7 @@ static struct phrase work_item(uint64_t group, uint32_t item)
                tuple(local, block->dimensions).text, group_name.text);
 }
 
-static void send(uint32_t item, struct phrase message, struct weft_check_place note_place,
+static void send(uint32_t item, struct phrase message, struct weft_place note_place,
                  const char *note)
 {
     weft_send_news(message.text, work_item(weft_watch.group, item).text, note_place, note);
@@ -127,7 +127,7 @@ static struct phrase fault_of(const struct weft_access *access, enum weft_findin
 
 void weft_report_access(const struct weft_access *access, enum weft_finding_kind kind)
 {
-    struct weft_check_place declaration = weft_watch.variables[access->object->variable].place;
+    struct weft_place declaration = weft_watch.variables[access->object->variable].place;
     send(access->item, fault_of(access, kind), declaration,
          declaration.line ? "the variable is declared here" : NULL);
 }
@@ -146,7 +146,7 @@ void weft_report_race(const struct weft_access *access, uintptr_t address,
     else if (race->item == weft_watch.item_count && !race->lacks_fence)
         reason = "which nothing has waited for";
     else if (race->lacks_fence)
-        reason = access->object->space == WEFT_CHECK_LOCAL
+        reason = access->object->space == WEFT_SPACE_LOCAL
                      ? "and no barrier between them has CLK_LOCAL_MEM_FENCE"
                      : "and no barrier between them has CLK_GLOBAL_MEM_FENCE";
     struct phrase note =
@@ -177,7 +177,7 @@ void weft_report_unset(const struct weft_access *access, uint8_t label)
 {
     unsigned origin = label & WEFT_LABEL_ORIGIN;
     if (origin < WEFT_FIRST_READ_ORIGIN) {
-        struct weft_check_place declaration = weft_watch.table->origins[origin];
+        struct weft_place declaration = weft_watch.table->origins[origin];
         send(access->item, use_of(access), declaration,
              declaration.line ? "the value comes from the private variable declared here" : NULL);
     } else if (origin - WEFT_FIRST_READ_ORIGIN < weft_watch.unset_read_count) {

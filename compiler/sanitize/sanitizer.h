@@ -1,6 +1,6 @@
-/* What the files that add checks to a kernel share. */
-#ifndef WEFT_COMPILER_SANITIZE_CHECKER_H
-#define WEFT_COMPILER_SANITIZE_CHECKER_H
+/* What the files that instrument a kernel share. */
+#ifndef WEFT_COMPILER_SANITIZE_SANITIZER_H
+#define WEFT_COMPILER_SANITIZE_SANITIZER_H
 
 #include "compiler/ir/flow.h"
 #include "compiler/sanitize/table.h"
@@ -15,7 +15,7 @@
 #define WEFT_GROUP_COPY_TAG "weft.group_copy"
 #define WEFT_ARITHMETIC_TAG "weft.arithmetic" /* its branches and tables are no use of a value */
 
-struct weft_checker {
+struct weft_sanitizer {
     struct weft_builder b;
     struct weft_table *table;
     LLVMValueRef kernel;
@@ -24,23 +24,23 @@ struct weft_checker {
     bool has_fence;
 
     struct weft_map handles;      /* a pointer's root -> its object's handle */
-    struct weft_map variables;    /* a root or its handle -> struct weft_check_variable */
+    struct weft_map variables;    /* a root or its handle -> struct weft_tracked_variable */
     struct weft_map label_arrays; /* a private variable -> the memory with its labels */
     struct weft_map declarations; /* a private variable -> its WEFT_MARK_DECLARED */
     struct weft_map written;      /* the set of handles */
-    struct weft_map suspects;     /* the set of values that may be unset */
+    struct weft_map maybe_unset;  /* the set of values that may be unset */
     struct weft_map labels;       /* one of those -> its labels */
     struct weft_map staging;      /* a type -> memory for a value of it and its labels */
-    struct weft_map guesses;      /* the set of loads with WEFT_SITE_GUESSES */
+    struct weft_map polls;        /* the set of loads with WEFT_SITE_POLLS */
     struct weft_map components;   /* an access -> struct weft_components */
     struct weft_list guards;
 };
 
 /* calls.c */
 
-/* Calls weft_rt_check_NAME with each argument as 64 bits. `result` is null for none. */
-#define WEFT_CALL_RUNTIME(b, result, name, ...)                                         \
-    weft_call_runtime(b, result, "weft_rt_check_" #name, (LLVMValueRef[]){__VA_ARGS__}, \
+/* Calls weft_rt_sanitize_NAME with each argument as 64 bits. `result` is null for none. */
+#define WEFT_CALL_RUNTIME(b, result, name, ...)                                            \
+    weft_call_runtime(b, result, "weft_rt_sanitize_" #name, (LLVMValueRef[]){__VA_ARGS__}, \
                       sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef))
 LLVMValueRef weft_call_runtime(const struct weft_builder *b, LLVMTypeRef result, const char *name,
                                LLVMValueRef *arguments, unsigned count);
@@ -48,30 +48,30 @@ LLVMValueRef weft_call_runtime(const struct weft_builder *b, LLVMTypeRef result,
 LLVMValueRef weft_call_item_function(const struct weft_builder *b, const char *name, int axis);
 bool weft_calls_named(LLVMValueRef instruction, const char *part);
 /* A new site at `instruction`, as an argument. */
-LLVMValueRef weft_site(struct weft_checker *c, LLVMValueRef instruction,
-                       struct weft_check_site site);
+LLVMValueRef weft_new_site(struct weft_sanitizer *s, LLVMValueRef instruction,
+                           struct weft_site site);
 /* Has `call` made only if `condition` holds, from when the guards are placed. */
-void weft_guard(struct weft_checker *c, LLVMValueRef condition, LLVMValueRef call);
-void weft_place_guards(struct weft_checker *c);
+void weft_guard(struct weft_sanitizer *s, LLVMValueRef condition, LLVMValueRef call);
+void weft_place_guards(struct weft_sanitizer *s);
 
 /* atomics.c. Surveys come before anything has changed. */
-void weft_survey_atomics(struct weft_checker *c, const struct weft_flow *flow,
+void weft_survey_atomics(struct weft_sanitizer *s, const struct weft_flow *flow,
                          const struct weft_list *all);
-uint8_t weft_ordering_flags(const struct weft_checker *c, LLVMValueRef access);
+uint8_t weft_ordering_flags(const struct weft_sanitizer *s, LLVMValueRef access);
 
 /* components.c */
-void weft_survey_components(struct weft_checker *c, const struct weft_list *all);
+void weft_survey_components(struct weft_sanitizer *s, const struct weft_list *all);
 /* Whether a loaded vector is only changed in part and stored again. */
 bool weft_only_goes_back(LLVMValueRef value, LLVMValueRef address);
 
 /* groups.c */
-/* Does nothing unless the call is one at which work-items meet. */
-void weft_check_meeting(struct weft_checker *c, LLVMValueRef call);
+/* Does nothing unless the call is a barrier, or a function of a whole group or sub-group. */
+void weft_instrument_collective(struct weft_sanitizer *s, LLVMValueRef call);
 /* Whether it gives a work-item another's value, whatever its own was. */
 bool weft_takes_from_others(LLVMValueRef call);
 bool weft_can_exchange_labels(LLVMValueRef call);
 /* For such a call: whether its result depends on a work-item for which `is_unset` holds. */
-LLVMValueRef weft_unset_reaches(struct weft_checker *c, LLVMValueRef call, LLVMValueRef is_unset);
+LLVMValueRef weft_unset_reaches(struct weft_sanitizer *s, LLVMValueRef call, LLVMValueRef is_unset);
 
 /* coverage.c */
 void weft_count_lines(struct weft_table *table, const struct weft_builder *b);
@@ -81,32 +81,32 @@ bool weft_flatten(struct weft_job *job);
 void weft_forget_bounds(LLVMValueRef function);
 
 /* objects.c. These leave the builder anywhere. */
-void weft_list_arguments(struct weft_checker *c);
-LLVMValueRef weft_handle_of(struct weft_checker *c, LLVMValueRef pointer);
-void weft_note_written(struct weft_checker *c, LLVMValueRef handle);
+void weft_list_arguments(struct weft_sanitizer *s);
+LLVMValueRef weft_handle_of(struct weft_sanitizer *s, LLVMValueRef pointer);
+void weft_note_written(struct weft_sanitizer *s, LLVMValueRef handle);
 LLVMValueRef weft_root_of(LLVMValueRef pointer);
 /* Of a private variable or a constant; 0 for other roots. */
-uint64_t weft_own_size(const struct weft_checker *c, LLVMValueRef root);
+uint64_t weft_own_size(const struct weft_sanitizer *s, LLVMValueRef root);
 /* Null unless the root is a private variable. */
-LLVMValueRef weft_label_array(struct weft_checker *c, LLVMValueRef root);
+LLVMValueRef weft_label_array(struct weft_sanitizer *s, LLVMValueRef root);
 
 /* labels.c */
-void weft_find_suspects(struct weft_checker *c);
-LLVMTypeRef weft_label_type(const struct weft_checker *c, LLVMTypeRef type);
-LLVMValueRef weft_labels_of(const struct weft_checker *c, LLVMValueRef value);
-/* Labels a suspect that is not a load. Phis are filled in at the end. */
-void weft_label_result(struct weft_checker *c, LLVMValueRef instruction);
-void weft_fill_label_phi(const struct weft_checker *c, LLVMValueRef phi);
+void weft_find_maybe_unset(struct weft_sanitizer *s);
+LLVMTypeRef weft_label_type(const struct weft_sanitizer *s, LLVMTypeRef type);
+LLVMValueRef weft_labels_of(const struct weft_sanitizer *s, LLVMValueRef value);
+/* Labels a value that may be unset and is not a load. Phis are filled in at the end. */
+void weft_label_result(struct weft_sanitizer *s, LLVMValueRef instruction);
+void weft_fill_label_phi(const struct weft_sanitizer *s, LLVMValueRef phi);
 /* Reports `value` before `user` if any of it is unset. */
-void weft_check_use(struct weft_checker *c, LLVMValueRef user, LLVMValueRef value,
-                    enum weft_site_kind kind);
+void weft_instrument_use(struct weft_sanitizer *s, LLVMValueRef user, LLVMValueRef value,
+                         enum weft_site_kind kind);
 /* Likewise; `labels` may be null. */
-void weft_check_labels(struct weft_checker *c, LLVMValueRef user, LLVMValueRef labels,
-                       enum weft_site_kind kind);
+void weft_instrument_labels(struct weft_sanitizer *s, LLVMValueRef user, LLVMValueRef labels,
+                            enum weft_site_kind kind);
 
 /* accesses.c. False if the instruction does not touch memory. */
-bool weft_check_access(struct weft_checker *c, LLVMValueRef instruction);
+bool weft_instrument_access(struct weft_sanitizer *s, LLVMValueRef instruction);
 /* A pointer leaves the values whose objects are tracked, just before `user`. */
-void weft_remember_pointer(struct weft_checker *c, LLVMValueRef user, LLVMValueRef pointer);
+void weft_remember_pointer(struct weft_sanitizer *s, LLVMValueRef user, LLVMValueRef pointer);
 
 #endif
