@@ -1,5 +1,6 @@
 abi_library = static_library('weft-abi',
-  'binary.c', 'hash.c', 'identity.c', 'listing.c', 'message.c', 'record.c', 'spirv.c',
+  'binary.c', 'hash.c', 'listing.c', 'message.c', 'record.c', 'spirv.c',
+  host_machine.system() / 'channel.c', host_machine.system() / 'identity.c',
   include_directories: root,
   gnu_symbol_visibility: 'hidden',
   pic: true)

@@ -1,9 +1,9 @@
 #include "abi/message.h"
 
-#include <errno.h>
+#include "abi/channel.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 
 #define MAGIC UINT32_C(0x74666577) /* "weft" */
 
@@ -82,34 +82,6 @@ static const struct weft_field reply_fields[] = {
 };
 const struct weft_schema weft_reply_schema = WEFT_SCHEMA(struct weft_reply, reply_fields);
 
-static bool send_all(int socket, const char *bytes, size_t size)
-{
-    while (size) {
-        ssize_t sent = send(socket, bytes, size, MSG_NOSIGNAL);
-        if (sent < 0 && errno == EINTR)
-            continue;
-        if (sent <= 0)
-            return false;
-        bytes += sent;
-        size -= (size_t)sent;
-    }
-    return true;
-}
-
-static bool receive_all(int socket, char *bytes, size_t size)
-{
-    while (size) {
-        ssize_t received = recv(socket, bytes, size, 0);
-        if (received < 0 && errno == EINTR)
-            continue;
-        if (received <= 0)
-            return false;
-        bytes += received;
-        size -= (size_t)received;
-    }
-    return true;
-}
-
 enum weft_io weft_message_encode(const struct weft_schema *schema, const void *message,
                                  void **bytes, size_t *size)
 {
@@ -128,7 +100,7 @@ enum weft_io weft_message_send(int socket, const struct weft_schema *schema, con
     enum weft_io result = weft_message_encode(schema, message, &bytes, &size);
     if (result != WEFT_IO_OK)
         return result;
-    bool sent = send_all(socket, bytes, size);
+    bool sent = weft_channel_send(socket, bytes, size);
     free(bytes);
     return sent ? WEFT_IO_OK : WEFT_IO_CLOSED;
 }
@@ -138,14 +110,14 @@ enum weft_io weft_message_receive(int socket, const struct weft_schema *schema, 
 {
     *storage = NULL;
     struct frame frame;
-    if (!receive_all(socket, (char *)&frame, sizeof frame))
+    if (!weft_channel_receive(socket, (char *)&frame, sizeof frame))
         return WEFT_IO_CLOSED;
     if (frame.magic != MAGIC || frame.size > WEFT_MAX_RECORD_BYTES)
         return WEFT_IO_MALFORMED;
     char *bytes = malloc((size_t)frame.size + 1);
     if (!bytes)
         return WEFT_IO_NO_MEMORY;
-    enum weft_io result = receive_all(socket, bytes, frame.size)
+    enum weft_io result = weft_channel_receive(socket, bytes, frame.size)
                               ? weft_record_decode(schema, bytes, frame.size, message)
                               : WEFT_IO_CLOSED;
     if (result == WEFT_IO_OK)

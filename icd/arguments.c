@@ -1,5 +1,4 @@
-/* Setting a kernel's arguments. One that is refused is left unset, so that an application which
- * ignores the error cannot go on with a stale value. */
+/* Setting a kernel's arguments. One that is refused keeps its earlier value, as on GPUs. */
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/kernel.h"
@@ -29,9 +28,8 @@ cl_int weft_check_argument_index(cl_kernel kernel, cl_uint index)
                       kernel->description->name, kernel->description->argument_count);
 }
 
-static struct parameter unset_parameter(cl_kernel kernel, cl_uint index)
+static struct parameter find_parameter(cl_kernel kernel, cl_uint index)
 {
-    kernel->arguments[index].binding = WEFT_UNBOUND;
     return (struct parameter){kernel, index, &kernel->description->arguments[index],
                               &kernel->arguments[index], kernel->program->context};
 }
@@ -127,7 +125,7 @@ cl_int weft_set_kernel_argument(cl_kernel kernel, cl_uint index, size_t size, co
     cl_int status = weft_check_argument_index(kernel, index);
     if (status != CL_SUCCESS)
         return status;
-    struct parameter parameter = unset_parameter(kernel, index);
+    struct parameter parameter = find_parameter(kernel, index);
     uint32_t kind = parameter.description->kind;
     if (kind == WEFT_ARGUMENT_LOCAL)
         return set_local(&parameter, size, value);
@@ -155,7 +153,7 @@ static cl_int set_pointer(cl_kernel kernel, cl_uint index, const void *pointer, 
     cl_int status = weft_check_argument_index(kernel, index);
     if (status != CL_SUCCESS)
         return status;
-    struct parameter parameter = unset_parameter(kernel, index);
+    struct parameter parameter = find_parameter(kernel, index);
     if (parameter.description->kind != WEFT_ARGUMENT_BUFFER)
         return refuse(&parameter, wrong_kind, "is not a __global or __constant pointer");
     return bind(&parameter, pointer ? WEFT_BOUND_POINTER : WEFT_BOUND_BYTES,

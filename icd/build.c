@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/program.h"
+#include "runtime/base/locks.h"
 #include "runtime/core/program.h"
 #include "runtime/jit/compiler.h"
 
@@ -50,7 +51,7 @@ static cl_int check_program_call(cl_program program, const struct call *call)
 static cl_int explain_failure(cl_program program, cl_int code)
 {
     char line[400] = "the build log says why";
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     for (cl_uint i = 0; i < program->device_count; i++) {
         const char *log = program->devices[i].log;
         if (program->devices[i].status != CL_BUILD_ERROR || !log || !*log)
@@ -61,7 +62,7 @@ static cl_int explain_failure(cl_program program, cl_int code)
         start = start ? start : log;
         snprintf(line, sizeof line, "%.*s", (int)strcspn(start, "\n"), start);
     }
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     return weft_error(program->context, code, "%s", line);
 }
 
@@ -175,11 +176,11 @@ static struct weft_module *hold_linkable(cl_program input, cl_device_id device)
 {
     const struct weft_device_program *built = weft_program_for(input, device);
     struct weft_module *module = NULL;
-    weft_lock(&input->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     if (built && built->status != CL_BUILD_IN_PROGRESS && built->module &&
         built->module->binary.type != WEFT_BINARY_EXECUTABLE)
         module = weft_module_ref(built->module);
-    weft_unlock(&input->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     return module;
 }
 

@@ -360,7 +360,7 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
     case CL_DEVICE_TYPE: return weft_info_ulong(out, device->limits->type);
     case CL_DEVICE_NAME: return weft_info_string(out, weft_cpu()->name);
     case CL_DEVICE_VENDOR: return weft_info_string(out, WEFT_VENDOR);
-    case CL_DEVICE_VENDOR_ID: return weft_info_uint(out, 0); /* Khronos has assigned none */
+    case CL_DEVICE_VENDOR_ID: return weft_info_uint(out, weft_cpu()->pci_vendor);
     case CL_DEVICE_PLATFORM: return weft_info_handle(out, weft_platform());
     case CL_DEVICE_PROFILE: return weft_info_string(out, "FULL_PROFILE");
     case CL_DEVICE_VERSION: return weft_info_version(out, "OpenCL", device->limits->version);

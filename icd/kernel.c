@@ -2,6 +2,7 @@
 #include "runtime/core/kernel.h"
 #include "icd/api.h"
 #include "icd/check.h"
+#include "runtime/base/locks.h"
 
 static cl_int explain_creation(cl_program program, const char *name, cl_int status)
 {
@@ -60,9 +61,9 @@ static cl_int create_kernels_in_program(cl_program program, cl_uint capacity, cl
     cl_int status = weft_check_handle(program, WEFT_PROGRAM);
     if (status != CL_SUCCESS)
         return status;
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     struct weft_module *module = weft_module_ref(weft_program_executable(program));
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     if (!module)
         return explain_creation(program, "", CL_INVALID_PROGRAM_EXECUTABLE);
     cl_uint count = 0;

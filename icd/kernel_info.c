@@ -47,7 +47,8 @@ static cl_int get_kernel_arg_info(cl_kernel kernel, cl_uint index, cl_kernel_arg
     if (!*argument->type_name)
         return weft_error(context, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
                           "the program does not describe its kernels' arguments");
-    if (is_source_without_argument_info(kernel))
+    /* Many programs leave the option out. Another device may need it, so a stand-in does. */
+    if (context->limits->is_stand_in && is_source_without_argument_info(kernel))
         return weft_error(context, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
                           "the program was built without -cl-kernel-arg-info");
     const struct weft_info *out = &(struct weft_info){context, capacity, value, size_ret};

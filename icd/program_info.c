@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/info.h"
+#include "runtime/base/locks.h"
 #include "runtime/core/program.h"
 
 #include <stdlib.h>
@@ -10,10 +11,10 @@
 /* So that a query may use it, and explain an error, with no lock held. */
 static struct weft_module *hold_module(cl_program program, const struct weft_device_program *built)
 {
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     struct weft_module *module =
         weft_module_ref(built ? built->module : weft_program_executable(program));
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     return module;
 }
 
@@ -91,11 +92,11 @@ static cl_int get_program_info(cl_program program, cl_program_info name, size_t 
     }
 }
 
-static cl_int give_text(const struct weft_info *out, cl_program program, char *const *text)
+static cl_int give_text(const struct weft_info *out, char *const *text)
 {
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     char *copy = strdup(*text ? *text : "");
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     cl_int status = copy ? weft_info_string(out, copy) : weft_out_of_memory(out->context);
     free(copy);
     return status;
@@ -113,15 +114,15 @@ static cl_int get_program_build_info(cl_program program, cl_device_id device,
         return weft_error(program->context, CL_INVALID_DEVICE,
                           "%p is not one of the program's devices", (void *)device);
     const struct weft_info *out = &(struct weft_info){program->context, capacity, value, size_ret};
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     cl_build_status progress = built->status;
     cl_program_binary_type type = built->module ? built->module->binary.type : 0;
     size_t variable_bytes = built->module ? built->module->binary.variable_bytes : 0;
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     switch (name) {
     case CL_PROGRAM_BUILD_STATUS: return weft_info_int(out, progress);
-    case CL_PROGRAM_BUILD_OPTIONS: return give_text(out, program, &built->options);
-    case CL_PROGRAM_BUILD_LOG: return give_text(out, program, &built->log);
+    case CL_PROGRAM_BUILD_OPTIONS: return give_text(out, &built->options);
+    case CL_PROGRAM_BUILD_LOG: return give_text(out, &built->log);
     case CL_PROGRAM_BINARY_TYPE: return weft_info_uint(out, type);
     case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: return weft_info_size(out, variable_bytes);
     default: return weft_info_unknown(out, name);

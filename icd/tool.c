@@ -8,6 +8,7 @@
 #include "runtime/jit/request.h"
 #include "runtime/jit/translator.h"
 #include "runtime/jit/variants.h"
+#include "runtime/os/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static bool find_compiler(char text[PATH_MAX])
     struct weft_compiler compiler;
     struct weft_answer answer;
     bool found = weft_compiler_find(&compiler, &answer);
-    if (!found || !realpath(compiler.path, text))
+    if (!found || !weft_real_path(compiler.path, text))
         snprintf(text, PATH_MAX, "%s", found ? compiler.path : answer.reply.log);
     return found;
 }

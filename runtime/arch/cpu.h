@@ -12,6 +12,7 @@ struct weft_cpu {
     const char *instruction_set; /* as WEFT_CPU spells it: "sse2", "avx2", "neon"... */
     unsigned vector_bytes;       /* of the widest floating-point register */
     bool has_fma;
+    uint16_t pci_vendor; /* the PCI vendor ID of its maker */
 };
 
 /* Looks once; safe from any thread. */

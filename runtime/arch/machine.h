@@ -38,6 +38,7 @@ bool weft_relocate(const struct weft_relocation *relocation);
 uint64_t weft_enter_kernel_arithmetic(bool flushes_denormals);
 void weft_restore_arithmetic(uint64_t state);
 
+/* With a null `stack_top` it stays on this stack, and leaves a gap for stray private stores. */
 void weft_call_on_stack(const struct weft_launch *launch, const struct weft_group_run *run,
                         weft_kernel_entry *entry, void *stack_top);
 

@@ -2,6 +2,7 @@ runtime_sources += files(
   'allowance.c',
   'destructor_callbacks.c',
   'hooks.c',
+  'locks.c',
   'log.c',
   'object.c',
   'settings.c',

@@ -1,6 +1,7 @@
 #include "runtime/base/settings.h"
 
 #include "runtime/base/log.h"
+#include "runtime/os/process.h"
 #include "runtime/os/sync.h"
 
 #include <ctype.h>
@@ -20,7 +21,7 @@ static const char *values[WEFT_SETTING_COUNT];
 static void read_environment(void)
 {
     for (size_t i = 0; i < WEFT_SETTING_COUNT; i++) {
-        const char *value = secure_getenv(names[i]);
+        const char *value = weft_environment(names[i]);
         if (!value || !*value)
             continue;
         /* The application may later reuse a string that it gave to putenv. */

@@ -2,7 +2,7 @@
 
 #include "abi/limits.h"
 #include "runtime/base/allowance.h"
-#include "runtime/os/fork.h"
+#include "runtime/base/locks.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -28,7 +28,6 @@ enum {
 
 /* Freed blocks, the oldest first. Reusing one saves the kernel clearing its pages again. */
 static struct {
-    struct weft_lock lock;
     struct weft_storage blocks[MAX_SPARES];
     size_t count, bytes;
 } spares;
@@ -63,13 +62,13 @@ static struct weft_storage remove_spare(size_t index)
 static struct weft_storage reuse(size_t bytes)
 {
     struct weft_storage found = {0};
-    weft_lock(&spares.lock);
+    weft_lock(WEFT_LOCK_OF(STORAGE));
     for (size_t i = spares.count; i-- > 0 && !found.block;) {
         size_t has = spares.blocks[i].mapped_bytes;
         if (has >= bytes && has - bytes <= bytes / 4)
             found = remove_spare(i);
     }
-    weft_unlock(&spares.lock);
+    weft_unlock(WEFT_LOCK_OF(STORAGE));
     return found;
 }
 
@@ -77,11 +76,11 @@ static struct weft_storage reuse(size_t bytes)
 static void lock_with_room(size_t count, size_t bytes)
 {
     for (;;) {
-        weft_lock(&spares.lock);
+        weft_lock(WEFT_LOCK_OF(STORAGE));
         if (spares.count <= count && spares.bytes <= bytes)
             return;
         struct weft_storage oldest = remove_spare(0);
-        weft_unlock(&spares.lock);
+        weft_unlock(WEFT_LOCK_OF(STORAGE));
         munmap(oldest.block, oldest.mapped_bytes);
     }
 }
@@ -89,7 +88,7 @@ static void lock_with_room(size_t count, size_t bytes)
 void weft_storage_trim(void)
 {
     lock_with_room(0, 0);
-    weft_unlock(&spares.lock);
+    weft_unlock(WEFT_LOCK_OF(STORAGE));
 }
 
 static struct weft_storage map_huge(size_t bytes)
@@ -156,14 +155,7 @@ void weft_storage_put(struct weft_storage *storage)
         lock_with_room(MAX_SPARES - 1, allowed - bytes);
         spares.blocks[spares.count++] = *storage;
         spares.bytes += bytes;
-        weft_unlock(&spares.lock);
+        weft_unlock(WEFT_LOCK_OF(STORAGE));
     }
     *storage = (struct weft_storage){0};
 }
-
-static void at_fork(enum weft_fork_stage stage)
-{
-    weft_hold_across_fork(&spares.lock, stage);
-}
-
-WEFT_AT_FORK(WEFT_FORK_STORAGE, at_fork)

@@ -4,16 +4,16 @@
 #include "runtime/base/trace.h"
 
 #include "runtime/base/settings.h"
+#include "runtime/os/files.h"
+#include "runtime/os/process.h"
+#include "runtime/os/thread.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 enum { MAX_NAME_BYTES = 1024, MAX_DETAIL_BYTES = 256, ESCAPE_BYTES = 6 };
 
@@ -23,14 +23,19 @@ static char path[PATH_MAX];
 void weft_trace_set_up(void)
 {
     const char *wanted = weft_setting(WEFT_SETTING_TRACE);
-    int file = wanted ? open(wanted, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : -1;
-    if (file < 0)
+    if (!wanted)
         return;
-    flock(file, LOCK_EX);
-    bool is_begun = lseek(file, 0, SEEK_END) > 0 || write(file, "[\n", 2) == 2;
-    flock(file, LOCK_UN);
-    close(file);
-    weft_is_tracing = is_begun && realpath(wanted, path);
+    weft_file file = weft_file_open(WEFT_BY_PATH, wanted,
+                                    WEFT_OPEN_APPEND | WEFT_OPEN_CREATE | WEFT_OPEN_SHARED);
+    if (file == WEFT_NO_FILE)
+        return;
+    struct weft_file_status status;
+    weft_file_lock(file);
+    bool is_begun =
+        weft_file_status(file, &status) && (status.size || weft_file_write(file, "[\n", 2));
+    weft_file_unlock(file);
+    weft_file_close(file);
+    weft_is_tracing = is_begun && weft_real_path(wanted, path);
 }
 
 static void escape(char out[MAX_NAME_BYTES], const char *name)
@@ -60,12 +65,12 @@ void weft_trace(uint64_t began, const char *category, const char *name, const ch
     int length =
         snprintf(line, sizeof line,
                  "{\"cat\":\"%s\",\"name\":\"%s\",\"dur\":%" PRIu64 ".%03" PRIu64 ",\"ts\":%" PRIu64
-                 ".%03" PRIu64 ",\"ph\":\"X\",\"pid\":%d,\"tid\":%d,\"args\":{%s}},\n",
+                 ".%03" PRIu64 ",\"ph\":\"X\",\"pid\":%u,\"tid\":%u,\"args\":{%s}},\n",
                  category, escaped, taken / 1000, taken % 1000, began / 1000, began % 1000,
-                 getpid(), gettid(), members);
-    int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    if (file < 0)
+                 weft_process_id(), weft_thread_id(), members);
+    weft_file file = weft_file_open(WEFT_BY_PATH, path, WEFT_OPEN_APPEND);
+    if (file == WEFT_NO_FILE)
         return;
-    (void)!write(file, line, (size_t)length);
-    close(file);
+    weft_file_write(file, line, (size_t)length);
+    weft_file_close(file);
 }

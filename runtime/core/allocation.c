@@ -1,6 +1,7 @@
 #include "runtime/core/allocation.h"
 
 #include "runtime/base/hooks.h"
+#include "runtime/base/locks.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -33,9 +34,9 @@ void *weft_allocate(struct weft_allocations *all, const struct weft_allocation *
     *allocation = *wanted;
     void *start = allocation->start =
         weft_storage_get(&allocation->storage, wanted->size, alignment);
-    weft_lock(&all->lock);
+    weft_lock(WEFT_LOCK_OF(ALLOCATIONS));
     bool added = start && tsearch(allocation, &all->tree, compare);
-    weft_unlock(&all->lock);
+    weft_unlock(WEFT_LOCK_OF(ALLOCATIONS));
     if (added && weft_hooks)
         weft_hooks->allocated(start, wanted->size, wanted->unified_type ? 0 : wanted->flags, true);
     if (added)
@@ -53,12 +54,12 @@ static struct weft_allocation *find(struct weft_allocations *all, const void *ad
 
 bool weft_deallocate(struct weft_allocations *all, void *start)
 {
-    weft_lock(&all->lock);
+    weft_lock(WEFT_LOCK_OF(ALLOCATIONS));
     struct weft_allocation *allocation = find(all, start);
     bool found = allocation && allocation->start == start;
     if (found)
         tdelete(allocation, &all->tree, compare);
-    weft_unlock(&all->lock);
+    weft_unlock(WEFT_LOCK_OF(ALLOCATIONS));
     if (found)
         destroy(allocation);
     return found;
@@ -67,15 +68,19 @@ bool weft_deallocate(struct weft_allocations *all, void *start)
 bool weft_allocation_find(struct weft_allocations *all, const void *address,
                           struct weft_allocation *found)
 {
-    weft_lock(&all->lock);
+    weft_lock(WEFT_LOCK_OF(ALLOCATIONS));
     const struct weft_allocation *allocation = find(all, address);
     if (allocation)
         *found = *allocation;
-    weft_unlock(&all->lock);
+    weft_unlock(WEFT_LOCK_OF(ALLOCATIONS));
     return allocation != NULL;
 }
 
 void weft_allocations_free(struct weft_allocations *all)
 {
-    tdestroy(all->tree, destroy);
+    while (all->tree) {
+        struct weft_allocation *root = *(struct weft_allocation **)all->tree;
+        tdelete(root, &all->tree, compare);
+        destroy(root);
+    }
 }

@@ -18,7 +18,6 @@ struct weft_allocation {
 
 /* A context's allocations. All zero is empty. */
 struct weft_allocations {
-    struct weft_lock lock;
     void *tree;
 };
 

@@ -1,4 +1,5 @@
 /* Building, compiling and linking: one request to the compiler for each distinct input. */
+#include "runtime/base/locks.h"
 #include "runtime/base/settings.h"
 #include "runtime/core/program.h"
 #include "runtime/jit/request.h"
@@ -30,7 +31,7 @@ static bool is_listed(cl_device_id device, const cl_device_id *devices, cl_uint 
 
 bool weft_program_begin_build(cl_program program, const cl_device_id *devices, cl_uint count)
 {
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     bool may_begin = !program->is_building && program->kernel_count == 0;
     for (cl_uint i = 0; may_begin && i < program->device_count; i++) {
         struct weft_device_program *built = &program->devices[i];
@@ -43,7 +44,7 @@ bool weft_program_begin_build(cl_program program, const cl_device_id *devices, c
             built->status = CL_BUILD_IN_PROGRESS;
     }
     program->is_building |= may_begin;
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     return may_begin;
 }
 
@@ -62,13 +63,13 @@ static char *list_features(const struct weft_limits *limits, bool extensions)
 
 static bool add_il(struct owned_request *owned, cl_program program)
 {
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     size_t count = program->specialisation_count;
     owned->specialisations = calloc(count + 1, sizeof *owned->specialisations);
     if (owned->specialisations && count)
         memcpy(owned->specialisations, program->specialisations,
                count * sizeof *owned->specialisations);
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     owned->request.il = (struct weft_bytes){program->text, program->text_size};
     owned->request.translator = weft_spirv_translator();
     owned->request.specialisations = owned->specialisations;
@@ -135,7 +136,7 @@ static struct outcome build_binary(struct weft_request request, struct weft_modu
     return ask(request, &given);
 }
 
-static void record(cl_program program, struct weft_device_program *built, const char *options,
+static void record(struct weft_device_program *built, const char *options,
                    const struct outcome *outcome)
 {
     struct weft_device_program now = *built;
@@ -143,13 +144,13 @@ static void record(cl_program program, struct weft_device_program *built, const 
     now.options = strdup(options);
     now.log = outcome->log ? strdup(outcome->log) : NULL;
     now.module = weft_module_ref(outcome->module ? outcome->module : built->given);
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     struct weft_device_program before = *built;
     built->status = now.module || now.status == CL_BUILD_ERROR ? now.status : CL_BUILD_NONE;
     built->options = now.options;
     built->log = now.log;
     built->module = now.module;
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     free(before.options);
     free(before.log);
     weft_module_unref(before.module);
@@ -200,7 +201,7 @@ enum weft_reply_status weft_program_build(cl_program program, const struct weft_
             outcome = build_one(&owned.request, program->origin, its);
             last_inputs = its;
         }
-        record(program, built, request->options, &outcome);
+        record(built, request->options, &outcome);
         if (status == WEFT_REPLY_OK)
             status = outcome.status;
     }
@@ -208,8 +209,8 @@ enum weft_reply_status weft_program_build(cl_program program, const struct weft_
     free(owned.extensions);
     free(owned.features);
     free(owned.specialisations);
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     program->is_building = false;
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     return status;
 }

@@ -17,7 +17,6 @@ struct _cl_context {
     void *on_error_data;
     weft_destructor_callbacks destructor_callbacks;
     struct weft_allocations allocations;
-    struct weft_lock device_queues_lock;
     cl_command_queue default_device_queues; /* a list, with at most one for each device */
     size_t property_count;
     cl_context_properties properties[WEFT_MAX_CONTEXT_PROPERTIES];

@@ -1,5 +1,6 @@
 #include "runtime/core/kernel.h"
 
+#include "runtime/base/locks.h"
 #include "runtime/jit/variants.h"
 
 #include <stdlib.h>
@@ -10,9 +11,9 @@ static void destroy(void *object)
 {
     cl_kernel kernel = object;
     cl_program program = kernel->program;
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     program->kernel_count--;
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     weft_unref(program);
     free(kernel);
 }
@@ -82,9 +83,9 @@ static cl_int make(cl_program program, const char *name, cl_kernel *made)
 cl_int weft_kernel_new(cl_program program, const char *name, cl_kernel *kernel)
 {
     *kernel = NULL;
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     cl_int status = make(program, name, kernel);
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     return status;
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/core/program.h"
 
+#include "runtime/base/locks.h"
+
 #include <stdlib.h>
 
 static void destroy(void *object)
@@ -59,7 +61,7 @@ struct weft_module *weft_program_executable(cl_program program)
 
 bool weft_program_specialise(cl_program program, struct weft_specialisation value)
 {
-    weft_lock(&program->lock);
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
     size_t index = 0;
     size_t count = program->specialisation_count;
     while (index < count && program->specialisations[index].id != value.id)
@@ -71,6 +73,6 @@ bool weft_program_specialise(cl_program program, struct weft_specialisation valu
         program->specialisations = all;
         program->specialisation_count += index == count;
     }
-    weft_unlock(&program->lock);
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     return all != NULL;
 }

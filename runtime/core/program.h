@@ -2,6 +2,7 @@
 #define WEFT_RUNTIME_CORE_PROGRAM_H
 
 #include "abi/message.h"
+#include "runtime/base/locks.h"
 #include "runtime/core/context.h"
 #include "runtime/jit/module.h"
 
@@ -24,7 +25,7 @@ struct _cl_program {
     char *text; /* the source or IL, with a NUL after it */
     size_t text_size;
 
-    struct weft_lock lock; /* guards the rest, but for each device and what it was given */
+    /* The lock of programs guards the rest, but for each device and what it was given. */
     bool is_building;
     cl_uint kernel_count; /* of the kernel objects that exist */
     struct weft_specialisation *specialisations;
@@ -40,7 +41,7 @@ cl_program weft_program_new(cl_context context, enum weft_origin origin,
 /* `device` may be any pointer. Null if it is not one of the program's. */
 struct weft_device_program *weft_program_for(cl_program program, cl_device_id device);
 
-/* These two need the lock. They give null where there is no executable. */
+/* These two need the lock of programs. They give null where there is no executable. */
 struct weft_module *weft_device_executable(const struct weft_device_program *built);
 struct weft_module *weft_program_executable(cl_program program);
 

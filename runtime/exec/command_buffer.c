@@ -1,5 +1,6 @@
 #include "runtime/exec/command_buffer.h"
 
+#include "runtime/base/locks.h"
 #include "runtime/core/kernel.h"
 
 #include <stdlib.h>
@@ -88,7 +89,7 @@ cl_sync_point_khr weft_command_buffer_append(cl_command_buffer_khr buffer,
                                              cl_mutable_command_khr dispatch)
 {
     weft_command_keep(step);
-    weft_lock(&buffer->lock);
+    weft_lock(WEFT_LOCK_OF(COMMAND_BUFFERS));
     cl_sync_point_khr point = 0;
     if (make_room(buffer)) {
         buffer->steps[buffer->step_count] = step;
@@ -101,7 +102,7 @@ cl_sync_point_khr weft_command_buffer_append(cl_command_buffer_khr buffer,
         dispatch->next = buffer->dispatches;
         buffer->dispatches = dispatch;
     }
-    weft_unlock(&buffer->lock);
+    weft_unlock(WEFT_LOCK_OF(COMMAND_BUFFERS));
     if (!point) {
         weft_unref(step);
         weft_unref(dispatch);
@@ -114,11 +115,11 @@ void weft_dispatch_commit(cl_mutable_command_khr dispatch)
     cl_command_buffer_khr buffer = dispatch->buffer;
     struct weft_command *launch = dispatch->staged_launch;
     weft_command_keep(launch);
-    weft_lock(&buffer->lock);
+    weft_lock(WEFT_LOCK_OF(COMMAND_BUFFERS));
     struct weft_command *old = buffer->steps[dispatch->step - 1];
     buffer->steps[dispatch->step - 1] = launch;
     buffer->missing_count -= launch && !old;
-    weft_unlock(&buffer->lock);
+    weft_unlock(WEFT_LOCK_OF(COMMAND_BUFFERS));
 
     hold_memory(dispatch->staged.kernel);
     let_go_of_memory(dispatch->state.kernel);
@@ -170,9 +171,9 @@ struct weft_command *weft_replay_new(cl_command_buffer_khr buffer, cl_command_qu
     if (!replay)
         return NULL;
     replay->step_count = count;
-    weft_lock(&buffer->lock);
+    weft_lock(WEFT_LOCK_OF(COMMAND_BUFFERS));
     for (cl_uint i = 0; i < count; i++)
         replay->steps[i] = weft_ref(buffer->steps[i]);
-    weft_unlock(&buffer->lock);
+    weft_unlock(WEFT_LOCK_OF(COMMAND_BUFFERS));
     return &replay->command;
 }

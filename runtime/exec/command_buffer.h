@@ -40,7 +40,6 @@ struct _cl_command_buffer_khr {
     cl_properties properties[WEFT_MAX_RECORDING_PROPERTIES];
     _Atomic bool is_finalized;
 
-    struct weft_lock lock;
     /* Sync point N is steps[N - 1], which is null for a launch that still lacks arguments. */
     struct weft_command **steps;
     _Atomic cl_uint step_count, missing_count;

@@ -15,7 +15,6 @@
 #include "runtime/sched/pool.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <string.h>
@@ -27,6 +26,7 @@ struct selection {
     const struct weft_variant *partial;   /* for the last groups of a non-uniform range */
     const struct weft_variant *candidate; /* takes turns with `whole`; or null */
     const struct weft_workspace *workspace;
+    char *stack_top; /* null for the thread's own stack */
 };
 
 struct run {
@@ -36,7 +36,6 @@ struct run {
     bool is_uniform;
     uint64_t grain; /* groups for each of the pool's indices */
     struct selection first;
-    pthread_t caller;
     struct weft_tier_up tier_up;
     atomic_bool lacked_memory;
     struct weft_launch_facts facts;
@@ -97,7 +96,12 @@ static bool find_workspace(const struct run *run, struct selection *selection)
         stack = greater(stack, selection->candidate->code.needs.stack_bytes);
     }
     selection->workspace = weft_workspace(stack, scratch);
-    return selection->workspace != NULL;
+    if (!selection->workspace)
+        return false;
+    selection->stack_top = weft_thread_stack_fits(selection->workspace, stack)
+                               ? NULL
+                               : selection->workspace->stack_top;
+    return true;
 }
 
 /* Takes up any variant that has been compiled since the thread last looked. */
@@ -131,7 +135,7 @@ static void call(const struct run *run, const struct selection *selection,
     }
     if (variant->code.needs.run_axis != run_axis)
         groups->count = 1;
-    weft_call_on_stack(&run->block, groups, variant->code.entry, selection->workspace->stack_top);
+    weft_call_on_stack(&run->block, groups, variant->code.entry, selection->stack_top);
 }
 
 static void run_groups(const struct run *run, const struct selection *selection, uint64_t begin,
@@ -150,6 +154,9 @@ static void run_groups(const struct run *run, const struct selection *selection,
         at[across] = begin / counts[along] % counts[across];
         at[2] = begin / counts[along] / counts[across];
     }
+    struct weft_signal_mask signals;
+    if (selection->stack_top)
+        weft_defer_collectors(&signals);
     uint64_t arithmetic =
         weft_enter_kernel_arithmetic(run->jit->kernel->flags & WEFT_KERNEL_FLUSH_DENORMALS);
     for (uint64_t left = end - begin; left > 0; left -= groups.count) {
@@ -167,6 +174,8 @@ static void run_groups(const struct run *run, const struct selection *selection,
         }
     }
     weft_restore_arithmetic(arithmetic);
+    if (selection->stack_top)
+        weft_admit_collectors(&signals);
 }
 
 static void take_turn(const struct run *run, struct selection selection, struct weft_turns *turns,
@@ -198,7 +207,7 @@ static void work(void *state, struct weft_share *share)
     struct shared_run *shared = state;
     struct run *run = shared->run;
     struct selection selection = run->first;
-    bool is_caller = pthread_equal(pthread_self(), run->caller);
+    bool is_caller = weft_share_is_callers(share);
     if (!is_caller && !find_workspace(run, &selection))
         return;
     uint64_t deadline = is_caller ? tier_up_deadline(run, &shared->range) : WEFT_FOREVER;
@@ -264,7 +273,7 @@ static uint64_t run_all(struct run *run, const struct weft_grid *grid)
         weft_workspace_trim(run->first.workspace);
         return weft_now_ns() - began;
     }
-    run->caller = pthread_self();
+
     run->grain = choose_grain(run, count, grid->max_threads);
     struct shared_run shared = {run,
                                 {work, &shared, (count - 1) / run->grain + 1,

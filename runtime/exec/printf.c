@@ -1,7 +1,8 @@
 /* Parses each conversion, and has the C library print one element of it at a time. */
 #include "runtime/exec/printf.h"
 
-#include <locale.h>
+#include "runtime/os/stream.h"
+
 #include <string.h>
 
 enum { MAX_FIELD = 1 << 16 }; /* for widths and precisions */
@@ -163,11 +164,9 @@ static bool print_conversion(FILE *stream, const char **text, struct arguments *
 bool weft_print_formatted(FILE *stream, const char *format, const struct weft_printf_type *types,
                           const uint64_t *values)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    void *begun = weft_stream_begin(stream);
+    if (!begun)
         return false;
-    locale_t previous = uselocale(plain);
-    flockfile(stream);
     struct arguments arguments = {types, values};
     bool printed = true;
     while (*format) {
@@ -177,9 +176,7 @@ bool weft_print_formatted(FILE *stream, const char *format, const struct weft_pr
         if (*format)
             printed &= print_conversion(stream, &format, &arguments);
     }
-    funlockfile(stream);
-    uselocale(previous);
-    freelocale(plain);
+    weft_stream_end(stream, begun);
     return printed;
 }
 

@@ -2,17 +2,15 @@
 #include "runtime/exec/workspace.h"
 
 #include "runtime/arch/cpu.h"
+#include "runtime/os/pages.h"
 #include "runtime/os/sync.h"
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 enum {
     GRAIN = 64 * 1024, /* a multiple of every page size */
-    /* For what kernels call, printf above all, and for the application's signal handlers. */
-    STACK_MARGIN = 256 * 1024,
+
     /* A masked store to __local memory may rewrite up to a tile's worth of bytes before it. */
     STACK_GAP = 1024,
     PAGE = 4096,
@@ -23,14 +21,14 @@ enum {
 
 #define MOST_BYTES (UINT64_C(1) << 40)
 
-static pthread_key_t key;
+static weft_thread_key key;
 static bool has_key;
 
 static void empty(struct weft_workspace *workspace)
 {
     if (workspace->mapping)
-        munmap(workspace->mapping, workspace->mapping_size);
-    *workspace = (struct weft_workspace){0};
+        weft_pages_unmap(workspace->mapping, workspace->mapping_size);
+    *workspace = (struct weft_workspace){.thread_stack = workspace->thread_stack};
 }
 
 static void destroy(void *workspace)
@@ -41,7 +39,7 @@ static void destroy(void *workspace)
 
 static void make_key(void)
 {
-    has_key = pthread_key_create(&key, destroy) == 0;
+    has_key = weft_thread_key_new(&key, destroy);
 }
 
 static uint64_t grown(uint64_t present, uint64_t wanted)
@@ -66,13 +64,12 @@ static bool grow(struct weft_workspace *workspace, uint64_t stack_bytes, uint64_
     stack_bytes = grown(workspace->stack_bytes, stack_bytes);
     scratch_bytes = grown(workspace->scratch_bytes, scratch_bytes);
     empty(workspace);
-    size_t stack_end = GRAIN + STACK_MARGIN + stack_bytes;
+    size_t stack_end = GRAIN + WEFT_STACK_MARGIN + stack_bytes;
     size_t size = stack_end + WEFT_LOCAL_ARGUMENT_ROOM + scratch_bytes + GRAIN;
-    char *mapping =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    if (mapping == MAP_FAILED)
+    char *mapping = weft_pages_map(size);
+    if (!mapping)
         return false;
-    mprotect(mapping, GRAIN, PROT_NONE);
+    weft_pages_forbid(mapping, GRAIN);
     *workspace = (struct weft_workspace){
         .stack_top = mapping + stack_end - STACK_GAP,
         .local_arguments = mapping + stack_end,
@@ -81,6 +78,7 @@ static bool grow(struct weft_workspace *workspace, uint64_t stack_bytes, uint64_
         .scratch_bytes = scratch_bytes,
         .mapping = mapping,
         .mapping_size = size,
+        .thread_stack = workspace->thread_stack,
     };
     map_surroundings(workspace->local_arguments);
     map_surroundings(workspace->scratch);
@@ -93,12 +91,14 @@ static struct weft_workspace *this_threads(void)
     weft_once(&once, make_key);
     if (!has_key)
         return NULL;
-    struct weft_workspace *workspace = pthread_getspecific(key);
+    struct weft_workspace *workspace = weft_thread_value(key);
     if (workspace)
         return workspace;
     workspace = calloc(1, sizeof *workspace);
-    if (pthread_setspecific(key, workspace) == 0)
+    if (workspace && weft_thread_set_value(key, workspace)) {
+        workspace->thread_stack = weft_thread_stack();
         return workspace;
+    }
     free(workspace);
     return NULL;
 }

@@ -4,20 +4,16 @@
 #include "runtime/jit/cache.h"
 
 #include "runtime/base/settings.h"
+#include "runtime/os/files.h"
 #include "runtime/os/sync.h"
+#include "runtime/os/thread.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 enum {
     DEFAULT_MEGABYTES = 1024,
@@ -38,58 +34,34 @@ static uint64_t size_limit(void)
 static bool folder_path(char path[PATH_MAX])
 {
     const char *chosen = weft_setting(WEFT_SETTING_CACHE_DIR);
-    const char *caches = secure_getenv("XDG_CACHE_HOME");
-    const char *home = secure_getenv("HOME");
-    int length = PATH_MAX;
-    if (chosen)
-        length = snprintf(path, PATH_MAX, "%s", chosen);
-    else if (caches && *caches == '/')
-        length = snprintf(path, PATH_MAX, "%s/weft", caches);
-    else if (home && *home == '/')
-        length = snprintf(path, PATH_MAX, "%s/.cache/weft", home);
-    return length < PATH_MAX;
+    return chosen ? snprintf(path, PATH_MAX, "%s", chosen) < PATH_MAX
+                  : weft_user_cache_folder("weft", path);
 }
 
-static void make_folders(char *path)
+static bool is_private(weft_file file, struct weft_file_status *status)
 {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-    mkdir(path, 0700);
+    return weft_file_status(file, status) && status->is_private;
 }
 
-static bool is_private(int file, struct stat *status)
-{
-    return fstat(file, status) == 0 && status->st_uid == geteuid() &&
-           !(status->st_mode & (S_IWGRP | S_IWOTH));
-}
-
-static int open_folder(bool create)
+static weft_file open_folder(bool create)
 {
     char path[PATH_MAX];
     if (!size_limit() || !folder_path(path))
-        return -1;
-    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0 && errno == ENOENT && create) {
-        make_folders(path);
-        folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    }
-    struct stat status;
-    if (folder >= 0 && !is_private(folder, &status)) {
-        close(folder);
-        return -1;
-    }
-    return folder;
+        return WEFT_NO_FILE;
+    weft_file folder = weft_folder_open(path, create);
+    struct weft_file_status status;
+    if (folder == WEFT_NO_FILE || is_private(folder, &status))
+        return folder;
+    weft_file_close(folder);
+    return WEFT_NO_FILE;
 }
 
 bool weft_cache_exists(void)
 {
-    int folder = open_folder(false);
-    if (folder >= 0)
-        close(folder);
-    return folder >= 0;
+    weft_file folder = open_folder(false);
+    if (folder != WEFT_NO_FILE)
+        weft_file_close(folder);
+    return folder != WEFT_NO_FILE;
 }
 
 static void name_entry(const struct weft_hash *key, char name[NAME_BYTES])
@@ -108,20 +80,19 @@ static struct weft_hash checksum(const struct weft_hash *key, const void *bytes,
     return weft_hash_finish(&hasher);
 }
 
-static void *read_entry(int file, const struct weft_hash *key, size_t *size)
+static void *read_entry(weft_file file, const struct weft_hash *key, size_t *size)
 {
-    struct stat status;
-    if (!is_private(file, &status) || !S_ISREG(status.st_mode) ||
-        (size_t)status.st_size < sizeof(struct weft_hash) ||
-        (uint64_t)status.st_size > size_limit())
+    struct weft_file_status status;
+    if (!is_private(file, &status) || !status.is_regular ||
+        status.size < sizeof(struct weft_hash) || status.size > size_limit())
         return NULL;
-    *size = status.st_size - sizeof(struct weft_hash);
-    char *bytes = malloc(status.st_size);
-    if (bytes && read(file, bytes, status.st_size) == status.st_size) {
+    *size = status.size - sizeof(struct weft_hash);
+    char *bytes = malloc(status.size);
+    if (bytes && weft_file_read(file, bytes, status.size) == (ptrdiff_t)status.size) {
         struct weft_hash expected = checksum(key, bytes, *size);
         if (memcmp(bytes + *size, &expected, sizeof expected) == 0) {
-            if (time(NULL) - status.st_mtime > RENEWAL_SECONDS)
-                futimens(file, NULL);
+            if (time(NULL) - (time_t)(status.modified_ns / 1000000000) > RENEWAL_SECONDS)
+                weft_file_touch(file);
             return bytes;
         }
     }
@@ -131,27 +102,29 @@ static void *read_entry(int file, const struct weft_hash *key, size_t *size)
 
 void *weft_cache_find(const struct weft_hash *key, size_t *size)
 {
-    int folder = open_folder(false);
-    if (folder < 0)
+    weft_file folder = open_folder(false);
+    if (folder == WEFT_NO_FILE)
         return NULL;
     char name[NAME_BYTES];
     name_entry(key, name);
-    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    close(folder);
-    if (file < 0)
+    weft_file file = weft_file_open(folder, name, WEFT_OPEN_NO_LINKS);
+    weft_file_close(folder);
+    if (file == WEFT_NO_FILE)
         return NULL;
     void *bytes = read_entry(file, key, size);
-    close(file);
+    weft_file_close(file);
     return bytes;
 }
 
 struct listed {
-    struct timespec used;
+    uint64_t used_ns;
     uint64_t bytes;
     char name[NAME_BYTES];
 };
 
 struct listing {
+    weft_file folder;
+    bool clears; /* entries are removed, and listed only if that fails */
     struct listed *entries;
     size_t count, capacity;
     uint64_t bytes;
@@ -169,10 +142,12 @@ static bool is_entry_name(const char *name)
            (!name[KEY_DIGITS] || strncmp(name + KEY_DIGITS, ".new-", 5) == 0);
 }
 
-static void list_entry(struct listing *listing, int folder, const char *name)
+static void list_entry(void *state, const char *name)
 {
-    struct stat status;
-    if (!is_entry_name(name) || fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+    struct listing *listing = state;
+    struct weft_file_status status;
+    if (!is_entry_name(name) || (listing->clears && weft_file_remove(listing->folder, name)) ||
+        !weft_name_status(listing->folder, name, &status))
         return;
     if (listing->count == listing->capacity) {
         size_t capacity = 2 * listing->capacity + 64;
@@ -183,40 +158,31 @@ static void list_entry(struct listing *listing, int folder, const char *name)
         listing->capacity = capacity;
     }
     struct listed *entry = &listing->entries[listing->count++];
-    *entry = (struct listed){.used = status.st_mtim, .bytes = whole_blocks(status.st_size)};
+    *entry = (struct listed){.used_ns = status.modified_ns, .bytes = whole_blocks(status.size)};
     memcpy(entry->name, name, strlen(name));
     listing->bytes += entry->bytes;
 }
 
 static int compare_use(const void *left, const void *right)
 {
-    const struct timespec *a = &((const struct listed *)left)->used;
-    const struct timespec *b = &((const struct listed *)right)->used;
-    if (a->tv_sec != b->tv_sec)
-        return a->tv_sec < b->tv_sec ? -1 : 1;
-    return (a->tv_nsec > b->tv_nsec) - (a->tv_nsec < b->tv_nsec);
+    uint64_t a = ((const struct listed *)left)->used_ns,
+             b = ((const struct listed *)right)->used_ns;
+    return (a > b) - (a < b);
 }
 
-/* Leaves room for what is likely to be written before the next sweep. Closes the folder. */
-static void sweep(int folder)
+/* Leaves room for what is likely to be written before the next sweep. */
+static void sweep(weft_file folder)
 {
-    DIR *stream = fdopendir(folder);
-    if (!stream) {
-        close(folder);
-        return;
-    }
-    struct listing listing = {0};
-    for (struct dirent *found; (found = readdir(stream));)
-        list_entry(&listing, folder, found->d_name);
+    struct listing listing = {.folder = folder};
+    weft_folder_list(folder, list_entry, &listing);
     uint64_t goal = size_limit() - 3 * size_limit() / SWEEPS_PER_LIMIT;
     if (listing.entries && listing.bytes > goal)
         qsort(listing.entries, listing.count, sizeof *listing.entries, compare_use);
     for (size_t i = 0; listing.entries && i < listing.count && listing.bytes > goal; i++) {
-        unlinkat(folder, listing.entries[i].name, 0);
+        weft_file_remove(folder, listing.entries[i].name);
         listing.bytes -= listing.entries[i].bytes;
     }
     free(listing.entries);
-    closedir(stream);
 }
 
 /* Keys are random, so drawing lots with one spares processes a shared count of bytes written. */
@@ -227,42 +193,39 @@ static bool is_time_to_sweep(const struct weft_hash *key, size_t size)
     return lot % (size_limit() / SWEEPS_PER_LIMIT) < whole_blocks(size);
 }
 
-/* Writing past RLIMIT_FSIZE would send the application SIGXFSZ. */
 static bool may_write(size_t size)
 {
-    struct rlimit limit;
-    return size <= size_limit() / 2 && getrlimit(RLIMIT_FSIZE, &limit) == 0 &&
-           size <= limit.rlim_cur;
+    return size <= size_limit() / 2 && size <= weft_largest_file();
 }
 
-static void write_entry(int folder, const struct weft_hash *key, const void *bytes, size_t size)
+static void write_entry(weft_file folder, const struct weft_hash *key, const void *bytes,
+                        size_t size)
 {
     char name[NAME_BYTES];
     char temporary[NAME_BYTES];
     name_entry(key, name);
     snprintf(temporary, sizeof temporary, "%.*s.new-%x-%" PRIx64, KEY_DIGITS, name,
-             (unsigned)gettid(), weft_now_ns());
-    int file = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (file < 0)
+             weft_thread_id(), weft_now_ns());
+    weft_file file =
+        weft_file_open(folder, temporary, WEFT_OPEN_APPEND | WEFT_OPEN_CREATE | WEFT_OPEN_NEW);
+    if (file == WEFT_NO_FILE)
         return;
     struct weft_hash sum = checksum(key, bytes, size);
-    bool written = write(file, bytes, size) == (ssize_t)size &&
-                   write(file, &sum, sizeof sum) == (ssize_t)sizeof sum;
-    if (close(file) != 0 || !written || renameat(folder, temporary, folder, name) != 0)
-        unlinkat(folder, temporary, 0);
+    bool written = weft_file_write(file, bytes, size) && weft_file_write(file, &sum, sizeof sum);
+    if (!weft_file_close(file) || !written || !weft_file_rename(folder, temporary, name))
+        weft_file_remove(folder, temporary);
 }
 
 void weft_cache_store(const struct weft_hash *key, const void *bytes, size_t size)
 {
     size_t entry_size = size + sizeof(struct weft_hash);
-    int folder = may_write(entry_size) ? open_folder(true) : -1;
-    if (folder < 0)
+    weft_file folder = may_write(entry_size) ? open_folder(true) : WEFT_NO_FILE;
+    if (folder == WEFT_NO_FILE)
         return;
     write_entry(folder, key, bytes, size);
     if (is_time_to_sweep(key, entry_size))
         sweep(folder);
-    else
-        close(folder);
+    weft_file_close(folder);
 }
 
 void weft_cache_describe(struct weft_cache_state *state, bool clear_first)
@@ -270,19 +233,16 @@ void weft_cache_describe(struct weft_cache_state *state, bool clear_first)
     *state = (struct weft_cache_state){.limit = size_limit()};
     if (!folder_path(state->folder))
         state->folder[0] = '\0';
-    state->exists = access(state->folder, F_OK) == 0;
-    DIR *stream = opendir(state->folder);
-    if (!stream)
+    struct weft_file_status status;
+    state->exists = weft_name_status(WEFT_BY_PATH, state->folder, &status);
+    weft_file folder = weft_folder_open(state->folder, false);
+    if (folder == WEFT_NO_FILE)
         return;
-    struct stat status;
-    state->is_private = is_private(dirfd(stream), &status);
-    struct listing listing = {0};
-    for (struct dirent *found; (found = readdir(stream));)
-        if (!clear_first || !is_entry_name(found->d_name) ||
-            unlinkat(dirfd(stream), found->d_name, 0) != 0)
-            list_entry(&listing, dirfd(stream), found->d_name);
+    state->is_private = is_private(folder, &status);
+    struct listing listing = {.folder = folder, .clears = clear_first};
+    weft_folder_list(folder, list_entry, &listing);
     state->entries = listing.count;
     state->bytes = listing.bytes;
     free(listing.entries);
-    closedir(stream);
+    weft_file_close(folder);
 }

@@ -23,6 +23,9 @@ enum weft_priority {
     WEFT_BACKGROUND, /* it leaves compilers free for what is awaited */
 };
 
+/* How many compilers may be busy before a request of this priority waits. */
+unsigned weft_compiler_limit(enum weft_priority priority);
+
 /* False, with a failure for an answer, if there is no compiler. */
 bool weft_compiler_find(struct weft_compiler *compiler, struct weft_answer *answer);
 

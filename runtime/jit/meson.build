@@ -1,6 +1,7 @@
 runtime_sources += files(
   'cache.c',
   'compiler.c',
+  'jobs.c',
   'module.c',
   'request.c',
   'specialise.c',

@@ -2,12 +2,10 @@
 
 #include "runtime/base/trace.h"
 #include "runtime/jit/cache.h"
+#include "runtime/os/files.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Hashing the encoded request means that no field added to it can be forgotten here. */
 static bool make_key(const struct weft_compiler *compiler, const struct weft_request *request,
@@ -32,26 +30,26 @@ static bool make_key(const struct weft_compiler *compiler, const struct weft_req
 
 static bool is_unchanged(const struct weft_included_file *included)
 {
-    int file = open(included->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0)
+    weft_file file = weft_file_open(WEFT_BY_PATH, included->path, 0);
+    if (file == WEFT_NO_FILE)
         return false;
     struct weft_hasher hasher;
     weft_hash_start(&hasher);
-    struct stat status;
+    struct weft_file_status status;
     char block[8192];
-    ssize_t size = -1;
-    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode))
-        while ((size = read(file, block, sizeof block)) > 0)
+    ptrdiff_t size = -1;
+    if (weft_file_status(file, &status) && status.is_regular)
+        while ((size = weft_file_read(file, block, sizeof block)) > 0)
             weft_hash_add(&hasher, block, size);
-    close(file);
+    weft_file_close(file);
     struct weft_hash contents = weft_hash_finish(&hasher);
     return size == 0 && weft_hash_equal(&contents, &included->contents);
 }
 
 static bool is_still_missing(const struct weft_missing_file *missing)
 {
-    struct stat status;
-    return stat(missing->path, &status) != 0 || S_ISDIR(status.st_mode);
+    struct weft_file_status status;
+    return !weft_name_status(WEFT_BY_PATH, missing->path, &status) || status.is_folder;
 }
 
 static bool is_current(const struct weft_reply *reply)
@@ -104,7 +102,7 @@ static void find_answer(const struct weft_request *request, const struct weft_ha
     if (cacheable && recall(&key, answer))
         return;
 
-    char *directory = getcwd(NULL, 0);
+    char *directory = weft_working_folder();
     struct weft_request placed = *request;
     placed.directory = directory;
     weft_compiler_ask(&compiler, &placed, priority, answer);

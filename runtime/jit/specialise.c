@@ -4,7 +4,7 @@
 #include "runtime/base/hooks.h"
 #include "runtime/base/log.h"
 #include "runtime/base/settings.h"
-#include "runtime/os/thread.h"
+#include "runtime/jit/jobs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,6 +97,7 @@ const struct weft_variant *weft_variant_get(struct weft_jit_kernel *jit,
 }
 
 struct compile_job {
+    struct weft_job job;
     struct weft_jit_kernel *jit;
     struct weft_launch_facts facts;
     uint64_t assumed;
@@ -110,12 +111,14 @@ static void end_compile_job(struct compile_job *job)
     free(job);
 }
 
-static void *run_compile_job(void *argument)
+static void run_compile_job(struct weft_job *queued)
 {
-    struct compile_job *job = argument;
+    struct compile_job *job = (struct compile_job *)queued;
     struct weft_jit_kernel *jit = job->jit;
     struct weft_compile_failure failure;
-    if (!job->hot) {
+    if (jit->module->refs == 1) {
+        /* The program was released while the job was queued. */
+    } else if (!job->hot) {
         /* The launch will try again, and report any failure. */
         weft_variant_get(jit, &job->facts, UINT64_MAX, &failure);
     } else {
@@ -127,7 +130,6 @@ static void *run_compile_job(void *argument)
         STORE(jit->wanting_ns, 0);
     }
     end_compile_job(job);
-    return NULL;
 }
 
 static void start_compile_job(struct weft_jit_kernel *jit, const struct weft_launch_facts *facts,
@@ -135,7 +137,7 @@ static void start_compile_job(struct weft_jit_kernel *jit, const struct weft_lau
 {
     if (!weft_long_try_lock(&jit->compiling))
         return;
-    /* Another launch's tier-up may have come true since this one's was made. */
+    /* Another launch may have had this variant compiled since this one began. */
     const struct weft_variant *best = weft_variant_best(jit, facts, UINT64_MAX);
     bool needless = hot && (LOAD(jit->hot_count) >= MAX_HOT_VARIANTS ||
                             (best && best->hot && !(assumed & ~best->assumed)));
@@ -144,9 +146,9 @@ static void start_compile_job(struct weft_jit_kernel *jit, const struct weft_lau
         weft_long_unlock(&jit->compiling);
         return;
     }
-    *job = (struct compile_job){jit, *facts, assumed, hot};
+    *job = (struct compile_job){{.run = run_compile_job}, jit, *facts, assumed, hot};
     weft_module_ref(jit->module);
-    if (!weft_thread_start("weft-compile", run_compile_job, job)) {
+    if (!weft_job_submit(&job->job, hot ? WEFT_BACKGROUND : WEFT_AWAITED)) {
         STORE(jit->wanting_ns, 0);
         end_compile_job(job);
     }

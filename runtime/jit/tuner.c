@@ -2,7 +2,7 @@
 
 #include "abi/facts.h"
 #include "runtime/base/settings.h"
-#include "runtime/os/thread.h"
+#include "runtime/jit/jobs.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +12,7 @@
 enum { SHORTEST_LAUNCH_NS = 200000 };
 
 struct candidate_job {
+    struct weft_job job;
     struct weft_jit_kernel *jit;
     const struct weft_variant *incumbent;
     uint32_t style;
@@ -34,9 +35,9 @@ static void end_job(struct candidate_job *job)
     free(job);
 }
 
-static void *compile_candidate(void *argument)
+static void compile_candidate(struct weft_job *queued)
 {
-    struct candidate_job *job = argument;
+    struct candidate_job *job = (struct candidate_job *)queued;
     struct weft_jit_kernel *jit = job->jit;
     const struct weft_variant *incumbent = job->incumbent;
     struct weft_launch_facts facts = {0};
@@ -52,7 +53,6 @@ static void *compile_candidate(void *argument)
     trial->incumbent = incumbent;
     trial->candidate = candidate;
     end_job(job);
-    return NULL;
 }
 
 static void start_candidate(struct weft_jit_kernel *jit, struct weft_variant *incumbent)
@@ -66,9 +66,9 @@ static void start_candidate(struct weft_jit_kernel *jit, struct weft_variant *in
         return;
     }
     incumbent->untried &= ~style;
-    *job = (struct candidate_job){jit, incumbent, style};
+    *job = (struct candidate_job){{.run = compile_candidate}, jit, incumbent, style};
     weft_module_ref(jit->module);
-    if (!weft_thread_start("weft-compile", compile_candidate, job))
+    if (!weft_job_submit(&job->job, WEFT_BACKGROUND))
         end_job(job);
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/arch/cpu.h"
 #include "runtime/base/settings.h"
 #include "runtime/jit/request.h"
+#include "runtime/os/stream.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -180,7 +181,7 @@ static void log_variant(const struct weft_jit_kernel *jit, const struct weft_var
 {
     static const char *const names[] = {"small-ids",   "small-buffers", "disjoint-buffers",
                                         "zero-offset", "local-size",    "global-size"};
-    flockfile(stderr);
+    void *begun = weft_stream_begin(stderr);
     fprintf(stderr, "weft: %s variant of %s:",
             variant->on_trial ? "candidate"
             : variant->hot    ? "specialised"
@@ -195,7 +196,7 @@ static void log_variant(const struct weft_jit_kernel *jit, const struct weft_var
                     (unsigned long)variant->values[fact]);
     }
     fputc('\n', stderr);
-    funlockfile(stderr);
+    weft_stream_end(stderr, begun);
 }
 
 struct weft_variant *weft_variant_compile(struct weft_jit_kernel *jit,

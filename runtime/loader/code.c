@@ -6,13 +6,13 @@
 #include "runtime/arch/machine.h"
 #include "runtime/loader/debuggers.h"
 #include "runtime/loader/imports.h"
+#include "runtime/os/pages.h"
 
 #include <elf.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { MAX_MAPPING_BYTES = 1 << 30, MAX_ALIGNMENT = 4096 };
 
@@ -149,9 +149,8 @@ static unsigned char *section_start(const struct loader *loader, const Elf64_Shd
 
 static bool map_sections(struct loader *loader)
 {
-    void *mapping = mmap(NULL, loader->mapping_size, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED)
+    void *mapping = weft_pages_map(loader->mapping_size);
+    if (!mapping)
         return fail(loader, "there is no memory for %zu bytes of code", loader->mapping_size);
     loader->mapping = mapping;
     loader->stubs = mapping;
@@ -262,9 +261,7 @@ static bool finish(struct loader *loader, struct weft_code *code)
     memcpy(&code->needs, needs, sizeof code->needs);
     if (!code->needs.tile[0] || !code->needs.tile[1] || code->needs.run_axis > 1)
         return damaged(loader);
-    __builtin___clear_cache((char *)loader->mapping,
-                            (char *)loader->mapping + loader->mapping_size);
-    return mprotect(loader->mapping, loader->mapping_size, PROT_READ | PROT_EXEC) == 0 ||
+    return weft_pages_make_code(loader->mapping, loader->mapping_size) ||
            fail(loader, "the system does not let this process make memory executable");
 }
 
@@ -293,7 +290,7 @@ bool weft_code_load(struct weft_code *code, const void *object, size_t size, con
         return true;
     }
     if (loader.mapping)
-        munmap(loader.mapping, loader.mapping_size);
+        weft_pages_unmap(loader.mapping, loader.mapping_size);
     free(loader.file);
     return false;
 }
@@ -301,5 +298,5 @@ bool weft_code_load(struct weft_code *code, const void *object, size_t size, con
 void weft_code_unload(struct weft_code *code)
 {
     weft_debugger_remove(code->debugger_entry);
-    munmap(code->mapping, code->mapping_size);
+    weft_pages_unmap(code->mapping, code->mapping_size);
 }

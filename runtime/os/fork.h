@@ -10,10 +10,10 @@ enum weft_fork_stage { WEFT_BEFORE_FORK, WEFT_IN_PARENT, WEFT_IN_CHILD };
  * that holds one of a rank may take only those of later ranks. After a fork it is the reverse. */
 enum weft_fork_rank {
     WEFT_FORK_QUEUES,
-    WEFT_FORK_EVENTS,
+    WEFT_FORK_COMPILE_JOBS,
     WEFT_FORK_COMPILERS,
-    WEFT_FORK_DEBUGGERS,
-    WEFT_FORK_STORAGE,
+    WEFT_FORK_OBJECTS,
+    WEFT_FORK_STALLS,
     WEFT_FORK_POOL,
     WEFT_FORK_RANK_COUNT,
 };

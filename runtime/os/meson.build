@@ -1,8 +1,3 @@
-runtime_sources += files(
-  'fork.c',
-  'host.c',
-  'registration.c',
-  'spawn.c',
-  'sync.c',
-  'thread.c',
-)
+# The headers here say what a system must provide, and its folder provides it.
+runtime_sources += files('sync.c')
+subdir(host_machine.system())

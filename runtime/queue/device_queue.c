@@ -1,6 +1,9 @@
 #include "runtime/queue/device_queue.h"
 
-/* With the context's lock. The link to the device's default queue, or the null one at the end. */
+#include "runtime/base/locks.h"
+
+/* With the lock of device queues. The link to the device's default queue, or the null one at the
+ * end. */
 static cl_command_queue *find(cl_context context, cl_device_id device)
 {
     cl_command_queue *link = &context->default_device_queues;
@@ -11,9 +14,9 @@ static cl_command_queue *find(cl_context context, cl_device_id device)
 
 cl_command_queue weft_default_device_queue(cl_context context, cl_device_id device)
 {
-    weft_lock(&context->device_queues_lock);
+    weft_lock(WEFT_LOCK_OF(DEVICE_QUEUES));
     cl_command_queue queue = *find(context, device);
-    weft_unlock(&context->device_queues_lock);
+    weft_unlock(WEFT_LOCK_OF(DEVICE_QUEUES));
     return queue;
 }
 
@@ -25,22 +28,22 @@ static void replace(cl_command_queue *link, cl_command_queue queue)
 
 void weft_set_default_device_queue(cl_command_queue queue)
 {
-    weft_lock(&queue->context->device_queues_lock);
+    weft_lock(WEFT_LOCK_OF(DEVICE_QUEUES));
     replace(find(queue->context, queue->device), queue);
-    weft_unlock(&queue->context->device_queues_lock);
+    weft_unlock(WEFT_LOCK_OF(DEVICE_QUEUES));
 }
 
 cl_command_queue weft_offer_default_device_queue(cl_command_queue queue)
 {
     cl_context context = queue->context;
-    weft_lock(&context->device_queues_lock);
+    weft_lock(WEFT_LOCK_OF(DEVICE_QUEUES));
     cl_command_queue *link = find(context, queue->device);
     if (*link)
         weft_retain(*link);
     else
         replace(link, queue);
     cl_command_queue chosen = *link;
-    weft_unlock(&context->device_queues_lock);
+    weft_unlock(WEFT_LOCK_OF(DEVICE_QUEUES));
     if (chosen != queue)
         weft_release(queue);
     return chosen;
@@ -48,9 +51,9 @@ cl_command_queue weft_offer_default_device_queue(cl_command_queue queue)
 
 void weft_device_queue_released(cl_command_queue queue)
 {
-    weft_lock(&queue->context->device_queues_lock);
+    weft_lock(WEFT_LOCK_OF(DEVICE_QUEUES));
     cl_command_queue *link = find(queue->context, queue->device);
     if (*link == queue && weft_reference_count(queue) == 0)
         *link = queue->next_default;
-    weft_unlock(&queue->context->device_queues_lock);
+    weft_unlock(WEFT_LOCK_OF(DEVICE_QUEUES));
 }

@@ -1,6 +1,6 @@
 #include "runtime/queue/event.h"
 
-#include "runtime/os/fork.h"
+#include "runtime/base/locks.h"
 #include "runtime/queue/queue.h"
 
 #include <limits.h>
@@ -17,8 +17,6 @@ struct weft_listener {
     weft_event_callback callback;
     void *user_data;
 };
-
-static struct weft_lock user_events_lock;
 
 static void destroy_user_event(void *object)
 {
@@ -40,7 +38,7 @@ cl_event weft_user_event_new(cl_context context)
     if (weft_hooks)
         weft_hooks->held(WEFT_EVENT, 1);
     event->context = weft_ref(context);
-    event->lock = &user_events_lock;
+    event->lock = WEFT_LOCK_OF(USER_EVENTS);
     event->type = CL_COMMAND_USER;
     atomic_init(&event->status, CL_SUBMITTED);
     return event;
@@ -137,10 +135,3 @@ void weft_event_sleep(cl_event event, uint64_t timeout_ns)
     if (!ended)
         weft_sleep_on(&event->announced, 0, timeout_ns);
 }
-
-static void at_fork(enum weft_fork_stage stage)
-{
-    weft_hold_across_fork(&user_events_lock, stage);
-}
-
-WEFT_AT_FORK(WEFT_FORK_EVENTS, at_fork)

@@ -301,6 +301,11 @@ static bool is_timed(const struct weft_range *range)
     return range->count > 1 || range->expected_ns >= WORTH_A_THREAD_NS;
 }
 
+bool weft_share_is_callers(const struct weft_share *share)
+{
+    return share->slot == 0;
+}
+
 bool weft_share_next(struct weft_share *share, uint64_t *begin, uint64_t *end)
 {
     if (!is_timed(share->range))

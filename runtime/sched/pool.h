@@ -28,6 +28,9 @@ struct weft_range {
  * expected_ns. Any number of threads may call this at once. */
 uint64_t weft_pool_run(const struct weft_range *range);
 
+/* Whether this is the thread that called weft_pool_run. */
+bool weft_share_is_callers(const struct weft_share *share);
+
 /* The next indices for this thread, [*begin, *end): tens of microseconds of work, or one index. */
 bool weft_share_next(struct weft_share *share, uint64_t *begin, uint64_t *end);
 

@@ -60,3 +60,17 @@ void block_until_set(void *flag)
 {
     await_count(flag, 1);
 }
+
+void use_all_threads(cl_command_queue queue)
+{
+    enum { LARGE = 8 << 20 };
+    cl_mem buffer = CREATE(clCreateBuffer, test_context(), 0, LARGE, NULL);
+    atomic_int count = 0;
+    char last;
+    EXPECT_CL(clEnqueueFillBuffer(queue, buffer, "x", 1, 0, LARGE, NO_EVENTS));
+    enqueue_call(queue, increment, &count, 0, NULL);
+    await_count(&count, 1);
+    EXPECT_CL(clEnqueueReadBuffer(queue, buffer, CL_TRUE, LARGE - 1, 1, &last, NO_EVENTS));
+    EXPECT_EQ(last, 'x');
+    EXPECT_CL(clReleaseMemObject(buffer));
+}

@@ -47,6 +47,9 @@ cl_int status_of(cl_event event);
 cl_event enqueue_call(cl_command_queue queue, void (*function)(void *), void *argument,
                       cl_uint wait_count, const cl_event *wait_list);
 
+/* Starts the workers and a dispatcher. */
+void use_all_threads(cl_command_queue queue);
+
 /* Functions to enqueue, on an atomic_int. block_until_set returns once that is not 0. */
 void increment(void *counter);
 void block_until_set(void *flag);

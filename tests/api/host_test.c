@@ -1,30 +1,16 @@
 /* The driver does the application no harm. */
 #include "tests/api/common.h"
 
+#include <dlfcn.h>
 #include <glob.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { LARGE = 8 << 20 };
-
-/* Starts the workers and a runner. */
-static void use_all_threads(cl_command_queue queue)
-{
-    cl_mem buffer = CREATE(clCreateBuffer, test_context(), 0, LARGE, NULL);
-    atomic_int count = 0;
-    char last;
-    EXPECT_CL(clEnqueueFillBuffer(queue, buffer, "x", 1, 0, LARGE, NO_EVENTS));
-    enqueue_call(queue, increment, &count, 0, NULL);
-    await_count(&count, 1);
-    EXPECT_CL(clEnqueueReadBuffer(queue, buffer, CL_TRUE, LARGE - 1, 1, &last, NO_EVENTS));
-    EXPECT_EQ(last, 'x');
-    EXPECT_CL(clReleaseMemObject(buffer));
-}
 
 /* A number from the status of each of the driver's threads. Returns how many there are. */
 static size_t read_threads(const char *field, int base, uint64_t values[16])
@@ -88,57 +74,55 @@ TEST(idle_threads_come_to_rest, .settings = "WEFT_THREADS=3", .seconds = 20)
     EXPECT_GT(before, 0);
 }
 
-TEST(the_affinity_mask_sets_the_compute_units)
+static int count_own_cpus(pid_t thread)
+{
+    cpu_set_t cpus;
+    EXPECT_EQ(sched_getaffinity(thread, sizeof cpus, &cpus), 0);
+    return CPU_COUNT(&cpus);
+}
+
+static void tie_to_one_cpu(void)
 {
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET(sched_getcpu(), &one);
     EXPECT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+}
+
+static void expect_threads_on(int cpu_count)
+{
+    uint64_t ids[16];
+    use_all_threads(test_queue());
+    size_t count = read_threads("\nPid:", 10, ids);
+    EXPECT_GT(count, 0);
+    while (count-- > 0)
+        EXPECT_EQ(count_own_cpus((pid_t)ids[count]), cpu_count);
+}
+
+TEST(a_caller_that_ties_itself_to_a_cpu_ties_no_other_thread, .settings = "WEFT_THREADS=3")
+{
+    int all = count_own_cpus(0);
+    test_queue();
+    tie_to_one_cpu();
+    expect_threads_on(all);
+}
+
+TEST(openmp_binding_the_main_thread_ties_no_other_thread,
+     .settings = "WEFT_THREADS=3 OMP_PROC_BIND=true OMP_PLACES=threads")
+{
+    if (test_is_foreign())
+        test_beyond_emulator("libgomp is the host's");
+    int all = count_own_cpus(0);
+    EXPECT(dlopen("libgomp.so.1", RTLD_NOW) != NULL);
+    EXPECT_EQ(count_own_cpus(0), 1);
+    expect_threads_on(all);
+}
+
+TEST(the_affinity_mask_sets_the_compute_units)
+{
+    tie_to_one_cpu();
     EXPECT_EQ(QUERY(cl_uint, clGetDeviceInfo, test_device(), CL_DEVICE_MAX_COMPUTE_UNITS), 1);
     use_all_threads(test_queue());
-}
-
-static int exit_status_of(pid_t child)
-{
-    int status;
-    EXPECT_EQ(waitpid(child, &status, 0), child);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-}
-
-TEST(a_forked_child_has_threads_of_its_own, .settings = "WEFT_THREADS=3")
-{
-    atomic_int release = 0;
-    use_all_threads(test_queue());
-    cl_command_queue busy = new_queue(0);
-    cl_event running = enqueue_call(busy, block_until_set, &release, 0, NULL);
-    while (status_of(running) != CL_RUNNING)
-        usleep(100);
-
-    test_beyond_emulator(TEST_THREADS_AFTER_FORK);
-    pid_t child = fork();
-    if (child == 0) {
-        EXPECT_CL_ERROR(clFinish(busy), CL_OUT_OF_RESOURCES);
-        EXPECT_LT(status_of(running), 0);
-        use_all_threads(busy);
-        _exit(42);
-    }
-    EXPECT_EQ(exit_status_of(child), 42);
-    release = 1;
-    EXPECT_CL(clFinish(busy));
-    EXPECT_EQ(status_of(running), CL_COMPLETE);
-}
-
-TEST(exit_does_not_wait_for_commands)
-{
-    pid_t child = fork();
-    if (child == 0) {
-        static atomic_int never;
-        cl_event running = enqueue_call(test_queue(), block_until_set, &never, 0, NULL);
-        while (status_of(running) != CL_RUNNING)
-            usleep(100);
-        exit(42);
-    }
-    EXPECT_EQ(exit_status_of(child), 42);
 }
 
 /* Sanitizers cannot work in a limited address space. */

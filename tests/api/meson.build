@@ -3,6 +3,7 @@ test_programs += executable('test-api',
     'buffer_test.c',
     'command_buffer_test.c',
     'common.c',
+    'fork_test.c',
     'host_test.c',
     'image_test.c',
     'platform_test.c',
@@ -11,6 +12,6 @@ test_programs += executable('test-api',
   ),
   dependencies: opencl_harness)
 
-test_programs += executable('test-pool', 'pool_test.c',
+test_programs += executable('test-pool', 'cgroup_test.c', 'pool_test.c',
   link_with: runtime,
   dependencies: [unit_harness, runtime_dependencies])

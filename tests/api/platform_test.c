@@ -95,6 +95,15 @@ TEST(every_core_device_query_is_answered)
     }
 }
 
+TEST(the_vendor_id_is_a_pci_id)
+{
+    cl_uint id = QUERY(cl_uint, clGetDeviceInfo, test_device(), CL_DEVICE_VENDOR_ID);
+    EXPECT(id > 0 && id <= 0xffff);
+#ifdef __x86_64__
+    EXPECT_EQ(id == 0x1022, __builtin_cpu_is("amd") != 0);
+#endif
+}
+
 TEST(both_lists_of_extensions_agree)
 {
     cl_name_version list[128];
@@ -308,6 +317,14 @@ TEST(a_device_of_opencl_2_has_that_language, .settings = "WEFT_AS=device")
     stand_in_for_version("2.1");
     EXPECT(lists_language(CL_MAKE_VERSION(2, 0, 0)));
     EXPECT_CONTAINS(device_text(CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 2.0 ");
+}
+
+TEST(a_stand_in_describes_arguments_only_if_asked_to, .settings = "WEFT_AS=device")
+{
+    stand_in_for_version("3.0");
+    EXPECT_CL_ERROR(clGetKernelArgInfo(test_kernel("kernel void k(int n) {}", ""), 0,
+                                       CL_KERNEL_ARG_NAME, 0, NULL, NULL),
+                    CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
 }
 
 TEST(what_the_device_lacks_cannot_be_reached, .settings = "WEFT_AS=device")

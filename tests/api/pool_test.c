@@ -1,5 +1,4 @@
-/* The thread pool and the control groups, below the API. */
-#include "runtime/os/host.h"
+/* The thread pool, below the API. */
 #include "runtime/sched/pool.h"
 #include "tests/harness/support.h"
 #include "tests/harness/test.h"
@@ -94,42 +93,4 @@ TEST(a_range_that_turns_out_long_is_shared, .settings = "WEFT_THREADS=4")
 TEST(the_caller_does_what_workers_decline, .settings = "WEFT_THREADS=4")
 {
     run(&(struct tally){.rendezvous = 4, .workers_decline = true}, 1000, WEFT_UNKNOWN_COST, 4);
-}
-
-static void write_limit(const char *folder, const char *name, const char *text)
-{
-    EXPECT_EQ(TEST_COMMAND("mkdir", "-p", folder).status, 0);
-    test_write_text(test_format("%s/%s", folder, name), text);
-}
-
-TEST(cgroup_v2_limits_come_from_every_ancestor)
-{
-    test_write_text("membership", "0::/slice/job\n");
-    write_limit("fs/slice", "cpu.max", "250000 100000\n");
-    write_limit("fs/slice", "memory.max", "max\n");
-    write_limit("fs/slice/job", "cpu.max", "max 100000\n");
-    write_limit("fs/slice/job", "memory.max", "1073741824\n");
-    struct weft_allowance allowance = weft_cgroup_allowance("membership", "fs");
-    EXPECT_EQ(allowance.cpus, 3);
-    EXPECT_EQ(allowance.memory_bytes, 1 << 30);
-}
-
-TEST(cgroup_v1_limits_are_found_at_a_containers_root)
-{
-    test_write_text("membership", "5:cpuset:/a\n4:memory:/docker/1f\n2:cpuacct,cpu:/docker/1f\n");
-    write_limit("fs/cpu", "cpu.cfs_quota_us", "50000\n");
-    write_limit("fs/cpu", "cpu.cfs_period_us", "100000\n");
-    write_limit("fs/memory", "memory.limit_in_bytes", "536870912\n");
-    struct weft_allowance allowance = weft_cgroup_allowance("membership", "fs");
-    EXPECT_EQ(allowance.cpus, 1);
-    EXPECT_EQ(allowance.memory_bytes, 1 << 29);
-}
-
-TEST(missing_or_odd_cgroups_limit_nothing)
-{
-    EXPECT_EQ(weft_cgroup_allowance("absent", "fs").cpus, UINT64_MAX);
-    test_write_text("membership", "nonsense\n1:cpu:/\n0::/\n");
-    write_limit("fs/cpu", "cpu.cfs_quota_us", "-1\n");
-    write_limit("fs", "cpu.max", "5 0\n");
-    EXPECT_EQ(weft_cgroup_allowance("membership", "fs").cpus, UINT64_MAX);
 }

@@ -46,9 +46,10 @@ TEST(local_arguments_are_aligned_and_apart)
     EXPECT_ARRAY(results, ((cl_int[]){222, 111, 0, 222, 111, 0}), 6);
 }
 
-TEST(bad_arguments_are_refused_and_left_unset)
+TEST(a_refused_argument_keeps_its_earlier_value)
 {
-    cl_kernel kernel = test_kernel("kernel void k(global int *a, local int *b, int c) {}", "");
+    cl_kernel kernel =
+        test_kernel("kernel void k(global int *a, local int *b, int c) { *a = c; }", "");
     cl_mem buffer = test_buffer(4, NULL);
     cl_int number = 1;
     cl_command_queue queue = test_queue();
@@ -72,10 +73,12 @@ TEST(bad_arguments_are_refused_and_left_unset)
         test_note("case %zu", i);
         SET_ARGUMENT(kernel, 0, cl_mem, buffer);
         EXPECT_CL(clSetKernelArg(kernel, 1, 4, NULL));
-        SET_ARGUMENT(kernel, 2, cl_int, 1);
+        SET_ARGUMENT(kernel, 2, cl_int, 50 + i);
         EXPECT_EQ(clSetKernelArg(kernel, cases[i].index, cases[i].size, cases[i].value),
                   cases[i].code);
-        EXPECT_CL_ERROR(try_enqueue(kernel, RANGE_1D(1, 1)), CL_INVALID_KERNEL_ARGS);
+        EXPECT_CL(try_enqueue(kernel, RANGE_1D(1, 1)));
+        test_read(buffer, &number, sizeof number);
+        EXPECT_EQ(number, 50 + i);
     }
     EXPECT_CL_ERROR(clSetKernelArg(kernel, 3, 4, &number), CL_INVALID_ARG_INDEX);
 }

@@ -47,12 +47,12 @@ TEST(arguments_are_described)
                     CL_INVALID_ARG_INDEX);
 }
 
-TEST(source_describes_its_arguments_only_if_asked_to)
+TEST(source_describes_its_arguments_unasked)
 {
     cl_kernel kernel = test_kernel("kernel void k(int n) {}", "");
     char text[16];
-    EXPECT_CL_ERROR(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, sizeof text, text, NULL),
-                    CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+    EXPECT_CL(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, sizeof text, text, NULL));
+    EXPECT_STRING(text, "n");
 }
 
 TEST(work_group_queries_count_local_arguments)

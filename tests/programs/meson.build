@@ -17,8 +17,8 @@ test_programs += executable('test-aarch64-relocations',
   dependencies: [unit_harness, runtime_dependencies])
 
 test_programs += executable('test-programs',
-  'argument_test.c', 'caching_test.c', 'enqueue_test.c', 'helpers.c', 'kernel_test.c', 'launch_test.c',
-  'limits_test.c',
+  'argument_test.c', 'caching_test.c', 'enqueue_test.c', 'guest_test.c', 'helpers.c',
+  'kernel_test.c', 'launch_test.c', 'limits_test.c',
   'printf_test.c', 'process_test.c', 'program_test.c', 'rationing_test.c',
   'stored_test.c', 'variant_test.c',
   dependencies: opencl_harness)

@@ -152,21 +152,40 @@ TEST(forked_child_has_a_compiler_that_ends_with_it)
     EXPECT_EQ(only_compiler(), parents_compiler);
 }
 
-static bool compiles_in_the_background(void)
+static unsigned count_compile_threads(void)
 {
     glob_t threads;
-    bool found = false;
+    unsigned found = 0;
     EXPECT_EQ(glob("/proc/self/task/*/comm", 0, NULL, &threads), 0);
     for (size_t i = 0; i < threads.gl_pathc; i++) {
         char name[16] = "";
         FILE *file = fopen(threads.gl_pathv[i], "r");
         if (!file)
             continue;
-        found |= fgets(name, sizeof name, file) && strcmp(name, "weft-compile\n") == 0;
+        found += fgets(name, sizeof name, file) && strcmp(name, "weft-compile\n") == 0;
         fclose(file);
     }
     globfree(&threads);
     return found;
+}
+
+TEST(queued_first_launches_share_a_few_threads, .settings = "WEFT_THREADS=2")
+{
+    enum { KERNELS = 24 };
+    char *source = test_format("%s", "");
+    for (int i = 0; i < KERNELS; i++)
+        source = test_format("%s kernel void k%d(global int *v) { *v += %d; }", source, i, i);
+    cl_program program = test_build(source, "");
+    cl_mem sum = test_buffer(4, NULL);
+    for (int i = 0; i < KERNELS; i++) {
+        cl_kernel kernel = test_kernel_named(program, test_format("k%d", i));
+        SET_ARGUMENT(kernel, 0, cl_mem, sum);
+        EXPECT_CL(try_enqueue(kernel, RANGE_1D(1, 1)));
+    }
+    EXPECT_LE(count_compile_threads(), 2 + 2); /* and two that are ending */
+    cl_int result;
+    test_read(sum, &result, sizeof result);
+    EXPECT_EQ(result, KERNELS * (KERNELS - 1) / 2);
 }
 
 static cl_kernel stirrer;
@@ -196,7 +215,7 @@ TEST(child_forked_during_a_compilation_still_specialises, .settings = "WEFT_LOG=
     });
     capture(STDERR_FILENO);
     stirrer = test_kernel(source, "");
-    while (!compiles_in_the_background() && !strstr(captured(STDERR_FILENO), "specialised"))
+    while (!count_compile_threads() && !strstr(captured(STDERR_FILENO), "specialised"))
         stir(2000);
     test_beyond_emulator(TEST_THREADS_AFTER_FORK);
     run_in_child(stir_until_specialised);

@@ -1,10 +1,20 @@
 /* Reads an AArch64 CPU's features from the auxiliary vector, and its model from MIDR_EL1. */
 #include "runtime/arch/machine.h"
 #include "runtime/base/opencl.h"
+#include "runtime/os/host.h"
 
 #include <stdio.h>
 #include <strings.h>
-#include <sys/auxv.h>
+
+enum {
+    HWCAP_ATOMICS = 1 << 8,
+    HWCAP_FPHP = 1 << 9,
+    HWCAP_ASIMDHP = 1 << 10,
+    HWCAP_CPUID = 1 << 11,
+    HWCAP_ASIMDRDM = 1 << 12,
+    HWCAP_LRCPC = 1 << 15,
+    HWCAP_ASIMDDP = 1 << 20,
+};
 
 static const struct {
     const char *name;
@@ -54,7 +64,7 @@ static const struct model *find_model(unsigned long capabilities)
 
 void weft_cpu_detect(struct weft_cpu *cpu, const char *cap)
 {
-    unsigned long capabilities = getauxval(AT_HWCAP);
+    unsigned long capabilities = weft_host_cpu_capabilities();
     weft_cpu_add_feature(cpu, "neon");
     for (size_t i = 0; i < WEFT_COUNT(features) && strcasecmp(cap, "neon") != 0; i++)
         if ((capabilities & features[i].capabilities) == features[i].capabilities)
@@ -67,4 +77,5 @@ void weft_cpu_detect(struct weft_cpu *cpu, const char *cap)
     cpu->instruction_set = "neon";
     cpu->vector_bytes = 16;
     cpu->has_fma = true;
+    cpu->pci_vendor = 0x13b5; /* Arm */
 }

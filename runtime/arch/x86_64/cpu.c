@@ -156,6 +156,17 @@ static void read_name(struct weft_cpu *cpu, unsigned last_extended_leaf)
     snprintf(cpu->name, sizeof cpu->name, "%s", *brand ? brand + strspn(brand, " ") : "x86-64 CPU");
 }
 
+static uint16_t find_pci_vendor(unsigned vendor)
+{
+    switch (vendor) {
+    case signature_AMD_ebx: return 0x1022;
+    case 0x6f677948: return 0x1d94; /* "Hygo" */
+    case signature_CENTAUR_ebx: return 0x1106;
+    case 0x68532020: return 0x1d17; /* "  Sh", for Zhaoxin */
+    default: return 0x8086;
+    }
+}
+
 void weft_cpu_detect(struct weft_cpu *cpu, const char *cap)
 {
     /* CPUID traps to the hypervisor in a virtual machine, so each leaf is read once. */
@@ -179,4 +190,5 @@ void weft_cpu_detect(struct weft_cpu *cpu, const char *cap)
     cpu->instruction_set = levels[level].name;
     cpu->vector_bytes = levels[level].vector_bytes;
     cpu->has_fma = level >= AVX2;
+    cpu->pci_vendor = find_pci_vendor(vendor.ebx);
 }

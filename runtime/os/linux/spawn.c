@@ -3,7 +3,9 @@
  *
  * Both share this process's memory while this thread is suspended, as after vfork. They use raw
  * system calls only, since the C library's wrappers may be interposed or act on other threads. */
-#include "runtime/os/spawn.h"
+#include "runtime/os/linux/spawn.h"
+
+#include "runtime/os/linux/affinity.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,6 +32,7 @@ struct plan {
     char *arguments[3];
     char **environment;
     int socket;
+    const struct weft_cpu_mask *cpus; /* may be null */
     char *stacks;
     volatile int error;
 };
@@ -76,6 +79,8 @@ UNINSTRUMENTED static int become_helper(void *argument)
     syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR);
     syscall(SYS_dup3, STDOUT_FILENO, STDERR_FILENO, 0);
     syscall(SYS_chdir, "/"); /* keeps no file system busy */
+    if (plan->cpus)          /* the thread that starts it may have been tied to one CPU */
+        syscall(SYS_sched_setaffinity, 0, sizeof plan->cpus->sets, plan->cpus->sets);
     reset_signals();
     syscall(SYS_execve, plan->arguments[0], plan->arguments, plan->environment);
     plan->error = errno;
@@ -135,6 +140,7 @@ int weft_spawn(const char *path, const char *flag, int socket)
         .arguments = {(char *)path, (char *)flag, NULL},
         .environment = helper_environment(),
         .socket = socket,
+        .cpus = weft_process_cpus(),
         .stacks = malloc(2 * STACK_BYTES),
     };
     int error = ENOMEM;

@@ -1,4 +1,6 @@
 #include "runtime/os/host.h"
+#include "runtime/os/linux/affinity.h"
+#include "runtime/os/linux/cgroups.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -7,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #define UNLIMITED UINT64_MAX
@@ -65,6 +68,8 @@ static void read_unified(const char *folder, struct weft_allowance *allowance)
     read_numbers(folder, "cpu.max", cpu);
     tighten_cpus(allowance, cpu[0], cpu[1]);
     tighten(&allowance->memory_bytes, read_number(folder, "memory.max"));
+    /* Past this one the process lives, but is throttled almost to a stop. */
+    tighten(&allowance->memory_bytes, read_number(folder, "memory.high"));
 }
 
 static void read_v1_cpu(const char *folder, struct weft_allowance *allowance)
@@ -120,17 +125,11 @@ struct weft_allowance weft_cgroup_allowance(const char *membership, const char *
     return allowance;
 }
 
-bool weft_host_cpu_mask(struct weft_cpu_mask *mask)
-{
-    return !sched_getaffinity(getpid(), sizeof mask->sets, mask->sets);
-}
-
 struct weft_allowance weft_host_allowance(void)
 {
     struct weft_allowance allowance = weft_cgroup_allowance("/proc/self/cgroup", "/sys/fs/cgroup");
-    struct weft_cpu_mask mask;
-    long cpus = weft_host_cpu_mask(&mask) ? CPU_COUNT_S(sizeof mask.sets, mask.sets)
-                                          : sysconf(_SC_NPROCESSORS_ONLN);
+    const struct weft_cpu_mask *mask = weft_process_cpus();
+    long cpus = mask ? CPU_COUNT_S(sizeof mask->sets, mask->sets) : sysconf(_SC_NPROCESSORS_ONLN);
     tighten(&allowance.cpus, cpus > 0 ? (uint64_t)cpus : 1);
     tighten(&allowance.memory_bytes,
             (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE));
@@ -170,4 +169,9 @@ unsigned weft_host_megahertz(void)
     if (!known)
         atomic_compare_exchange_strong(&known, &none, read_megahertz());
     return known;
+}
+
+uint64_t weft_host_cpu_capabilities(void)
+{
+    return getauxval(AT_HWCAP);
 }
