@@ -55,6 +55,7 @@ static const struct weft_field request_fields[] = {
     WEFT_PLAIN(15, struct weft_request, target),
     WEFT_BYTES(16, struct weft_request, facts),
     WEFT_STRING(17, struct weft_request, dump_stages),
+    WEFT_PLAIN(30, struct weft_request, lacks),
 };
 const struct weft_schema weft_request_schema = WEFT_SCHEMA(struct weft_request, request_fields);
 

@@ -28,6 +28,8 @@ enum weft_request_kind {
     WEFT_REQUEST_COMPILE,   /* source or IL -> a compiled object */
     WEFT_REQUEST_LINK,      /* inputs -> an executable, or with -create-library a library */
     WEFT_REQUEST_KERNEL,    /* a kernel of the one input, an executable -> an object file */
+    /* `source` from clinfo, with `options` to choose a device -> a weft_listing as `binary` */
+    WEFT_REQUEST_LISTING,
 };
 
 struct weft_embedded_header {
@@ -64,6 +66,7 @@ struct weft_request {
     /* The device as it is reported. */
     uint32_t device_version; /* 120, 300, 310 */
     uint32_t sub_group_size; /* for kernels that require none; 0 means the default */
+    uint32_t lacks;          /* weft_lack of abi/listing.h */
     const char *extensions;  /* names with spaces between */
     const char *features;    /* __opencl_c_* names with spaces between */
 

@@ -32,6 +32,8 @@ struct weft_tool_interface {
     bool (*find_compiler)(char text[PATH_MAX]);
     /* Null if there is none. */
     const char *(*find_translator)(void);
+    /* Why the listing that WEFT_AS names cannot be used, or null. */
+    const char *(*stand_in_fault)(void);
     const char *(*instruction_set)(void);
     void (*describe_cache)(struct weft_cache_state *state, bool clear_first);
     /* Compiles a cl_kernel as its first launch would. `stages` may be null. */

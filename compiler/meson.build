@@ -3,6 +3,7 @@ subdir('library')
 # Each folder adds its own sources, and the wrappers in bridge/ that it needs.
 compiler_sources = files('pipeline.c')
 subdir('support')
+subdir('listing')
 subdir('frontend')
 subdir('spirv')
 subdir('blocks')
@@ -51,7 +52,7 @@ compiler_library = static_library('weft-compiler', compiler_sources,
 
 # For weft-compiler and for pass-level tests, which also need link_language: 'cpp'.
 compiler_dep = declare_dependency(link_with: compiler_library,
-  dependencies: [library_dep, abi, llvm])
+  dependencies: [library_dep, abi, json, llvm])
 
 # The build ID is the compiler's identity in cache keys. A fixed address saves relocating LLVM's
 # tables at every start.

@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/kernel.h"
+#include "icd/stand_in.h"
 #include "runtime/core/sampler.h"
 #include "runtime/memory/memory.h"
 #include "runtime/queue/device_queue.h"
@@ -172,7 +173,8 @@ cl_int weft_set_kernel_pointer(cl_kernel kernel, cl_uint index, const void *poin
 {
     cl_int status = weft_check_handle(kernel, WEFT_KERNEL);
     if (status != CL_SUCCESS ||
-        (status = check_svm(kernel->program->context, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)))
+        (status = check_svm(kernel->program->context, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)) ||
+        (status = weft_check_stand_in_pointer(kernel->program->context, pointer)))
         return status;
     return set_pointer(kernel, index, pointer, CL_INVALID_ARG_VALUE);
 }

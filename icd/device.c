@@ -1,6 +1,7 @@
 /* Finding and partitioning the device, and its timers. */
 #include "icd/api.h"
 #include "icd/check.h"
+#include "runtime/base/settings.h"
 #include "runtime/core/stand_in.h"
 
 #include <inttypes.h>
@@ -10,7 +11,8 @@ cl_int weft_check_device_type(cl_device_type types)
     const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                  CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
     if (weft_stand_in_fault())
-        return weft_error(NULL, CL_DEVICE_NOT_FOUND, "%s", weft_stand_in_fault());
+        return weft_error(NULL, CL_DEVICE_NOT_FOUND, "WEFT_AS cannot use %.200s: %s",
+                          weft_setting(WEFT_SETTING_AS), weft_stand_in_fault());
     /* Bindings that hold CL_DEVICE_TYPE_ALL in an int extend its sign. */
     if ((cl_uint)types == CL_DEVICE_TYPE_ALL)
         return CL_SUCCESS;
@@ -91,6 +93,8 @@ static cl_int check_counted_parts(cl_device_id device, const cl_device_partition
 static cl_int check_partition(cl_device_id device, const cl_device_partition_property *properties,
                               struct partition *partition)
 {
+    if (weft_lacks(WEFT_LACKS_PARTITIONS))
+        return weft_error(NULL, CL_INVALID_VALUE, "the device cannot be partitioned");
     if (device->compute_units == 1)
         return weft_error(NULL, CL_INVALID_VALUE, "a device of one compute unit has no partitions");
     if (properties && properties[0] == CL_DEVICE_PARTITION_EQUALLY)

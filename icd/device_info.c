@@ -5,6 +5,7 @@
 #include "icd/command_buffer.h"
 #include "icd/names.h"
 #include "icd/spirv_info.h"
+#include "icd/stand_in.h"
 #include "runtime/arch/cpu.h"
 #include "runtime/os/host.h"
 #include "runtime/queue/device_queue.h"
@@ -12,6 +13,7 @@
 #include <string.h>
 
 #define WITH(feature, bits) (weft_has_feature(WEFT_##feature) ? (bits) : 0)
+#define UNLESS(lack, bits) (weft_lacks(WEFT_LACKS_##lack) ? 0 : (bits))
 /* An extension's queries are unknown without it. */
 #define IF_HAS(feature, answer) \
     (weft_has_feature(WEFT_##feature) ? (answer) : weft_info_unknown(out, name))
@@ -62,10 +64,18 @@ static cl_int answer_api_extensions(const struct weft_info *out, cl_device_info 
     }
 }
 
+static cl_int answer_sub_group_sizes(const struct weft_info *out)
+{
+    size_t sizes[WEFT_MAX_SUB_GROUP_SIZE / 8], count = 0;
+    for (size_t size = 8; size <= WEFT_MAX_SUB_GROUP_SIZE; size *= 2)
+        if (!(weft_limits()->lacks & size))
+            sizes[count++] = size;
+    return weft_info_array(out, sizes, count);
+}
+
 static cl_int answer_extensions(const struct weft_info *out, cl_device_info name)
 {
     static const cl_uchar no_luid[CL_LUID_SIZE_KHR];
-    static const size_t sub_group_sizes[] = {8, 16, 32, WEFT_MAX_SUB_GROUP_SIZE};
     static const cl_device_integer_dot_product_acceleration_properties_khr unaccelerated;
     const cl_bitfield dot_products = CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
                                      CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR;
@@ -83,8 +93,7 @@ static cl_int answer_extensions(const struct weft_info *out, cl_device_info name
     case CL_DEVICE_LUID_KHR: return weft_info_bytes(out, no_luid, sizeof no_luid);
     case CL_DEVICE_NODE_MASK_KHR: return weft_info_uint(out, 0);
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
-        return IF_HAS(cl_intel_required_subgroup_size,
-                      weft_info_bytes(out, sub_group_sizes, sizeof sub_group_sizes));
+        return IF_HAS(cl_intel_required_subgroup_size, answer_sub_group_sizes(out));
     case CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT:
         return IF_HAS(cl_ext_float_atomics, weft_info_ulong(out, WITH(cl_khr_fp16, float_atomics)));
     case CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT:
@@ -155,7 +164,8 @@ static cl_int answer_memory(const struct weft_info *out, cl_device_info name)
         WITH(__opencl_c_program_scope_global_variables, limits->global_variable_bytes);
     const cl_bitfield fences = CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM;
     switch (name) {
-    case CL_DEVICE_ADDRESS_BITS: return weft_info_uint(out, 64);
+    case CL_DEVICE_ADDRESS_BITS:
+        return weft_info_uint(out, weft_lacks(WEFT_LACKS_WIDE_SIZES) ? 32 : 64);
     case CL_DEVICE_ENDIAN_LITTLE: return weft_info_bool(out, true);
     case CL_DEVICE_HOST_UNIFIED_MEMORY: return weft_info_bool(out, !limits->has_own_memory);
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return weft_info_bool(out, false);
@@ -195,8 +205,10 @@ static cl_int answer_arithmetic(const struct weft_info *out, cl_device_info name
 {
     const cl_device_fp_config ieee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
     const cl_device_fp_config doubles = ieee | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
-    const cl_device_fp_config floats =
-        ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT | (weft_cpu()->has_fma ? CL_FP_FMA : 0);
+    const cl_device_fp_config floats = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST |
+                                       UNLESS(DENORMALS, CL_FP_DENORM) |
+                                       UNLESS(EXACT_DIVISION, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) |
+                                       (weft_cpu()->has_fma ? CL_FP_FMA : 0);
     switch (name) {
     case CL_DEVICE_SINGLE_FP_CONFIG: return weft_info_ulong(out, floats);
     case CL_DEVICE_DOUBLE_FP_CONFIG: return weft_info_ulong(out, WITH(cl_khr_fp64, doubles));
@@ -324,9 +336,11 @@ static cl_int answer_execution(const struct weft_info *out, cl_device_info name)
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
         return weft_info_size(out, weft_clock_resolution_ns());
     case CL_DEVICE_EXECUTION_CAPABILITIES:
-        return weft_info_ulong(out, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
+        return weft_info_ulong(out, CL_EXEC_KERNEL | UNLESS(NATIVE_KERNELS, CL_EXEC_NATIVE_KERNEL));
     case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return weft_info_bool(out, true);
-    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: return weft_info_ulong(out, WEFT_QUEUE_MODES);
+    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
+        return weft_info_ulong(out,
+                               CL_QUEUE_PROFILING_ENABLE | UNLESS(OUT_OF_ORDER, WEFT_QUEUE_MODES));
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
         return weft_info_ulong(
             out, WITH(__opencl_c_device_enqueue,
@@ -355,14 +369,14 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
     if (status != CL_SUCCESS)
         return status;
     const struct weft_info *out = &(struct weft_info){NULL, capacity, value, size_ret};
-    bool divisible = device->compute_units > 1;
+    bool divisible = device->compute_units > 1 && !weft_lacks(WEFT_LACKS_PARTITIONS);
     switch (name) {
     case CL_DEVICE_TYPE: return weft_info_ulong(out, device->limits->type);
     case CL_DEVICE_NAME: return weft_info_string(out, weft_cpu()->name);
     case CL_DEVICE_VENDOR: return weft_info_string(out, WEFT_VENDOR);
     case CL_DEVICE_VENDOR_ID: return weft_info_uint(out, weft_cpu()->pci_vendor);
     case CL_DEVICE_PLATFORM: return weft_info_handle(out, weft_platform());
-    case CL_DEVICE_PROFILE: return weft_info_string(out, "FULL_PROFILE");
+    case CL_DEVICE_PROFILE: return weft_info_string(out, weft_profile_name());
     case CL_DEVICE_VERSION: return weft_info_version(out, "OpenCL", device->limits->version);
     case CL_DEVICE_NUMERIC_VERSION: return weft_info_uint(out, device->limits->version);
     case CL_DRIVER_VERSION: return weft_info_string(out, WEFT_VERSION);

@@ -24,8 +24,7 @@ static cl_int check_arguments(cl_context context, cl_kernel kernel)
                               argument->binding == WEFT_UNBOUND ? "has not been set"
                                                                 : "is memory that was released");
     }
-    return context->limits->is_stand_in ? weft_check_stand_in_arguments(context, kernel)
-                                        : CL_SUCCESS;
+    return CL_SUCCESS;
 }
 
 static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel, struct weft_jit_kernel **jit)
@@ -137,7 +136,9 @@ cl_int weft_make_launch(cl_command_queue queue, cl_command_type type, cl_kernel 
     struct weft_jit_kernel *jit;
     struct weft_ndrange range;
     cl_int status = check_kernel(queue, kernel, &jit);
-    if (status != CL_SUCCESS || (status = read_global_size(context, sizes, &range)))
+    if (status != CL_SUCCESS || (status = read_global_size(context, sizes, &range)) ||
+        (context->limits->is_stand_in &&
+         (status = weft_check_stand_in_launch(context, kernel, &range))))
         return status;
     if (sizes->local)
         for (cl_uint axis = 0; axis < range.dimensions; axis++)

@@ -1,10 +1,12 @@
 /* Mapping and unmapping buffers and images. */
 #include "icd/api.h"
 #include "icd/memory.h"
+#include "icd/stand_in.h"
 #include "runtime/exec/mirror.h"
 
-void *weft_enqueue_map(const struct weft_box *box, const size_t region[3], cl_command_type type,
-                       cl_map_flags flags, const struct weft_enqueue *enqueue, cl_int *errcode_ret)
+static void *enqueue_map(const struct weft_box *box, const size_t region[3], cl_command_type type,
+                         cl_map_flags flags, const struct weft_enqueue *enqueue,
+                         cl_int *errcode_ret)
 {
     cl_mem memory = box->owner;
     void *pointer = weft_mapped_pointer(memory, box->start);
@@ -21,6 +23,23 @@ void *weft_enqueue_map(const struct weft_box *box, const size_t region[3], cl_co
     if (status != CL_SUCCESS)
         weft_memory_note_unmap(memory, pointer);
     return weft_created(status == CL_SUCCESS ? pointer : NULL, status, errcode_ret);
+}
+
+void *weft_enqueue_map(const struct weft_box *box, const size_t region[3], cl_command_type type,
+                       cl_map_flags flags, const struct weft_enqueue *enqueue, cl_int *errcode_ret)
+{
+    cl_mem memory = box->owner;
+    if (!weft_lacks(WEFT_LACKS_OVERLAPPING_MAPS) || type != CL_COMMAND_MAP_BUFFER ||
+        !(flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)))
+        return enqueue_map(box, region, type, flags, enqueue, errcode_ret);
+    const char *start = weft_mapped_pointer(memory, box->start);
+    cl_int status = weft_note_written_map(memory, start, region[0]);
+    if (status != CL_SUCCESS)
+        return weft_created(NULL, status, errcode_ret);
+    void *pointer = enqueue_map(box, region, type, flags, enqueue, errcode_ret);
+    if (!pointer)
+        weft_forget_written_map(memory, start);
+    return pointer;
 }
 
 static cl_int enqueue_unmap(cl_command_queue queue, cl_mem memory, void *pointer,
@@ -43,6 +62,8 @@ static cl_int enqueue_unmap(cl_command_queue queue, cl_mem memory, void *pointer
         weft_submit_new(weft_hooks ? weft_hooks->unmap(unmap, memory, pointer) : unmap, &enqueue);
     if (status != CL_SUCCESS)
         weft_memory_note_map(memory, pointer);
+    else if (weft_lacks(WEFT_LACKS_OVERLAPPING_MAPS))
+        weft_forget_written_map(memory, pointer);
     return status;
 }
 

@@ -22,6 +22,7 @@ icd_sources = files(
   'memory_checks.c',
   'names.c',
   'native_kernel.c',
+  'newer_calls.c',
   'pipe.c',
   'platform.c',
   'pointers.c',

@@ -65,6 +65,9 @@ static cl_int enqueue_native_kernel(cl_command_queue queue, void(CL_CALLBACK *fu
     if (status != CL_SUCCESS ||
         (status = check_arguments(queue, arguments, size, buffer_count, buffers, places)))
         return status;
+    if (weft_lacks(WEFT_LACKS_NATIVE_KERNELS))
+        return weft_error(queue->context, CL_INVALID_OPERATION,
+                          "the device runs no native kernels");
     if (!function)
         return weft_error(queue->context, CL_INVALID_VALUE, "user_func is null");
 

@@ -3,6 +3,7 @@
 #include "icd/check.h"
 #include "icd/info.h"
 #include "icd/names.h"
+#include "icd/stand_in.h"
 #include "runtime/os/registration.h"
 #include "runtime/os/sync.h"
 #include "runtime/sanitize/install.h"
@@ -53,6 +54,7 @@ static void fill_dispatch(void)
     dispatch.slots[SUGGESTED_SIZE_SLOT] =
         find_named("clGetKernelSuggestedLocalWorkSizeKHR")->function;
     weft_object_dispatch = &dispatch;
+    weft_withdraw_newer_calls(&dispatch.table);
     weft_sanitizer_install();
 }
 
@@ -92,9 +94,10 @@ EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_
     const struct weft_info *out =
         &(struct weft_info){NULL, param_value_size, param_value, param_value_size_ret};
     switch (param_name) {
-    case CL_PLATFORM_PROFILE: return weft_info_string(out, "FULL_PROFILE");
-    case CL_PLATFORM_VERSION: return weft_info_version(out, "OpenCL", weft_limits()->version);
-    case CL_PLATFORM_NUMERIC_VERSION: return weft_info_uint(out, weft_limits()->version);
+    case CL_PLATFORM_PROFILE: return weft_info_string(out, weft_profile_name());
+    case CL_PLATFORM_VERSION:
+        return weft_info_version(out, "OpenCL", weft_limits()->platform_version);
+    case CL_PLATFORM_NUMERIC_VERSION: return weft_info_uint(out, weft_limits()->platform_version);
     case CL_PLATFORM_NAME: return weft_info_string(out, "Weft");
     case CL_PLATFORM_VENDOR: return weft_info_string(out, WEFT_VENDOR);
     case CL_PLATFORM_EXTENSIONS: return weft_info_extension_names(out);

@@ -63,6 +63,12 @@ static cl_int check_queue_properties(cl_context context, const cl_queue_properti
 static cl_command_queue make_queue(cl_context context, cl_device_id device,
                                    cl_command_queue_properties modes, cl_int *errcode_ret)
 {
+    if (modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE && !(modes & CL_QUEUE_ON_DEVICE) &&
+        weft_lacks(WEFT_LACKS_OUT_OF_ORDER))
+        return weft_created(NULL,
+                            weft_error(context, CL_INVALID_QUEUE_PROPERTIES,
+                                       "the device has no out-of-order queues"),
+                            errcode_ret);
     weft_compiler_anticipate();
     cl_command_queue queue = weft_queue_new(context, device, modes);
     return weft_created(queue, queue ? CL_SUCCESS : weft_out_of_memory(context), errcode_ret);

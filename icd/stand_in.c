@@ -4,6 +4,8 @@
 #include "runtime/memory/memory.h"
 
 #include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
 
 struct demand {
     const char *what;
@@ -36,7 +38,7 @@ static cl_int check_global_memory(cl_context context, cl_kernel kernel)
                       kernel->description->name, bytes, context->limits->global_bytes);
 }
 
-cl_int weft_check_stand_in_arguments(cl_context context, cl_kernel kernel)
+static cl_int check_arguments(cl_context context, cl_kernel kernel)
 {
     const struct weft_limits *limits = context->limits;
     enum { CONSTANT_BYTES, CONSTANTS, READ_IMAGES, WRITE_IMAGES, SAMPLERS, PARAMETER_BYTES };
@@ -71,4 +73,74 @@ cl_int weft_check_stand_in_arguments(cl_context context, cl_kernel kernel)
                               kernel->description->name, demand->wanted, demand->what,
                               demand->allowed);
     return check_global_memory(context, kernel);
+}
+
+cl_int weft_check_stand_in_launch(cl_context context, cl_kernel kernel,
+                                  const struct weft_ndrange *range)
+{
+    for (int axis = 0; axis < 3 && weft_lacks(WEFT_LACKS_WIDE_SIZES); axis++)
+        if (range->offset[axis] + range->global[axis] > UINT32_MAX)
+            return weft_error(context,
+                              range->global[axis] > UINT32_MAX ? CL_INVALID_GLOBAL_WORK_SIZE
+                                                               : CL_INVALID_GLOBAL_OFFSET,
+                              "offset %zu plus size %zu in dimension %d does not fit the device's "
+                              "32-bit size_t",
+                              range->offset[axis], range->global[axis], axis);
+    return check_arguments(context, kernel);
+}
+
+cl_int weft_check_stand_in_pointer(cl_context context, const char *pointer)
+{
+    struct weft_allocation allocation;
+    if (!pointer || context->limits->svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM ||
+        weft_allocation_find(&context->allocations, pointer, &allocation) ||
+        weft_allocation_find(&context->allocations, pointer - 1, &allocation))
+        return CL_SUCCESS;
+    return weft_error(context, CL_INVALID_ARG_VALUE,
+                      "%p is not from clSVMAlloc, and the device cannot reach the host's memory",
+                      (const void *)pointer);
+}
+
+struct byte_range {
+    uintptr_t start, end;
+};
+
+/* Ranges that overlap are equal. */
+static int compare_ranges(const void *left, const void *right)
+{
+    const struct byte_range *a = left, *b = right;
+    return a->end <= b->start ? -1 : b->end <= a->start;
+}
+
+cl_int weft_note_written_map(cl_mem buffer, const char *pointer, size_t size)
+{
+    cl_mem whole = buffer->parent ? buffer->parent : buffer;
+    struct byte_range *range = malloc(sizeof *range);
+    if (!range)
+        return weft_out_of_memory(buffer->context);
+    *range = (struct byte_range){(uintptr_t)pointer, (uintptr_t)pointer + size};
+    weft_lock(&whole->mappings.lock);
+    void **node = (void **)tsearch(range, &whole->mappings.written, compare_ranges);
+    bool is_noted = node && *node == range;
+    weft_unlock(&whole->mappings.lock);
+    if (is_noted)
+        return CL_SUCCESS;
+    free(range);
+    return node ? weft_error(buffer->context, CL_INVALID_OPERATION,
+                             "these %zu bytes overlap others that are mapped for writing", size)
+                : weft_out_of_memory(buffer->context);
+}
+
+void weft_forget_written_map(cl_mem buffer, const char *pointer)
+{
+    cl_mem whole = buffer->parent ? buffer->parent : buffer;
+    struct byte_range first = {(uintptr_t)pointer, (uintptr_t)pointer + 1};
+    weft_lock(&whole->mappings.lock);
+    void **node = (void **)tfind(&first, &whole->mappings.written, compare_ranges);
+    struct byte_range *range = node ? *node : NULL;
+    if (range && range->start == first.start) {
+        tdelete(range, &whole->mappings.written, compare_ranges);
+        free(range);
+    }
+    weft_unlock(&whole->mappings.lock);
 }

@@ -4,6 +4,7 @@
 #include "icd/api.h"
 #include "runtime/arch/cpu.h"
 #include "runtime/core/kernel.h"
+#include "runtime/core/stand_in.h"
 #include "runtime/jit/cache.h"
 #include "runtime/jit/request.h"
 #include "runtime/jit/translator.h"
@@ -22,6 +23,13 @@ static bool find_compiler(char text[PATH_MAX])
     if (!found || !weft_real_path(compiler.path, text))
         snprintf(text, PATH_MAX, "%s", found ? compiler.path : answer.reply.log);
     return found;
+}
+
+static const char *stand_in_fault(void)
+{
+    const char *fault = weft_stand_in_fault();
+    weft_compiler_dismiss();
+    return fault;
 }
 
 static const char *instruction_set(void)
@@ -61,8 +69,9 @@ static struct weft_inspection inspect_kernel(void *handle, const char *stages)
 
 static const struct weft_tool_interface *get_tool_interface(void)
 {
-    static const struct weft_tool_interface interface = {
-        find_compiler, weft_spirv_translator, instruction_set, weft_cache_describe, inspect_kernel};
+    static const struct weft_tool_interface interface = {find_compiler,       weft_spirv_translator,
+                                                         stand_in_fault,      instruction_set,
+                                                         weft_cache_describe, inspect_kernel};
     return &interface;
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/frontend/arguments.h"
 
+#include "abi/listing.h"
 #include "compiler/frontend/files.h"
 
 #include <string.h>
@@ -107,6 +108,17 @@ static void add_capabilities(struct command *command)
     weft_text_free(&list);
 }
 
+static void add_stand_in(struct command *command)
+{
+    unsigned lacks = command->build->request->lacks;
+    if (lacks & WEFT_LACKS_FULL_PROFILE)
+        add(command, "-D__EMBEDDED_PROFILE__");
+    if (lacks & WEFT_LACKS_LONG)
+        add(command, "-D__WEFT_LACKS_LONG");
+    if (lacks & WEFT_LACKS_WIDE_SIZES)
+        add(command, "-D__WEFT_LACKS_WIDE_SIZES");
+}
+
 static void add_language(struct command *command)
 {
     struct weft_pool *pool = &command->build->pool;
@@ -131,6 +143,7 @@ static void add_language(struct command *command)
     }
     bool has_images = weft_words_have(&command->features, "__opencl_c_images");
     add(command, has_images ? "-D__IMAGE_SUPPORT__" : "-U__IMAGE_SUPPORT__");
+    add_stand_in(command);
 }
 
 static void add_user_options(struct command *command)

@@ -1,6 +1,7 @@
 /* The steps of a request: options, then source, SPIR-V or inputs to link, then the binary. */
 #include "compiler/frontend/build.h"
 
+#include "abi/listing.h"
 #include "compiler/frontend/values.h"
 #include "compiler/spirv/spirv.h"
 
@@ -111,6 +112,12 @@ static enum weft_reply_status make_binary(struct weft_build *build, struct weft_
     if (!weft_parse_options(request->options, request->kind == WEFT_REQUEST_LINK, &build->options,
                             &build->pool, &build->log))
         return WEFT_REPLY_INVALID_OPTIONS;
+    if (request->lacks & WEFT_LACKS_EXACT_DIVISION &&
+        weft_words_have(&build->options.clang, "-cl-fp32-correctly-rounded-divide-sqrt")) {
+        weft_text_print(&build->log,
+                        "error: the device lacks CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT\n");
+        return WEFT_REPLY_FAILED;
+    }
     if (rebuilds_executable(request)) { /* it keeps the options that it was made with */
         *result = request->inputs[0].binary;
         return WEFT_REPLY_OK;

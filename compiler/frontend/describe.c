@@ -265,6 +265,12 @@ static bool choose_sub_group_size(const struct describer *describer)
                         description->name, required);
         return false;
     }
+    if (required & describer->build->request->lacks) {
+        weft_text_print(&describer->build->log,
+                        "error: kernel '%s' requires sub-groups of %u, which the device lacks\n",
+                        description->name, required);
+        return false;
+    }
     uint32_t usual = describer->build->request->sub_group_size;
     description->sub_group_size = required ? required : usual ? usual : WEFT_DEFAULT_SUB_GROUP_SIZE;
     return true;

@@ -18,6 +18,10 @@ static const char lenient_text[] =
 #include "compiler/frontend/lenient_text.h"
     ;
 
+static const char stand_in_text[] =
+#include "compiler/frontend/stand_in_text.h"
+    ;
+
 static const char base_header_text[] =
 #include "compiler/frontend/opencl_c_base_text.h"
     ;
@@ -29,6 +33,7 @@ static const struct {
     {WEFT_OWN_HEADERS "prelude.cl", prelude_text},
     {WEFT_OWN_HEADERS "intel_subgroups.cl", intel_subgroups_text},
     {WEFT_OWN_HEADERS "lenient.cl", lenient_text},
+    {WEFT_OWN_HEADERS "stand_in.cl", stand_in_text},
     {WEFT_OWN_HEADERS "opencl-c-base.h", base_header_text},
 };
 

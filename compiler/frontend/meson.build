@@ -7,6 +7,7 @@ clang_headers = llvm_libdir / 'clang' / '22' / 'include'
 foreach name, header : {'prelude': files('prelude.cl'),
                         'intel_subgroups': files('intel_subgroups.cl'),
                         'lenient': files('lenient.cl'),
+                        'stand_in': files('stand_in.cl'),
                         'opencl_c_base': clang_headers / 'opencl-c-base.h'}
   compiler_sources += custom_target(name + '_text.h',
     input: header,

@@ -20,3 +20,7 @@ __attribute__((const)) queue_t __weft_null_queue(void) __asm__("__weft_null_queu
 #define CLK_NULL_EVENT __weft_null_event()
 #define CLK_NULL_QUEUE __weft_null_queue()
 #endif
+
+#if defined(__WEFT_LACKS_LONG) || defined(__WEFT_LACKS_WIDE_SIZES)
+#include "stand_in.cl"
+#endif

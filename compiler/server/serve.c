@@ -1,6 +1,7 @@
 /* Answers the library's requests, one at a time, until its socket closes or falls idle. */
 #include "compiler/frontend/build.h"
 #include "compiler/frontend/load.h"
+#include "compiler/listing/listing.h"
 #include "compiler/server/guard.h"
 #include "compiler/server/server.h"
 
@@ -119,12 +120,28 @@ static bool answer_kernel(const struct weft_request *request)
     return sent;
 }
 
+static bool answer_listing(const struct weft_request *request)
+{
+    static struct weft_listing listing;
+    struct weft_text fault = {0};
+    bool is_read = weft_read_listing(request->source, request->options, &listing, &fault);
+    bool sent = send_reply(&(struct weft_reply){
+        .status = is_read ? WEFT_REPLY_OK : WEFT_REPLY_FAILED,
+        .log = fault.bytes,
+        .binary = {&listing, is_read ? sizeof listing : 0},
+    });
+    weft_text_free(&fault);
+    return sent;
+}
+
 static bool answer(const struct weft_request *request)
 {
     if (request->kind >= WEFT_REQUEST_BUILD && request->kind <= WEFT_REQUEST_LINK)
         return answer_build(request);
     if (request->kind == WEFT_REQUEST_KERNEL && is_whole_kernel_request(request))
         return answer_kernel(request);
+    if (request->kind == WEFT_REQUEST_LISTING)
+        return answer_listing(request);
     return send_reply(&(struct weft_reply){
         .status = WEFT_REPLY_FAILED,
         .flags = WEFT_REPLY_NOT_CACHEABLE,

@@ -90,13 +90,14 @@ static const char *name_of(cl_int code)
     return "error";
 }
 
-/* The errors by which a device says that it is too small. */
+/* The errors by which a device says that it is too small, or lacks a feature. */
 static bool is_about_limit(cl_int code)
 {
     return code == CL_OUT_OF_RESOURCES || code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
            code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE ||
            code == CL_INVALID_BUFFER_SIZE || code == CL_INVALID_IMAGE_SIZE ||
-           code == CL_MISALIGNED_SUB_BUFFER_OFFSET;
+           code == CL_MISALIGNED_SUB_BUFFER_OFFSET || code == CL_INVALID_QUEUE_PROPERTIES ||
+           code == CL_INVALID_OPERATION;
 }
 
 void weft_log_error(weft_error_callback callback, void *user_data, cl_int code, const char *format,

@@ -83,6 +83,7 @@ static bool fill_request(struct owned_request *owned, cl_program program)
     struct weft_request *request = &owned->request;
     request->device_version =
         CL_VERSION_MAJOR(limits->version) * 100 + CL_VERSION_MINOR(limits->version) * 10;
+    request->lacks = limits->lacks;
     request->sub_group_size = limits->sub_group_size;
     request->extensions = owned->extensions = list_features(limits, true);
     request->features = owned->features = list_features(limits, false);

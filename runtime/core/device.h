@@ -2,6 +2,7 @@
 #ifndef WEFT_RUNTIME_CORE_DEVICE_H
 #define WEFT_RUNTIME_CORE_DEVICE_H
 
+#include "abi/listing.h"
 #include "runtime/base/allowance.h"
 #include "runtime/base/object.h"
 #include "runtime/core/features.h"
@@ -11,7 +12,8 @@ struct weft_limits {
     cl_device_type type;
     bool is_stand_in;    /* for another device */
     bool has_own_memory; /* so it copies what CL_MEM_USE_HOST_PTR gives it */
-    cl_version version;
+    unsigned lacks;      /* weft_lack */
+    cl_version version, platform_version;
     bool features[WEFT_FEATURE_COUNT];
     bool non_uniform_groups;
     cl_device_svm_capabilities svm;
@@ -58,6 +60,11 @@ struct _cl_device_id {
 cl_platform_id weft_platform(void);
 cl_device_id weft_root_device(void);
 const struct weft_limits *weft_limits(void);
+
+static inline bool weft_lacks(enum weft_lack lack)
+{
+    return weft_limits()->lacks & lack;
+}
 
 static inline bool weft_has_feature(enum weft_feature_id feature)
 {

@@ -4,11 +4,11 @@
 
 #include "runtime/core/device.h"
 
-/* Brings Weft's own limits down to that device's. If its listing cannot be read, there is no device
- * at all, so that no test passes by running on the wrong one. */
+/* Gives Weft that device's limits, as far as it can meet them. If its listing cannot be read, there
+ * is no device at all, so that no test passes by running on the wrong one. */
 void weft_stand_in(struct weft_limits *limits);
 
-/* Why there is no device, or null. */
+/* Why the listing cannot be used, or null. */
 const char *weft_stand_in_fault(void);
 
 #endif

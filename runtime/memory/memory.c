@@ -2,6 +2,7 @@
 
 #include "runtime/base/hooks.h"
 
+#include <search.h>
 #include <stdlib.h>
 
 static void call_destructor_callback(weft_any_function *callback, void *memory, void *user_data)
@@ -19,6 +20,7 @@ static void destroy_memory(void *object)
     free((void *)memory->mappings.pointers);
     for (struct weft_mirrored_map *map; (map = memory->mappings.mirrored); free(map))
         memory->mappings.mirrored = map->next;
+    tdestroy(memory->mappings.written, free);
     weft_unref(memory->parent);
     weft_unref(memory->context);
     free(memory);

@@ -36,6 +36,7 @@ struct weft_mappings {
     void **pointers;
     size_t count, capacity;
     struct weft_mirrored_map *mirrored; /* see mirror.h */
+    void *written; /* for a stand-in: a tsearch tree of the ranges that are mapped for writing */
 };
 
 /* CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT and the closing zero. */

@@ -1,21 +1,21 @@
 /* Device listings, as clinfo prints them. */
-#include "abi/listing.h"
+#include "compiler/listing/listing.h"
 
 #include "tests/fuzz/fuzz.h"
 
 int fuzz(const uint8_t *bytes, size_t size)
 {
-    static const char *const choices[] = {NULL, "1", "gpu"};
+    static const char *const choices[] = {"", "1", "gpu"};
     struct weft_listing *listing = calloc(1, sizeof *listing);
     PROMISED(listing);
-    char *text = fuzz_copy(bytes, size);
-    if (weft_listing_parse(listing, text, size, choices[size % 3])) {
+    struct weft_text fault = {0};
+    if (weft_read_listing((struct weft_bytes){bytes, size}, choices[size % 3], listing, &fault)) {
         fuzz_read_text(listing->name);
         weft_listing_names(listing, "cl_khr_fp64");
     } else {
-        PROMISED(listing->fault[0]);
+        PROMISED(fault.length);
     }
-    free(text);
+    weft_text_free(&fault);
     free(listing);
     return 0;
 }

@@ -12,4 +12,6 @@ test_programs += executable('test-tools',
     'run_test.c',
     'stand_in_test.c',
   ),
-  dependencies: [opencl_harness, abi])
+  listing_sources,
+  files('../../compiler/support/text.c'),
+  dependencies: [opencl_harness, abi, json])

@@ -16,7 +16,7 @@
 enum { AS, AS_DEVICE, SUMMARY, REQUIRE_KERNELS, TRACE };
 
 struct command_option run_options[] = {
-    [AS] = {"as", "gpu|FILE", "WEFT_AS", .help = "stand in for a typical GPU, or for clinfo's"},
+    [AS] = {"as", "NAME|FILE", "WEFT_AS", .help = "stand in for a GPU"},
     [AS_DEVICE] = {"as-device", "N|NAME", "WEFT_AS_DEVICE",
                    .help = "which device in FILE, if not the first GPU"},
     [SUMMARY] = {"summary", NULL, "WEFT_SUMMARY", .help = "print each kernel's launches and times"},
@@ -82,7 +82,8 @@ static char *keep_listing(const char *source)
     size_t size = 0;
     char *bytes = read_file(source, WEFT_MAX_LISTING_BYTES, &size);
     if (!bytes)
-        die("--as takes 'gpu' or a file with the output of clinfo; %s: %m", source);
+        die("--as takes " WEFT_PROFILE_NAMES ", or a file with the output of clinfo; %s: %m",
+            source);
     char *path = format_text("%s/listing", run.folder);
     write_file(path, bytes, size);
     free(bytes);
@@ -92,19 +93,20 @@ static char *keep_listing(const char *source)
 static void stand_in(const char *source, const char *choice)
 {
     static struct weft_listing listing;
-    if (!source) {
-        if (choice)
-            die("--as-device picks a device from a listing, so it needs --as FILE");
+    bool is_profile = source && weft_listing_from_profile(&listing, source);
+    if (choice && !source)
+        die("--as-device picks a device from a listing, so it needs --as FILE");
+    if (!source)
         return;
-    }
-    char *kept = strcmp(source, "gpu") ? keep_listing(source) : format_text("gpu");
-    if (!weft_listing_load(&listing, kept, choice))
-        die("cannot stand in for %s: %s", source, listing.fault);
+    char *kept = is_profile ? format_text("%s", source) : keep_listing(source);
     setenv("WEFT_AS", kept, true);
+    free(kept);
     if (choice)
         setenv("WEFT_AS_DEVICE", choice, true);
+    const char *fault = is_profile ? NULL : driver_load().tool->stand_in_fault();
+    if (fault)
+        die("cannot stand in for %s: %s", source, fault);
     setenv("WEFT_LOG", "limit", false);
-    free(kept);
 }
 
 const char *run_prepare(void)
@@ -173,7 +175,8 @@ const struct command run_command = {
     .name = "run",
     .operands = "[OPTION]... [--] PROGRAM [ARGUMENT]...",
     .summary = "Run a program with Weft as its only OpenCL driver",
-    .details = "The exit status is the program's. FILE for --as is the saved output of clinfo.\n",
+    .details = "--as takes " WEFT_PROFILE_NAMES ", or the saved output of clinfo.\n"
+               "The exit status is the program's.\n",
     .options = {run_options},
     .takes_command_line = true,
     .main = run_main,
