@@ -1,5 +1,7 @@
 /* The order of the stages that make an object file of one kernel. */
 #include "compiler/library/library.h"
+#include "compiler/lower/defined.h"
+#include "compiler/lower/irreducible.h"
 #include "compiler/printf/printf.h"
 #include "compiler/sanitize/stages.h"
 #include "compiler/stages.h"
@@ -11,37 +13,46 @@
 static const struct stage {
     const char *name;
     bool (*run)(struct weft_job *job);
+    void (*rewrite)(LLVMModuleRef module); /* in its place, for a stage that needs no more */
 } stages[] = {
-    {"marks", weft_mark_for_sanitizer},
-    {"arithmetic", weft_define_arithmetic},
-    {"printf", weft_lower_printf},
-    {"builtins", weft_link_builtins},
-    {"checks", weft_instrument},
-    {"variables", weft_place_variables},
-    {"retarget", weft_retarget},
-    {"watch", weft_watch_variables},
-    {"inline", weft_inline_calls},
-    {"inputs", weft_bind_inputs},
-    {"work-items", weft_lower_work_items},
-    {"aliases", weft_separate_memory},
-    {"form", weft_choose_form},
-    {"unwatch", weft_unwatch_lanes},
-    {"simplify", weft_simplify},
-    {"split", weft_split_vectors},
-    {"totals", weft_collect_totals},
-    {"locals", weft_place_local_variables},
-    {"order", weft_choose_order},
-    {"unroll", weft_unroll_row_walks},
-    {"stops", weft_add_stops},
-    {"privates", weft_place_private_variables},
-    {"regions", weft_cut_regions},
-    {"tiles", weft_choose_tiles},
-    {"streams", weft_choose_streams},
-    {"entry", weft_build_entry},
-    {"mirror", weft_mirror_variables},
-    {"tidy", weft_tidy},
-    {"fit", weft_fit_to_machine},
-    {"emit", weft_emit_object},
+    {"marks", .run = weft_mark_for_sanitizer},
+    {"components", .rewrite = weft_narrow_component_stores},
+    {"arithmetic", .rewrite = weft_define_arithmetic},
+    {"printf", .run = weft_lower_printf},
+    {"builtins", .run = weft_link_builtins},
+    {"checks", .run = weft_instrument},
+    {"variables", .run = weft_place_variables},
+    {"unset", .rewrite = weft_zero_variables},
+    {"retarget", .run = weft_retarget},
+    {"watch", .run = weft_watch_variables},
+    {"define", .rewrite = weft_define_before_inlining},
+    {"mark-nans", .rewrite = weft_mark_nans},
+    {"inline", .run = weft_inline_calls},
+    {"confine", .rewrite = weft_define_after_inlining},
+    {"inputs", .run = weft_bind_inputs},
+    {"work-items", .run = weft_lower_work_items},
+    {"aliases", .run = weft_separate_memory},
+    {"form", .run = weft_choose_form},
+    {"unwatch", .run = weft_unwatch_lanes},
+    {"simplify", .run = weft_simplify},
+    {"split", .run = weft_split_vectors},
+    {"sink-nans", .rewrite = weft_sink_nan_marks},
+    {"reducible", .rewrite = weft_make_all_reducible},
+    {"totals", .run = weft_collect_totals},
+    {"locals", .run = weft_place_local_variables},
+    {"order", .run = weft_choose_order},
+    {"unroll", .run = weft_unroll_row_walks},
+    {"stops", .run = weft_add_stops},
+    {"privates", .run = weft_place_private_variables},
+    {"regions", .run = weft_cut_regions},
+    {"tiles", .run = weft_choose_tiles},
+    {"streams", .run = weft_choose_streams},
+    {"entry", .run = weft_build_entry},
+    {"mirror", .run = weft_mirror_variables},
+    {"tidy", .run = weft_tidy},
+    {"lower-nans", .rewrite = weft_lower_nan_marks},
+    {"fit", .run = weft_fit_to_machine},
+    {"emit", .run = weft_emit_object},
 };
 
 static bool is_listed(const char *list, const char *name)
@@ -64,6 +75,9 @@ static void dump(struct weft_job *job, const struct stage *stage)
 
 static bool verify(struct weft_job *job, const struct stage *stage)
 {
+    if (stage->rewrite == weft_define_after_inlining &&
+        !weft_verify_defined(job->module, &job->log))
+        return false;
     /* Regions borrow the body's source locations, which the verifier would refuse. */
     if (job->debug_info)
         return true;
@@ -80,14 +94,16 @@ static bool run_stage(struct weft_job *job, const struct stage *stage)
 {
     if (stage->run == weft_emit_object && is_listed(job->dump_stages, "assembly"))
         weft_dump_assembly(job);
-    if (!stage->run(job))
+    if (stage->rewrite)
+        stage->rewrite(job->module);
+    else if (!stage->run(job))
         return false;
     if (is_listed(job->dump_stages, stage->name) || is_listed(job->dump_stages, "all"))
         dump(job, stage);
     return !is_listed(job->dump_stages, "verify") || verify(job, stage);
 }
 
-bool weft_compile_kernel(struct weft_job *job)
+static bool run_stages(struct weft_job *job, const char *only)
 {
     job->machine = weft_machine_for(job->target, job->optimise, &job->log);
     /* Keeping names unique takes up to a tenth of the time. */
@@ -95,9 +111,26 @@ bool weft_compile_kernel(struct weft_job *job)
                                     !job->dump_stages || !*job->dump_stages);
     bool good = job->machine;
     for (size_t i = 0; good && i < sizeof stages / sizeof *stages; i++)
-        good = run_stage(job, &stages[i]);
+        good = (only && !is_listed(only, stages[i].name)) || run_stage(job, &stages[i]);
     job->body = NULL;
     job->checks = NULL;
     weft_free_job_memory();
     return good;
+}
+
+bool weft_compile_kernel(struct weft_job *job)
+{
+    return run_stages(job, NULL);
+}
+
+bool weft_run_stages(struct weft_job *job, const char *names)
+{
+    size_t asked = 1, known = 0;
+    for (const char *at = names; *at; at++)
+        asked += *at == ',';
+    for (size_t i = 0; i < sizeof stages / sizeof *stages; i++)
+        known += is_listed(names, stages[i].name);
+    if (known != asked)
+        weft_text_print(&job->log, "error: '%s' is not a list of stages\n", names);
+    return known == asked && run_stages(job, names);
 }

@@ -7,7 +7,6 @@
 #include "compiler/target/machine.h"
 
 /* lower/ */
-bool weft_define_arithmetic(struct weft_job *job);
 bool weft_retarget(struct weft_job *job);
 bool weft_inline_calls(struct weft_job *job);
 bool weft_bind_inputs(struct weft_job *job);

@@ -80,7 +80,8 @@ struct weft_origin weft_origin_of(LLVMValueRef pointer)
     weft_list_add(&work, pointer);
     while (work.count) {
         LLVMValueRef value = strip_offsets(work.items[--work.count]);
-        if (LLVMIsUndef(value) || !weft_map_mark(&seen, value))
+        /* Null is what an unset pointer holds, and leads to no memory. */
+        if (LLVMIsUndef(value) || LLVMIsAConstantPointerNull(value) || !weft_map_mark(&seen, value))
             continue;
         if (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) {
             for (unsigned i = !LLVMIsAPHINode(value); i < weft_operand_count(value); i++)

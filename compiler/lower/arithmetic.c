@@ -1,11 +1,11 @@
-/* Gives the kernel's own divisions and float-to-integer casts a result for every operand, so that
- * none traps and LLVM cannot delete code once specialising makes the operands constant.
- * x / 0 is x, INT_MIN / -1 is INT_MIN, and both remainders are 0. A float that does not fit gives
- * the type's lowest value; narrow types are converted through int.
+/* Gives the kernel's own divisions, shifts and float-to-integer casts a result for every operand,
+ * so that none traps and LLVM cannot delete code once specialising makes the operands constant.
+ * x / 0 is x, INT_MIN / -1 is INT_MIN, and both remainders are 0. A shift's count wraps. A float
+ * that does not fit gives the type's lowest value; narrow types are converted through int.
  * Needs: built-ins not yet linked, as they keep their operands in range.
  * Guarantees: no such operation is undefined. */
-#include "compiler/ir/build.h"
-#include "compiler/stages.h"
+#include "compiler/bridge/utilities.h"
+#include "compiler/lower/defined.h"
 
 #include <math.h>
 
@@ -47,7 +47,7 @@ static void define_conversion(const struct weft_builder *b, LLVMValueRef cast)
     LLVMTypeRef type = LLVMTypeOf(cast);
     unsigned bits = LLVMGetIntTypeWidth(weft_element_type(type));
     bool is_signed = weft_opcode(cast) == LLVMFPToSI || bits < 32;
-    bits = bits <= 32 ? 32 : 64;
+    bits = bits <= 32 ? 32 : bits <= 64 ? 64 : bits <= 128 ? 128 : bits;
     LLVMTypeRef wide = with_elements(type, weft_integer_type(b, bits));
 
     weft_build_before(b, cast);
@@ -63,16 +63,29 @@ static void define_conversion(const struct weft_builder *b, LLVMValueRef cast)
             b, LLVMAnd, fits,
             LLVMBuildFCmp(b->ir, LLVMRealOGT, real, LLVMConstReal(LLVMTypeOf(real), -1), ""));
     LLVMValueRef whole = LLVMBuildCast(b->ir, is_signed ? LLVMFPToSI : LLVMFPToUI, real, wide, "");
-    int64_t lowest = !is_signed ? 0 : bits == 32 ? INT32_MIN : INT64_MIN;
-    whole = weft_select(b, fits, whole, weft_integer(wide, lowest));
+    whole = weft_select(b, fits, whole,
+                        weft_binary_constant(b, LLVMShl, weft_integer(wide, is_signed), bits - 1));
     weft_replace(cast, weft_resize(b, whole, type, is_signed));
 }
 
-bool weft_define_arithmetic(struct weft_job *job)
+/* Clang does this itself for OpenCL C, but SPIR-V leaves a large count undefined. */
+static void define_shift(const struct weft_builder *b, LLVMValueRef shift)
+{
+    LLVMValueRef count = LLVMGetOperand(shift, 1);
+    unsigned bits = LLVMGetIntTypeWidth(weft_element_type(LLVMTypeOf(shift)));
+    if (bits <= 64 && weft_llvm_greatest_value(b->module, count) < bits)
+        return;
+    weft_build_before(b, shift);
+    LLVMSetOperand(shift, 1,
+                   bits & (bits - 1) ? weft_binary_constant(b, LLVMURem, count, bits)
+                                     : weft_binary_constant(b, LLVMAnd, count, bits - 1));
+}
+
+void weft_define_arithmetic(LLVMModuleRef module)
 {
     struct weft_builder b;
-    weft_builder_open(&b, job->module);
-    WEFT_EACH_FUNCTION (function, job->module) {
+    weft_builder_open(&b, module);
+    WEFT_EACH_FUNCTION (function, module) {
         struct weft_list all = weft_instructions(function);
         for (size_t i = 0; i < all.count; i++) {
             switch (weft_opcode(all.items[i])) {
@@ -82,10 +95,12 @@ bool weft_define_arithmetic(struct weft_job *job)
             case LLVMURem: define_division(&b, all.items[i]); break;
             case LLVMFPToSI:
             case LLVMFPToUI: define_conversion(&b, all.items[i]); break;
+            case LLVMShl:
+            case LLVMLShr:
+            case LLVMAShr: define_shift(&b, all.items[i]); break;
             default: break;
             }
         }
     }
     weft_builder_close(&b);
-    return true;
 }

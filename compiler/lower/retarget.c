@@ -11,11 +11,9 @@
 
 static void remove_attributes(LLVMValueRef value, unsigned parameter_count)
 {
-    /* Real kernels pass uninitialised values, and `restrict` would carry loads over barriers. */
-    for (unsigned index = 0; index <= parameter_count; index++) {
-        weft_remove_attribute(value, index, "noundef");
+    /* `restrict` would carry loads over barriers. */
+    for (unsigned index = 0; index <= parameter_count; index++)
         weft_remove_attribute(value, index, "noalias");
-    }
     weft_remove_attribute(value, LLVMAttributeFunctionIndex, "convergent");
     weft_remove_attribute(value, LLVMAttributeFunctionIndex, "optnone");
 }

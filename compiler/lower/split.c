@@ -6,6 +6,8 @@
 
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
+#include "compiler/ir/origin.h"
+#include "compiler/lower/irreducible.h"
 #include "compiler/stages.h"
 
 enum { MOST_UNROLLED_PIECES = 32 };
@@ -141,9 +143,9 @@ void weft_canonicalise(const struct weft_machine *machine, LLVMValueRef function
         LLVMBuildRet(b.ir, LLVMTypeIsSized(result) ? LLVMGetPoison(result) : NULL);
     }
     weft_builder_close(&b);
+    weft_make_reducible(function);
     weft_run_passes(machine, function,
-                    "lower-switch,unreachableblockelim,mergereturn,fix-irreducible,loop-simplify,"
-                    "lcssa");
+                    "lower-switch,unreachableblockelim,mergereturn,loop-simplify,lcssa");
 }
 
 static unsigned alignment_of(LLVMValueRef call, unsigned argument)
@@ -153,14 +155,25 @@ static unsigned alignment_of(LLVMValueRef call, unsigned argument)
     return align ? LLVMGetEnumAttributeValue(align) : 1;
 }
 
-/* Copies or fills in pieces of the alignment's size, which is most often the element's. */
+/* A private array is interleaved best if all its accesses have the size of its elements. */
+static int64_t best_piece_size(const struct weft_builder *b, LLVMValueRef to)
+{
+    LLVMValueRef variable = LLVMIsAAllocaInst(weft_origin_of(to).object);
+    LLVMTypeRef type = variable ? LLVMGetAllocatedType(variable) : b->i32;
+    while (weft_part_count(type))
+        type = weft_part_type(type, 0);
+    uint64_t size = weft_size_of(b, type);
+    return size && size <= 8 ? (int64_t)size : 4;
+}
+
+/* Copies or fills in pieces of the element's size, or less if the alignment is less. */
 static void expand_block_operation(const struct weft_builder *b, LLVMValueRef call)
 {
     bool fills = LLVMIsAMemSetInst(call);
     int64_t bytes;
     if (LLVMIsAMemMoveInst(call) || !weft_constant_integer(LLVMGetOperand(call, 2), &bytes))
         return;
-    int64_t size = 4;
+    int64_t size = best_piece_size(b, LLVMGetOperand(call, 0));
     while (size > 1 && (bytes % size || alignment_of(call, 0) < size ||
                         (!fills && alignment_of(call, 1) < size)))
         size /= 2;
@@ -169,7 +182,8 @@ static void expand_block_operation(const struct weft_builder *b, LLVMValueRef ca
     bool loops = bytes / size > MOST_UNROLLED_PIECES;
     weft_build_before(b, call);
     if (fills)
-        from = weft_binary_constant(b, LLVMMul, weft_resize(b, from, piece, false), 0x01010101);
+        from = weft_binary_constant(b, LLVMMul, weft_resize(b, from, piece, false),
+                                    0x0101010101010101);
 
     struct weft_counted_loop loop = {0};
     LLVMBasicBlockRef before = LLVMGetInstructionParent(call), after = NULL;

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/IRReader.h>
 #include <llvm-c/TargetMachine.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +33,7 @@ static const char usage[] =
     "  --arg INDEX=VALUE  assume an argument's bits; give them by rising index\n"
     "  --checks N         the WEFT_SANITIZE_* flags\n"
     "  --dump STAGES      print the IR after these stages, or after all\n"
+    "  --stages STAGES    the source is LLVM IR: run only these on it, and print the result\n"
     "  --program-ir       print the whole program's IR\n"
     "  --report           print the tiles chosen and the slow fallbacks\n"
     "  -o FILE            write the object, or without --kernel the program binary\n";
@@ -51,6 +53,7 @@ static const struct option long_options[] = {
     {"checks", required_argument, NULL, 'c'},
     {"arg", required_argument, NULL, 'a'},
     {"dump", required_argument, NULL, 'd'},
+    {"stages", required_argument, NULL, 'S'},
     {"program-ir", no_argument, NULL, 'p'},
     {"report", no_argument, NULL, 'R'},
     {"help", no_argument, NULL, 'h'},
@@ -60,7 +63,7 @@ static const struct option long_options[] = {
 };
 
 struct command {
-    const char *source, *translator, *kernel, *options, *dump_stages, *output;
+    const char *source, *translator, *kernel, *options, *dump_stages, *stages, *output;
     bool program_ir, report;
     struct weft_target target;
     struct weft_facts *facts;
@@ -120,6 +123,7 @@ static bool parse_option(struct command *command, int option, const char *value)
     case 'k': command->kernel = value; return true;
     case 'O': command->options = value; return true;
     case 'd': command->dump_stages = value; return true;
+    case 'S': command->stages = value; return true;
     case 'o': command->output = value; return true;
     case 'p': command->program_ir = true; return true;
     case 'R': command->report = true; return true;
@@ -235,8 +239,42 @@ static bool compile_kernel(const struct command *command, struct weft_bytes bina
     return good;
 }
 
+static void print_module(LLVMModuleRef module)
+{
+    char *ir = LLVMPrintModuleToString(module);
+    fputs(ir, stdout);
+    fflush(stdout);
+    LLVMDisposeMessage(ir);
+}
+
+static bool run_stages(const struct command *command, struct weft_bytes ir)
+{
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(ir.data, ir.size, command->source);
+    char *error = NULL;
+    job = (struct weft_job){.target = &command->target,
+                            .facts = command->facts,
+                            .sub_group_size = 1,
+                            .optimise = true,
+                            .dump_stages = "verify"};
+    bool good = !LLVMParseIRInContext2(weft_create_context(&job.log), buffer, &job.module, &error);
+    if (good && command->kernel)
+        job.kernel = LLVMGetNamedFunction(job.module, command->kernel);
+    good = good && weft_run_stages(&job, command->stages);
+    if (good)
+        print_module(job.module);
+    fputs(error ? error : "", stderr);
+    print(&job.log, stderr);
+    LLVMDisposeMessage(error);
+    LLVMDisposeMemoryBuffer(buffer);
+    weft_job_free(&job);
+    return good;
+}
+
 static bool compile(const struct command *command, struct weft_bytes source)
 {
+    if (command->stages)
+        return run_stages(command, source);
     struct weft_request request = weft_source_request(source, command->options);
     if (command->translator) {
         request.translator = command->translator;
@@ -247,12 +285,8 @@ static bool compile(const struct command *command, struct weft_bytes source)
     struct weft_reply reply;
     weft_run_build(&build, &request, &reply);
     fputs(reply.log, stderr);
-    if (command->program_ir && build.module) {
-        char *ir = LLVMPrintModuleToString(build.module);
-        fputs(ir, stdout);
-        fflush(stdout);
-        LLVMDisposeMessage(ir);
-    }
+    if (command->program_ir && build.module)
+        print_module(build.module);
     bool good =
         reply.status == WEFT_REPLY_OK &&
         (command->kernel ? compile_kernel(command, reply.binary)

@@ -37,5 +37,7 @@ struct weft_job {
 
 /* Runs every stage. On failure `log` says why. */
 bool weft_compile_kernel(struct weft_job *job);
+/* For tests: runs only the stages that are named, with commas between, in their usual order. */
+bool weft_run_stages(struct weft_job *job, const char *names);
 
 #endif

@@ -24,7 +24,8 @@
 /* Clang gives `long long`, and so a constant that ends in ULL, 128 bits. */
 #define WIDE_INTEGER_IMPORTS(X)                       \
     X(__divti3) X(__udivti3) X(__modti3) X(__umodti3) \
-    X(__floattisf) X(__floattidf) X(__floatuntisf) X(__floatuntidf)
+    X(__floattisf) X(__floattidf) X(__floatuntisf) X(__floatuntidf) \
+    X(__fixsfti) X(__fixdfti) X(__fixunssfti) X(__fixunsdfti)
 
 #define RUNTIME_IMPORTS(X)                                                        \
     X(weft_rt_printf) X(weft_rt_reserve_packets) X(weft_rt_default_queue)         \

@@ -138,10 +138,7 @@ void weft_report_race(const struct weft_access *access, uintptr_t address,
     bool is_known = race->site < UINT16_MAX;
     bool is_same = race->group == weft_watch.group && race->item == access->item;
     const char *reason = "with no barrier between them";
-    if (weft_watch.sites[access->site].kind == WEFT_SITE_PART_READ ||
-        (is_known && weft_watch.sites[race->site].kind == WEFT_SITE_PART_READ))
-        reason = "since setting a component rewrites the whole vector";
-    else if (race->group != weft_watch.group)
+    if (race->group != weft_watch.group)
         reason = "and no barrier orders two work-groups";
     else if (race->item == weft_watch.item_count && !race->lacks_fence)
         reason = "which nothing has waited for";

@@ -1,4 +1,6 @@
-test_programs += executable('test-backend', 'passes_test.c', 'running_test.c',
+test_programs += executable('test-backend', 'passes_test.c',
+  'accesses_test.c', 'arithmetic_test.c', 'barriers_test.c', 'components_test.c',
+  'control_flow_test.c', 'order_test.c', 'undefined_test.c', 'waits_test.c',
   dependencies: opencl_harness)
 
 test_programs += executable('test-trial', 'trial_test.c', '../../runtime/jit/trial.c',

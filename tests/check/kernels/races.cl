@@ -236,9 +236,9 @@ KERNEL(other_component)
 
 KERNEL(two_components_of_one_vector)
 {
-    global int2 *pair = (global int2 *)out + (FAULT ? ID / 2 : ID);
+    global int2 *pair = (global int2 *)out + ID / 2;
     if (ID == 0)
-        pair->x = 1; // note: setting a component rewrites the whole vector
+        pair->x = 1; // note: this write by work-item 0
     if (ID == 1)
-        pair->y = 2; // error: data race
+        (*pair)[!FAULT] = 2; // error: data race
 }
