@@ -1,5 +1,6 @@
 /* Program binaries: program IR, and what the API may ask about it. Every later release reads them,
- * so no tag or value here ever changes its meaning. See docs/binary-format.md. */
+ * so no tag or value here ever changes its meaning.
+ * See docs/internals/binary-format.md. */
 #ifndef WEFT_ABI_BINARY_H
 #define WEFT_ABI_BINARY_H
 

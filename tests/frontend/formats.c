@@ -118,7 +118,7 @@ TEST(binary_reads_back_with_or_without_a_trailing_nul)
     }
 }
 
-/* Written out from docs/binary-format.md. Every later release must read this. */
+/* Written out from docs/internals/binary-format.md. Every later release must read this. */
 TEST(binary_of_the_first_format_still_reads)
 {
     /* clang-format off */
