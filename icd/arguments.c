@@ -97,7 +97,8 @@ static cl_int set_memory(const struct parameter *parameter, cl_mem memory)
                (kind == WEFT_ARGUMENT_PIPE ? CL_MEM_OBJECT_PIPE : CL_MEM_OBJECT_BUFFER)) {
         return refuse(parameter, CL_INVALID_MEM_OBJECT, "was given another kind of memory object");
     }
-    *parameter->argument = (struct weft_argument){WEFT_BOUND_MEMORY, .memory = memory};
+    *parameter->argument = (struct weft_argument){WEFT_BOUND_MEMORY, .memory = memory,
+                                                  .memory_serial = memory->serial};
     return CL_SUCCESS;
 }
 

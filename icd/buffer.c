@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/memory.h"
 #include "runtime/exec/mirror.h"
+#include "runtime/memory/zeroing.h"
 
 static cl_int check_size(cl_context context, size_t size, const char *host_ptr)
 {
@@ -46,6 +47,8 @@ static cl_mem create_buffer_with_properties(cl_context context, const cl_mem_pro
         return weft_created(NULL, weft_allocation_failure(context, size), errcode_ret);
     buffer->has_device_address =
         weft_property(properties, CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_FALSE);
+    if (buffer->has_device_address) /* kernels can reach it without naming it */
+        weft_memory_prepare(buffer);
     buffer->property_count = weft_copy_properties(buffer->properties, properties);
     buffer->host_pointer = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL;
     if (host_ptr && !shares)

@@ -16,8 +16,9 @@ static cl_int check_arguments(cl_context context, cl_kernel kernel)
     const struct weft_kernel_description *description = kernel->description;
     for (size_t i = 0; i < description->argument_count; i++) {
         const struct weft_argument *argument = &kernel->arguments[i];
-        if (argument->binding == WEFT_UNBOUND || (argument->binding == WEFT_BOUND_MEMORY &&
-                                                  !weft_object_is(argument->memory, WEFT_MEMORY)))
+        if (argument->binding == WEFT_UNBOUND ||
+            (argument->binding == WEFT_BOUND_MEMORY &&
+             !weft_memory_is_live(argument->memory, argument->memory_serial)))
             return weft_error(context, CL_INVALID_KERNEL_ARGS,
                               "argument %zu (%.80s) of kernel '%.200s' %s", i,
                               description->arguments[i].name, description->name,

@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/memory.h"
 #include "runtime/base/hooks.h"
+#include "runtime/memory/zeroing.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -17,6 +18,8 @@ struct native_kernel {
 static cl_int run_native(struct weft_command *command)
 {
     const struct native_kernel *native = (struct native_kernel *)command;
+    for (cl_uint i = 0; i < native->buffer_count; i++)
+        weft_memory_prepare(native->buffers[i]);
     native->function(native->arguments);
     for (cl_uint i = 0; weft_hooks && i < native->buffer_count; i++)
         if (native->buffers[i])

@@ -1,5 +1,6 @@
 #include "icd/stand_in.h"
 
+#include "runtime/base/locks.h"
 #include "runtime/core/error.h"
 #include "runtime/memory/memory.h"
 
@@ -119,10 +120,10 @@ cl_int weft_note_written_map(cl_mem buffer, const char *pointer, size_t size)
     if (!range)
         return weft_out_of_memory(buffer->context);
     *range = (struct byte_range){(uintptr_t)pointer, (uintptr_t)pointer + size};
-    weft_lock(&whole->mappings.lock);
+    weft_lock(WEFT_LOCK_OF(MAPPINGS));
     void **node = (void **)tsearch(range, &whole->mappings.written, compare_ranges);
     bool is_noted = node && *node == range;
-    weft_unlock(&whole->mappings.lock);
+    weft_unlock(WEFT_LOCK_OF(MAPPINGS));
     if (is_noted)
         return CL_SUCCESS;
     free(range);
@@ -135,12 +136,12 @@ void weft_forget_written_map(cl_mem buffer, const char *pointer)
 {
     cl_mem whole = buffer->parent ? buffer->parent : buffer;
     struct byte_range first = {(uintptr_t)pointer, (uintptr_t)pointer + 1};
-    weft_lock(&whole->mappings.lock);
+    weft_lock(WEFT_LOCK_OF(MAPPINGS));
     void **node = (void **)tfind(&first, &whole->mappings.written, compare_ranges);
     struct byte_range *range = node ? *node : NULL;
     if (range && range->start == first.start) {
         tdelete(range, &whole->mappings.written, compare_ranges);
         free(range);
     }
-    weft_unlock(&whole->mappings.lock);
+    weft_unlock(WEFT_LOCK_OF(MAPPINGS));
 }

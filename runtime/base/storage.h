@@ -1,4 +1,5 @@
-/* The bytes behind buffers, images and shared allocations. */
+/* The bytes behind buffers, images and shared allocations. They lie apart from the application's
+ * heap and from each other, so a kernel that strays a little, as it can on a GPU, harms nothing. */
 #ifndef WEFT_RUNTIME_BASE_STORAGE_H
 #define WEFT_RUNTIME_BASE_STORAGE_H
 
@@ -10,14 +11,22 @@
 /* All zero holds nothing. */
 struct weft_storage {
     void *block;
-    size_t mapped_bytes; /* 0 if the block is from malloc */
+    size_t bytes;
+    struct weft_slab *slab; /* null if the block is a mapping of its own */
+    bool was_used;          /* by an earlier owner, whose bytes it may still hold */
 };
 
-/* Returns `size` bytes with any contents, aligned to WEFT_ALIGNMENT or to `alignment` if that is
- * more (a power of two). Null if memory runs out. */
+/* Returns `size` bytes, which are zero unless `was_used`, aligned to WEFT_ALIGNMENT or to
+ * `alignment` if that is more (a power of two). Null if memory runs out. */
 void *weft_storage_get(struct weft_storage *storage, size_t size, size_t alignment);
-/* Zeroes what weft_storage_get gave. A large block then takes no memory until it is used. */
+
+/* Zeroes what weft_storage_get gave. */
 void weft_storage_clear(const struct weft_storage *storage, void *data, size_t size);
+
+/* Zeroes it by giving its pages back, which then take no memory until they are used. Fails if
+ * writing zeros is the cheaper way. */
+bool weft_storage_discard(const struct weft_storage *storage);
+
 void weft_storage_put(struct weft_storage *storage);
 
 /* Gives the blocks that await reuse back to the system. */

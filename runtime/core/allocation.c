@@ -2,6 +2,7 @@
 
 #include "runtime/base/hooks.h"
 #include "runtime/base/locks.h"
+#include "runtime/os/tree.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -34,6 +35,8 @@ void *weft_allocate(struct weft_allocations *all, const struct weft_allocation *
     *allocation = *wanted;
     void *start = allocation->start =
         weft_storage_get(&allocation->storage, wanted->size, alignment);
+    if (start)
+        weft_storage_clear(&allocation->storage, start, wanted->size);
     weft_lock(WEFT_LOCK_OF(ALLOCATIONS));
     bool added = start && tsearch(allocation, &all->tree, compare);
     weft_unlock(WEFT_LOCK_OF(ALLOCATIONS));
@@ -78,9 +81,5 @@ bool weft_allocation_find(struct weft_allocations *all, const void *address,
 
 void weft_allocations_free(struct weft_allocations *all)
 {
-    while (all->tree) {
-        struct weft_allocation *root = *(struct weft_allocation **)all->tree;
-        tdelete(root, &all->tree, compare);
-        destroy(root);
-    }
+    weft_tree_free(&all->tree, destroy);
 }

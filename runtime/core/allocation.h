@@ -21,7 +21,8 @@ struct weft_allocations {
     void *tree;
 };
 
-/* Makes one like `wanted`, whose start and storage are ignored. Null if memory runs out. */
+/* Makes one like `wanted`, whose start and storage are ignored, full of zeros. Null if memory runs
+ * out. */
 void *weft_allocate(struct weft_allocations *all, const struct weft_allocation *wanted,
                     size_t alignment);
 

@@ -11,6 +11,7 @@ static void destroy_context(void *object)
 {
     cl_context context = object;
     weft_allocations_free(&context->allocations);
+    weft_handle_pool_free(&context->memory_handles);
     weft_storage_trim();
     weft_destructor_callbacks_run(&context->destructor_callbacks, call_destructor_callback,
                                   context);

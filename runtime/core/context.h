@@ -2,6 +2,7 @@
 #define WEFT_RUNTIME_CORE_CONTEXT_H
 
 #include "runtime/base/destructor_callbacks.h"
+#include "runtime/base/handles.h"
 #include "runtime/base/log.h"
 #include "runtime/core/allocation.h"
 #include "runtime/core/device.h"
@@ -17,6 +18,7 @@ struct _cl_context {
     void *on_error_data;
     weft_destructor_callbacks destructor_callbacks;
     struct weft_allocations allocations;
+    struct weft_handle_pool memory_handles;
     cl_command_queue default_device_queues; /* a list, with at most one for each device */
     size_t property_count;
     cl_context_properties properties[WEFT_MAX_CONTEXT_PROPERTIES];

@@ -14,6 +14,7 @@ enum weft_binding {
 struct weft_argument {
     enum weft_binding binding;
     cl_mem memory;
+    uint64_t memory_serial; /* for weft_memory_is_live */
     size_t local_bytes;
 };
 

@@ -2,6 +2,7 @@
 
 #include "runtime/base/locks.h"
 #include "runtime/core/kernel.h"
+#include "runtime/memory/memory.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,7 @@ static void hold_memory(cl_kernel kernel)
         struct weft_argument *argument = &kernel->arguments[i];
         if (argument->binding != WEFT_BOUND_MEMORY)
             continue;
-        if (weft_object_is(argument->memory, WEFT_MEMORY))
+        if (weft_memory_is_live(argument->memory, argument->memory_serial))
             weft_ref(argument->memory);
         else /* released before it was recorded */
             argument->binding = WEFT_UNBOUND;

@@ -5,7 +5,7 @@
 #include "runtime/base/hooks.h"
 #include "runtime/exec/launch_tree.h"
 #include "runtime/jit/specialise.h"
-#include "runtime/memory/memory.h"
+#include "runtime/memory/zeroing.h"
 #include "runtime/queue/device_queue.h"
 
 #include <string.h>
@@ -20,6 +20,7 @@ struct launch {
     struct weft_grid grid;
     cl_command_queue default_queue; /* on the device, when the launch was made; not held */
     atomic_bool lacks_code;         /* it counts among launches_lacking_code */
+    bool has_stale_memory;
     uint32_t memory_count;
     cl_mem memories[]; /* and then the arguments' bytes */
 };
@@ -54,6 +55,8 @@ static cl_int run_with_children(struct launch *launch)
 static cl_int run(struct weft_command *command)
 {
     struct launch *launch = (struct launch *)command;
+    for (uint32_t i = 0; launch->has_stale_memory && i < launch->memory_count; i++)
+        weft_memory_prepare(launch->memories[i]);
     cl_int status = enqueues(launch) ? run_with_children(launch)
                                      : weft_grid_run(&launch->grid, command->event.context);
     stop_lacking_code(launch);
@@ -83,6 +86,7 @@ static uint64_t capture_memory(struct launch *launch, struct capture *capture, c
 {
     struct weft_allocation allocation;
     launch->memories[launch->memory_count++] = weft_ref(memory);
+    launch->has_stale_memory |= weft_memory_is_stale(memory);
     if (weft_memory_is_image(memory))
         return (uintptr_t)&memory->image.descriptor;
     capture->has_large_buffer |= memory->size >= WEFT_SMALL_LIMIT;
@@ -108,6 +112,7 @@ static struct capture capture_arguments(struct launch *launch, cl_kernel kernel,
     struct capture capture = {.shares_memory = kernel->has_indirect_access};
     memcpy(bytes, kernel->bytes, description->argument_bytes);
     launch->memory_count = 0;
+    launch->has_stale_memory = false;
     for (size_t i = 0; i < description->argument_count; i++) {
         const struct weft_argument *argument = &kernel->arguments[i];
         void *place = bytes + description->arguments[i].offset;
@@ -185,6 +190,6 @@ struct weft_command *weft_launch_new(cl_command_queue queue, cl_command_type typ
     atomic_init(&launch->lacks_code, false);
     launch->default_queue =
         enqueues(launch) ? weft_default_device_queue(queue->context, queue->device) : NULL;
-    plan(launch, capture.shares_memory || enqueues(launch));
+    plan(launch, capture.shares_memory || launch->has_stale_memory || enqueues(launch));
     return &launch->command;
 }

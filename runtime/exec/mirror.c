@@ -1,5 +1,7 @@
 #include "runtime/exec/mirror.h"
 
+#include "runtime/base/locks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +11,32 @@ bool weft_shares_host_memory(cl_context context, cl_mem_flags flags, const void 
     return flags & CL_MEM_USE_HOST_PTR &&
            (!context->limits->has_own_memory ||
             weft_allocation_find(&context->allocations, host_ptr, &shared));
+}
+
+static bool push_map(cl_mem memory, struct weft_mirrored_map *map)
+{
+    weft_lock(WEFT_LOCK_OF(MAPPINGS));
+    struct weft_pointer_entry *entry =
+        weft_pointer_map_add(&memory->mappings.mirrored, map->host.start);
+    if (entry) {
+        map->next = (void *)entry->value;
+        entry->value = (uintptr_t)map;
+    }
+    weft_unlock(WEFT_LOCK_OF(MAPPINGS));
+    return entry != NULL;
+}
+
+static struct weft_mirrored_map *pop_map(cl_mem memory, const void *pointer)
+{
+    weft_lock(WEFT_LOCK_OF(MAPPINGS));
+    struct weft_pointer_entry *entry = weft_pointer_map_find(&memory->mappings.mirrored, pointer);
+    struct weft_mirrored_map *map = entry ? (void *)entry->value : NULL;
+    if (map && map->next)
+        entry->value = (uintptr_t)map->next;
+    else if (map)
+        weft_pointer_map_remove(&memory->mappings.mirrored, entry);
+    weft_unlock(WEFT_LOCK_OF(MAPPINGS));
+    return map;
 }
 
 struct weft_command *weft_mirror_map(cl_command_queue queue, cl_command_type type,
@@ -24,10 +52,10 @@ struct weft_command *weft_mirror_map(cl_command_queue queue, cl_command_type typ
             return NULL;
         *map = (struct weft_mirrored_map){.device = *box, .host = host};
         memcpy(map->region, region, sizeof map->region);
-        weft_lock(&memory->mappings.lock);
-        map->next = memory->mappings.mirrored;
-        memory->mappings.mirrored = map;
-        weft_unlock(&memory->mappings.lock);
+        if (!push_map(memory, map)) {
+            free(map);
+            return NULL;
+        }
     }
     return flags == CL_MAP_WRITE_INVALIDATE_REGION
                ? weft_empty_command(queue, type, memory)
@@ -36,14 +64,7 @@ struct weft_command *weft_mirror_map(cl_command_queue queue, cl_command_type typ
 
 struct weft_command *weft_mirror_unmap(cl_command_queue queue, cl_mem memory, const void *pointer)
 {
-    weft_lock(&memory->mappings.lock);
-    struct weft_mirrored_map **link = &memory->mappings.mirrored;
-    while (*link && (*link)->host.start != pointer)
-        link = &(*link)->next;
-    struct weft_mirrored_map *map = *link;
-    if (map)
-        *link = map->next;
-    weft_unlock(&memory->mappings.lock);
+    struct weft_mirrored_map *map = pop_map(memory, pointer);
 
     const cl_command_type type = CL_COMMAND_UNMAP_MEM_OBJECT;
     struct weft_command *command =

@@ -2,6 +2,7 @@
 
 #include "runtime/base/hooks.h"
 #include "runtime/base/trace.h"
+#include "runtime/memory/zeroing.h"
 #include "runtime/os/host.h"
 #include "runtime/queue/queue.h"
 #include "runtime/sched/pool.h"
@@ -152,6 +153,10 @@ static void move(struct transfer transfer, unsigned max_threads)
         transfer.to.slice_pitch == transfer.from.slice_pitch)
         return;
     join_rows(&transfer);
+    bool is_one_span = transfer.region[1] * transfer.region[2] == 1;
+    weft_memory_prepare(transfer.from.owner);
+    weft_memory_prepare_write(transfer.to.owner, transfer.to.start,
+                              is_one_span ? transfer.region[0] : 0);
     if (weft_hooks)
         weft_hooks->transferred(&transfer.to, transfer.from.start ? &transfer.from : NULL,
                                 transfer.region);
@@ -209,7 +214,8 @@ static struct transfer_command *new_transfer(cl_command_queue queue, cl_command_
         (struct transfer){*to, *from, {region[0], region[1], region[2]}, made->tile, false};
     weft_ref(to->owner);
     weft_ref(from->owner);
-    if (cost_in_bytes(region) <= BRIEF_BYTES)
+    if (cost_in_bytes(region) <= BRIEF_BYTES && !weft_memory_is_stale(to->owner) &&
+        !weft_memory_is_stale(from->owner))
         made->command.flags |= WEFT_COMMAND_BRIEF;
     return made;
 }
@@ -237,6 +243,12 @@ struct empty_command {
     cl_mem held;
 };
 
+static cl_int run_empty(struct weft_command *command)
+{
+    weft_memory_prepare(((struct empty_command *)command)->held);
+    return CL_SUCCESS;
+}
+
 static void release_empty(struct weft_command *command)
 {
     weft_unref(((struct empty_command *)command)->held);
@@ -244,11 +256,12 @@ static void release_empty(struct weft_command *command)
 
 struct weft_command *weft_empty_command(cl_command_queue queue, cl_command_type type, cl_mem held)
 {
-    static const struct weft_command_kind kind = {NULL, release_empty};
+    static const struct weft_command_kind kind = {run_empty, release_empty};
     struct empty_command *made = weft_command_new(queue, type, &kind, sizeof *made);
     if (!made)
         return NULL;
     made->held = weft_ref(held);
-    made->command.flags |= WEFT_COMMAND_BRIEF;
+    if (!weft_memory_is_stale(held))
+        made->command.flags |= WEFT_COMMAND_BRIEF;
     return &made->command;
 }

@@ -3,6 +3,8 @@
 #define WEFT_RUNTIME_MEMORY_MEMORY_H
 
 #include "abi/image.h"
+#include "runtime/base/long_lock.h"
+#include "runtime/base/pointer_map.h"
 #include "runtime/core/context.h"
 
 struct weft_image {
@@ -30,12 +32,12 @@ struct weft_mirrored_map {
     size_t region[3];
 };
 
-/* The pointers that maps have given out and unmaps have not yet taken back. */
+/* The pointers that maps have given out and unmaps have not yet taken back, under the lock
+ * of mappings. */
 struct weft_mappings {
-    struct weft_lock lock;
-    void **pointers;
-    size_t count, capacity;
-    struct weft_mirrored_map *mirrored; /* see mirror.h */
+    size_t count;
+    struct weft_pointer_map pointers; /* each to how often it is mapped */
+    struct weft_pointer_map mirrored; /* each to its latest weft_mirrored_map */
     void *written; /* for a stand-in: a tsearch tree of the ranges that are mapped for writing */
 };
 
@@ -45,6 +47,7 @@ struct weft_mappings {
 struct _cl_mem {
     struct weft_object object;
     cl_context context;
+    uint64_t serial; /* tells it from others that have had its address */
     cl_mem_object_type type;
     cl_mem_flags flags; /* with those inherited from `parent` */
     /* A kernel's argument, for a buffer or pipe. Under CL_MEM_USE_HOST_PTR it is the application's
@@ -58,6 +61,9 @@ struct _cl_mem {
     struct weft_pipe_shape pipe;
 
     struct weft_storage storage;
+    /* The storage still holds an earlier object's bytes: see zeroing.h. */
+    atomic_bool is_stale;
+    struct weft_long_lock zeroing;
     struct weft_mappings mappings;
     weft_destructor_callbacks destructor_callbacks;
     bool has_device_address;
@@ -70,7 +76,14 @@ static inline bool weft_memory_is_image(cl_mem memory)
     return memory->type != CL_MEM_OBJECT_BUFFER && memory->type != CL_MEM_OBJECT_PIPE;
 }
 
-/* Uses the bytes at `data`, or new ones if that is null. Null if memory runs out. */
+/* For the handle of an object that was in a context which still exists. */
+static inline bool weft_memory_is_live(cl_mem memory, uint64_t serial)
+{
+    return memory->object.type == WEFT_MEMORY && memory->serial == serial;
+}
+
+/* Uses the bytes at `data`, or new ones if that is null. The caller fills those if `flags` name a
+ * host pointer; otherwise they read as zero after weft_memory_prepare. Null if memory runs out. */
 cl_mem weft_memory_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
                        void *data);
 
@@ -83,5 +96,6 @@ bool weft_memory_note_map(cl_mem memory, void *pointer);
 /* Fails if `pointer` is not mapped. */
 bool weft_memory_note_unmap(cl_mem memory, const void *pointer);
 cl_uint weft_memory_map_count(cl_mem memory);
+void weft_mappings_free(struct weft_mappings *mappings);
 
 #endif

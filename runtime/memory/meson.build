@@ -1,4 +1,6 @@
 runtime_sources += files(
+  'mappings.c',
   'memory.c',
   'pixel.c',
+  'zeroing.c',
 )

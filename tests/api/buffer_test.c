@@ -230,6 +230,29 @@ TEST(each_map_takes_one_unmap)
                     CL_INVALID_VALUE);
 }
 
+TEST(many_maps_are_undone_in_any_order)
+{
+    enum { PLACES = 3000 };
+    static unsigned counts[PLACES];
+    cl_mem buffer = test_buffer(PLACES, NULL);
+    char *base =
+        CREATE(clEnqueueMapBuffer, test_queue(), buffer, CL_TRUE, CL_MAP_READ, 0, 1, NO_EVENTS);
+    counts[0] = 1;
+    uint64_t random = 1;
+    for (int round = 0; round < 30000; round++) {
+        size_t place = test_random(&random) % PLACES;
+        if (round % 3 == 0) {
+            CREATE(clEnqueueMapBuffer, test_queue(), buffer, CL_FALSE, CL_MAP_READ, place, 1,
+                   NO_EVENTS);
+            counts[place]++;
+        } else {
+            EXPECT_EQ(clEnqueueUnmapMemObject(test_queue(), buffer, base + place, NO_EVENTS),
+                      counts[place] ? CL_SUCCESS : CL_INVALID_VALUE);
+            counts[place] -= counts[place] > 0;
+        }
+    }
+}
+
 static void CL_CALLBACK count_destruction(cl_mem memory, void *counter)
 {
     (void)memory;

@@ -112,3 +112,17 @@ TEST(launch_keeps_its_arguments_and_the_kernel_does_not)
     while (!released)
         pause_briefly();
 }
+
+TEST(a_released_argument_is_refused_even_when_its_handle_is_reused)
+{
+    cl_kernel kernel = test_kernel(STORES("1"), "");
+    cl_mem released = test_buffer(4, NULL);
+    SET_ARGUMENT(kernel, 0, cl_mem, released);
+    EXPECT_CL(clReleaseMemObject(released));
+    EXPECT_CL_ERROR(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&released),
+                    CL_INVALID_MEM_OBJECT);
+    EXPECT_CL_ERROR(try_enqueue(kernel, RANGE_1D(1, 1)), CL_INVALID_KERNEL_ARGS);
+    for (cl_mem other; (other = test_buffer(4, NULL)) != released;)
+        EXPECT_CL(clReleaseMemObject(other));
+    EXPECT_CL_ERROR(try_enqueue(kernel, RANGE_1D(1, 1)), CL_INVALID_KERNEL_ARGS);
+}

@@ -10,4 +10,5 @@ runtime_sources += files(
   'spawn.c',
   'stream.c',
   'thread.c',
+  'tree.c',
 )
