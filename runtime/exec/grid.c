@@ -6,6 +6,7 @@
 #include "abi/facts.h"
 #include "abi/limits.h"
 #include "runtime/arch/machine.h"
+#include "runtime/base/allowance.h"
 #include "runtime/base/hooks.h"
 #include "runtime/base/trace.h"
 #include "runtime/core/error.h"
@@ -18,6 +19,13 @@
 #include <stdalign.h>
 #include <stdio.h>
 #include <string.h>
+
+enum {
+    /* How many groups that wait for each other can be running at once: about as many as on a GPU.
+     */
+    MOST_CONCURRENT_GROUPS = 1024,
+    HELPERS_SHARE_OF_MEMORY = 4,
+};
 
 /* What one thread runs the groups with. */
 struct selection {
@@ -261,6 +269,14 @@ static uint64_t choose_grain(const struct run *run, uint64_t count, unsigned thr
     return grain;
 }
 
+/* Each needs a workspace like this thread's. */
+static unsigned most_helpers(const struct run *run)
+{
+    uint64_t affordable =
+        weft_device_memory_bytes() / HELPERS_SHARE_OF_MEMORY / run->first.workspace->mapping_size;
+    return affordable < MOST_CONCURRENT_GROUPS ? (unsigned)affordable : MOST_CONCURRENT_GROUPS;
+}
+
 /* Returns the time that all threads took together. */
 static uint64_t run_all(struct run *run, const struct weft_grid *grid)
 {
@@ -274,11 +290,15 @@ static uint64_t run_all(struct run *run, const struct weft_grid *grid)
         return weft_now_ns() - began;
     }
 
-    run->grain = choose_grain(run, count, grid->max_threads);
+    bool may_wait = run->first.whole->code.needs.traits & WEFT_TRAIT_MAY_WAIT;
+    run->grain = may_wait && count <= MOST_CONCURRENT_GROUPS
+                     ? 1
+                     : choose_grain(run, count, grid->max_threads);
     struct shared_run shared = {run,
                                 {work, &shared, (count - 1) / run->grain + 1,
                                  weft_grid_expected_ns(grid), grid->max_threads}};
-    return weft_pool_run(&shared.range);
+    return may_wait ? weft_pool_run_concurrently(&shared.range, most_helpers(run))
+                    : weft_pool_run(&shared.range);
 }
 
 static cl_int choose_variants(struct run *run, cl_context context)
@@ -343,6 +363,7 @@ static cl_int run_with_variables(const struct weft_grid *grid, void *variables, 
         atomic_store_explicit(&jit->ns_per_item,
                               (float)(spent_ns + 1) / (float)product(run.block.global_size),
                               memory_order_relaxed);
+        atomic_store_explicit(&jit->timed, run.first.whole, memory_order_relaxed);
         if (jit->kernel->flags & WEFT_KERNEL_USES_PRINTF)
             fflush(stdout);
         if (!run.lacked_memory)

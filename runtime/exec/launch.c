@@ -145,6 +145,16 @@ static bool are_disjoint(const struct launch *launch)
     return true;
 }
 
+/* The last launch's time is a guide only to the same code, and only if no loop of that depends on
+ * data. Output may block. */
+static bool is_brief(const struct weft_grid *grid, const struct weft_variant *variant)
+{
+    return variant == atomic_load_explicit(&grid->jit->timed, memory_order_relaxed) &&
+           !(variant->code.needs.traits & (WEFT_TRAIT_MAY_WAIT | WEFT_TRAIT_UNBOUNDED)) &&
+           !(grid->jit->kernel->flags & WEFT_KERNEL_USES_PRINTF) &&
+           weft_grid_expected_ns(grid) < BRIEF_NS;
+}
+
 /* The launch at the head of a queue compiles its own kernel. Those behind it do so meanwhile. */
 static void plan(struct launch *launch, bool may_take_long)
 {
@@ -153,11 +163,12 @@ static void plan(struct launch *launch, bool may_take_long)
         return;
     struct weft_launch_facts facts;
     weft_collect_facts(grid->jit, &grid->block, grid->flags, &facts);
-    if (!weft_variant_ready(grid->jit, &facts, UINT64_MAX)) {
+    const struct weft_variant *variant = weft_variant_ready(grid->jit, &facts, UINT64_MAX);
+    if (!variant) {
         launch->lacks_code = true;
         if (launches_lacking_code++ > 0)
             weft_variant_prefetch(grid->jit, &facts);
-    } else if (!may_take_long && weft_grid_expected_ns(grid) < BRIEF_NS) {
+    } else if (!may_take_long && is_brief(grid, variant)) {
         launch->command.flags |= WEFT_COMMAND_BRIEF;
     }
 }

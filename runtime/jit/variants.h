@@ -60,8 +60,9 @@ struct weft_jit_kernel {
     _Atomic(struct weft_variant *) newest;
     struct weft_long_lock first_compile; /* held while compiling a variant that launches wait for */
     _Atomic uint32_t base_count;
-    _Atomic uint64_t compile_ns; /* what the last variant took */
-    _Atomic float ns_per_item;   /* in the last launch; 0 before the first */
+    _Atomic uint64_t compile_ns;                /* what the last variant took */
+    _Atomic float ns_per_item;                  /* in the last launch; 0 before the first */
+    _Atomic(const struct weft_variant *) timed; /* the one that began the last launch */
 
     /* The rest is specialise.c's. */
     struct weft_long_lock compiling; /* held by the thread that is doing so in the background */

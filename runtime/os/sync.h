@@ -24,6 +24,8 @@ bool weft_spin_on(_Atomic uint32_t *word, uint32_t value, uint64_t timeout_ns);
 /* The clock of profiling and of the device's timer. */
 uint64_t weft_now_ns(void);
 uint64_t weft_clock_resolution_ns(void);
+/* What all threads of the process have used. */
+uint64_t weft_process_cpu_ns(void);
 
 /* All zero has not run. If a thread is in the middle of it when another forks, the child runs the
  * function again. */

@@ -1,7 +1,10 @@
-/* One dispatcher at a time is the poller. While commands are being enqueued it looks at every queue
- * each tick, so enqueueing need not wake it, and takes a command that has stayed two ticks for
- * flushed. With nothing going on it sleeps until woken. On finding work it becomes an ordinary
- * dispatcher, and another is appointed only when there is something more to watch. */
+/* One dispatcher at a time is the poller. While commands are being enqueued it looks at the active
+ * queues each tick, so enqueueing need not wake it, and takes a command that has stayed two ticks
+ * for flushed. With nothing going on it sleeps until woken. On finding work it becomes an ordinary
+ * dispatcher, and another is appointed only when there is something more to watch.
+ *
+ * A queue is active from when a command of it becomes ready until a dispatcher finds that none is.
+ * So idle queues cost nothing, however many there are. */
 #include "runtime/queue/dispatchers.h"
 
 #include "runtime/os/fork.h"
@@ -15,6 +18,11 @@
 #define TICK_NS UINT64_C(400000)
 /* After running something, in case the application flushes more at once. */
 #define SPIN_NS UINT64_C(20000)
+/* Commands may be waiting for one that has no thread. So if none ends for this long, one more than
+ * usual may start. */
+#define STARVATION_NS UINT64_C(50000000)
+
+enum { MOST_RUNNING = 256 };
 
 /* The poller will look again within a tick. Every enqueue reads it, so it has its own line. */
 static alignas(WEFT_CACHE_LINE) struct {
@@ -24,74 +32,124 @@ static alignas(WEFT_CACHE_LINE) struct {
 
 static struct {
     struct weft_lock lock; /* taken before any queue's */
-    cl_command_queue queues;
+    struct weft_list all, active;
+    /* A stack of queues on their way to `active`: who activates one cannot take the lock. */
+    _Atomic(cl_command_queue) activated;
     _Atomic unsigned count;
-    unsigned parked;
+    unsigned parked, running;
     bool has_poller, poller_sleeps;
     _Atomic uint32_t alarm;       /* changed to have the poller look now */
     _Atomic uint32_t appointment; /* 1 until a parked dispatcher takes up the watch */
-    uint64_t last_tick_ns;
+    uint64_t activity_ns;         /* when a queue was last found active */
+    uint64_t progress_ns;         /* when a dispatcher last took a command */
 } dispatchers;
 
 static void set_ticking(bool value)
 {
-    if (atomic_load_explicit(&ticking.is_set, memory_order_relaxed) != value)
-        atomic_store_explicit(&ticking.is_set, value, memory_order_relaxed);
+    if (ticking.is_set != value)
+        ticking.is_set = value;
 }
 
-struct scan {
-    struct weft_command *claimed;
-    bool busy; /* a command is ready, or was enqueued lately */
-};
-
-static struct scan scan_queues(void)
+void weft_dispatchers_activate(cl_command_queue queue)
 {
-    uint64_t now = weft_now_ns();
-    bool is_tick = now - dispatchers.last_tick_ns >= TICK_NS;
-    if (is_tick)
-        dispatchers.last_tick_ns = now;
-
-    struct scan scan = {0};
-    for (cl_command_queue queue = dispatchers.queues; queue; queue = queue->next) {
-        weft_lock(&queue->lock);
-        scan.busy |= queue->first_ready || queue->latest != queue->latest_at_tick;
-        if (is_tick) {
-            if (queue->flushed < queue->latest_at_tick)
-                queue->flushed = queue->latest_at_tick;
-            queue->latest_at_tick = queue->latest;
-        }
-        if (!scan.claimed)
-            scan.claimed = weft_queue_claim_next(queue, queue->flushed);
-        weft_unlock(&queue->lock);
-    }
-    return scan;
+    queue->watch.is_active = true;
+    cl_command_queue top = dispatchers.activated;
+    do
+        queue->watch.next_activated = top;
+    while (!atomic_compare_exchange_weak(&dispatchers.activated, &top, queue));
 }
 
-/* Stops the ticks, and says whether a command is ready after all. Whoever makes one ready later
- * takes its queue's lock after this did, and so sees that the ticks have stopped. */
+static void admit_activated(void)
+{
+    if (!dispatchers.activated)
+        return;
+    cl_command_queue oldest = NULL;
+    for (cl_command_queue queue = atomic_exchange(&dispatchers.activated, NULL), next; queue;
+         queue = next) {
+        next = queue->watch.next_activated;
+        queue->watch.next_activated = oldest;
+        oldest = queue;
+    }
+    for (; oldest; oldest = oldest->watch.next_activated)
+        weft_list_append(&dispatchers.active, &oldest->watch.in_active);
+}
+
+/* Locks the first of the active queues, and takes it from their list. */
+static cl_command_queue begin_visit(void)
+{
+    cl_command_queue queue =
+        WEFT_ITEM_OF(dispatchers.active.first, struct _cl_command_queue, watch.in_active);
+    weft_list_remove(&dispatchers.active, &queue->watch.in_active);
+    weft_lock(&queue->lock);
+    return queue;
+}
+
+/* Says whether the queue is still active. If so it goes last, so that queues take turns. */
+static bool end_visit(cl_command_queue queue)
+{
+    bool is_active = queue->watch.is_active = queue->first_ready != NULL;
+    weft_unlock(&queue->lock);
+    if (is_active)
+        weft_list_append(&dispatchers.active, &queue->watch.in_active);
+    return is_active;
+}
+
+static void flush_overdue(cl_command_queue queue, uint64_t now)
+{
+    struct weft_queue_watch *state = &queue->watch;
+    if (now - state->tick_ns < TICK_NS)
+        return;
+    if (queue->flushed < state->latest_at_tick)
+        queue->flushed = state->latest_at_tick;
+    state->latest_at_tick = queue->latest;
+    state->tick_ns = now;
+}
+
+static bool may_run_more(uint64_t now)
+{
+    return dispatchers.running <= weft_root_device()->compute_units ||
+           (dispatchers.running < MOST_RUNNING && now - dispatchers.progress_ns >= STARVATION_NS);
+}
+
+/* Null if no command is due. */
+static struct weft_command *claim_any(uint64_t now)
+{
+    admit_activated();
+    const struct weft_link *last = dispatchers.active.last;
+    if (last)
+        dispatchers.activity_ns = now;
+    struct weft_command *claimed = NULL;
+    for (bool goes_on = last && may_run_more(now); goes_on && !claimed;) {
+        cl_command_queue queue = begin_visit();
+        goes_on = &queue->watch.in_active != last;
+        flush_overdue(queue, now);
+        claimed = weft_queue_claim_next(queue, queue->flushed);
+        end_visit(queue);
+    }
+    return claimed;
+}
+
+/* Stops the ticks, and says whether a command is ready after all. Whoever activates a queue that
+ * this misses reads `ticking` afterwards, and so sees that they have stopped. */
 static bool stop_ticking(void)
 {
     set_ticking(false);
-    bool any_ready = false;
-    for (cl_command_queue queue = dispatchers.queues; queue && !any_ready; queue = queue->next) {
-        weft_lock(&queue->lock);
-        any_ready = queue->first_ready;
-        weft_unlock(&queue->lock);
-    }
-    return any_ready;
+    for (admit_activated(); dispatchers.active.first;)
+        if (end_visit(begin_visit()))
+            return true;
+    return false;
 }
 
 static void *dispatcher_main(void *unused);
 
-/* With every dispatcher busy nobody is appointed, and the first to finish takes the watch. */
+/* If no thread can start nobody is appointed, and the first to finish takes the watch. */
 static void start_poller(void)
 {
     if (dispatchers.parked) {
         dispatchers.parked--;
         dispatchers.appointment = 1;
         weft_wake(&dispatchers.appointment, 1);
-    } else if (dispatchers.count <= weft_root_device()->compute_units &&
-               weft_thread_start("weft-dispatcher", dispatcher_main, NULL)) {
+    } else if (weft_thread_start("weft-dispatcher", dispatcher_main, NULL)) {
         dispatchers.count++;
     } else {
         return;
@@ -133,20 +191,24 @@ static void *dispatcher_main(void *unused)
     bool is_poller = true, has_worked = false;
     weft_lock(&dispatchers.lock);
     for (;;) {
-        struct scan scan = scan_queues();
-        if (scan.claimed) {
+        uint64_t now = weft_now_ns();
+        struct weft_command *claimed = claim_any(now);
+        if (claimed) {
+            dispatchers.running++;
+            dispatchers.progress_ns = now;
             if (is_poller)
                 is_poller = dispatchers.has_poller = false;
             /* The last command may have made others ready, unknown to a poller that sleeps. */
             bool leaves_work = (!dispatchers.has_poller || !ticking.is_set) && stop_ticking();
             weft_unlock(&dispatchers.lock);
             weft_dispatchers_notify(leaves_work ? WEFT_SOON : WEFT_NOT_NEEDED);
-            weft_command_execute(scan.claimed, UINT64_MAX, WEFT_BY_DISPATCHER);
+            weft_command_execute(claimed, UINT64_MAX, WEFT_BY_DISPATCHER);
             weft_lock(&dispatchers.lock);
+            dispatchers.running--;
             has_worked = true;
         } else if (is_poller || !dispatchers.has_poller) {
             is_poller = dispatchers.has_poller = true;
-            watch(scan.busy, has_worked && may_spin);
+            watch(now - dispatchers.activity_ns < 2 * TICK_NS, has_worked && may_spin);
             has_worked = false;
         } else {
             park();
@@ -159,8 +221,7 @@ static void *dispatcher_main(void *unused)
 
 void weft_dispatchers_notify(enum weft_urgency urgency)
 {
-    if (urgency == WEFT_NOT_NEEDED ||
-        (urgency == WEFT_SOON && atomic_load_explicit(&ticking.is_set, memory_order_relaxed)))
+    if (urgency == WEFT_NOT_NEEDED || (urgency == WEFT_SOON && ticking.is_set))
         return;
     weft_lock(&dispatchers.lock);
     bool must_wake = dispatchers.poller_sleeps;
@@ -184,33 +245,39 @@ bool weft_dispatchers_exist(void)
 void weft_dispatchers_add_queue(cl_command_queue queue)
 {
     weft_lock(&dispatchers.lock);
-    queue->next = dispatchers.queues;
-    if (queue->next)
-        queue->next->previous = queue;
-    dispatchers.queues = queue;
+    weft_list_append(&dispatchers.all, &queue->watch.in_all);
     weft_unlock(&dispatchers.lock);
 }
 
 void weft_dispatchers_remove_queue(cl_command_queue queue)
 {
     weft_lock(&dispatchers.lock);
-    *(queue->previous ? &queue->previous->next : &dispatchers.queues) = queue->next;
-    if (queue->next)
-        queue->next->previous = queue->previous;
+    admit_activated();
+    weft_list_remove(&dispatchers.active, &queue->watch.in_active);
+    weft_list_remove(&dispatchers.all, &queue->watch.in_all);
     weft_unlock(&dispatchers.lock);
 }
+
+static cl_command_queue queue_at(struct weft_link *in_all)
+{
+    return in_all ? WEFT_ITEM_OF(in_all, struct _cl_command_queue, watch.in_all) : NULL;
+}
+
+#define FOR_QUEUES(queue)                                                 \
+    for (cl_command_queue queue = queue_at(dispatchers.all.first); queue; \
+         queue = queue_at((queue)->watch.in_all.next))
 
 cl_command_queue *weft_dispatchers_busy_queues(cl_context context)
 {
     weft_lock(&dispatchers.lock);
     size_t count = 0;
-    for (cl_command_queue queue = dispatchers.queues; queue; queue = queue->next)
+    FOR_QUEUES (queue)
         count++;
     cl_command_queue *busy = (cl_command_queue *)calloc(count + 1, sizeof *busy), *end = busy;
-    for (cl_command_queue queue = dispatchers.queues; busy && queue; queue = queue->next) {
+    FOR_QUEUES (queue) {
         weft_lock(&queue->lock);
         /* A queue with no commands may be in the middle of being destroyed. */
-        if (queue->first && queue->context == context)
+        if (busy && queue->first && queue->context == context)
             *end++ = weft_ref(queue);
         weft_unlock(&queue->lock);
     }
@@ -222,13 +289,13 @@ static void at_fork(enum weft_fork_stage stage)
 {
     if (stage == WEFT_BEFORE_FORK)
         weft_lock(&dispatchers.lock);
-    for (cl_command_queue queue = dispatchers.queues; queue; queue = queue->next) {
+    FOR_QUEUES (queue) {
         if (stage == WEFT_IN_CHILD)
             weft_queue_abandon(queue);
         weft_hold_across_fork(&queue->lock, stage);
     }
     if (stage == WEFT_IN_CHILD) {
-        dispatchers.count = dispatchers.parked = dispatchers.appointment = 0;
+        dispatchers.count = dispatchers.parked = dispatchers.running = dispatchers.appointment = 0;
         dispatchers.has_poller = dispatchers.poller_sleeps = false;
         set_ticking(false);
     }

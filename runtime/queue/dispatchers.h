@@ -2,13 +2,27 @@
 #ifndef WEFT_RUNTIME_QUEUE_DISPATCHERS_H
 #define WEFT_RUNTIME_QUEUE_DISPATCHERS_H
 
+#include "runtime/base/list.h"
 #include "runtime/base/opencl.h"
+
+/* What the dispatchers keep in each queue. All is under their lock but `is_active`, which is under
+ * the queue's. */
+struct weft_queue_watch {
+    struct weft_link in_all, in_active;
+    cl_command_queue next_activated;
+    bool is_active;
+    uint64_t tick_ns,
+        latest_at_tick; /* when they last noted its latest command, and which it was */
+};
 
 enum weft_urgency {
     WEFT_NOT_NEEDED,
     WEFT_SOON, /* within a millisecond; usually costs one load */
     WEFT_AT_ONCE,
 };
+
+/* Has them look at a queue until it has no ready command. Needs the queue's lock. */
+void weft_dispatchers_activate(cl_command_queue queue);
 
 /* Says that a command has become ready. Call it with no lock held. */
 void weft_dispatchers_notify(enum weft_urgency urgency);

@@ -52,6 +52,8 @@ static void make_ready(cl_command_queue queue, struct weft_command *command)
     command->later_ready = NULL;
     *(queue->last_ready ? &queue->last_ready->later_ready : &queue->first_ready) = command;
     queue->last_ready = command;
+    if (!queue->watch.is_active)
+        weft_dispatchers_activate(queue);
 }
 
 bool weft_command_is_ready(struct weft_command *command)

@@ -27,12 +27,12 @@ struct _cl_command_queue {
     struct weft_command *first, *last; /* all that have not ended, as enqueued */
     struct weft_command *first_ready, *last_ready;
     struct weft_command *barrier; /* the latest that has not ended */
-    /* Serial numbers: of the latest command, of the latest that dispatchers should start at once,
-     * and of the latest at their last tick. */
-    uint64_t latest, flushed, latest_at_tick;
+    /* Serial numbers: of the latest command, and of the latest that dispatchers should start at
+     * once. */
+    uint64_t latest, flushed;
 
-    cl_command_queue next_default;   /* among the context's default on-device queues */
-    cl_command_queue previous, next; /* in the dispatchers' list, under their lock */
+    cl_command_queue next_default; /* among the context's default on-device queues */
+    struct weft_queue_watch watch;
 };
 
 /* Null if memory runs out. */

@@ -1,3 +1,4 @@
 runtime_sources += files(
   'pool.c',
+  'watchdog.c',
 )

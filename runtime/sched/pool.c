@@ -7,6 +7,7 @@
 #include "runtime/base/allowance.h"
 #include "runtime/os/fork.h"
 #include "runtime/os/thread.h"
+#include "runtime/sched/watchdog.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -23,6 +24,7 @@ enum {
     MAX_JOBS = 8,
     FAN_OUT = 4, /* each thread wakes so many others */
     MAX_PIECE_GROWTH = 8,
+    HELPERS_SLOT = WEFT_MAX_COMPUTE_UNITS, /* the watchdog's threads have no part of their own */
 };
 
 /* The parts of a job's gate. */
@@ -47,6 +49,7 @@ struct job {
     /* Set before the gate opens. */
     const struct weft_range *range;
     uint64_t first_index, unit, piece;
+    bool is_concurrent;
     struct slot *slots;
 };
 
@@ -70,6 +73,7 @@ struct weft_share {
     uint64_t piece; /* how many indices to take at once */
     uint64_t taken; /* how many were taken last time */
     uint64_t began_ns, taken_ns;
+    bool is_concurrent;
 };
 
 static uint64_t least(uint64_t a, uint64_t b)
@@ -159,7 +163,8 @@ static bool join(struct job *job, struct worker *worker, uint32_t *last_round)
         *last_round = gate / NEXT_ROUND;
         worker->state = WORKING;
         wake_subtree(job, slot);
-        struct weft_share share = {job->range, job, slot, .piece = job->piece};
+        struct weft_share share = {job->range, job, slot, .piece = job->piece,
+                                   .is_concurrent = job->is_concurrent};
         job->range->work(job->range->state, &share);
         atomic_fetch_add_explicit(&job->workers_ns, share.taken_ns - share.began_ns,
                                   memory_order_relaxed);
@@ -215,6 +220,22 @@ static struct job *take_job(void)
     return NULL;
 }
 
+/* Cuts what the caller has not taken yet into `width` parts. */
+static void deal(struct job *job, const struct weft_share *share, uint64_t width)
+{
+    uint64_t count = share->range->count - share->next;
+    job->range = share->range;
+    job->first_index = share->next;
+    job->unit = (count >> 31) + 1;
+    job->piece = share->piece;
+    job->is_concurrent = share->is_concurrent;
+    uint64_t units = (count - 1) / job->unit + 1;
+    for (uint64_t slot = 0; slot < width; slot++)
+        atomic_store_explicit(&job->slots[slot].part,
+                              pack(units * slot / width, units * (slot + 1) / width),
+                              memory_order_relaxed);
+}
+
 /* Shares out what the caller has not taken yet, if that is worth `width` threads or more. */
 static void open_job(struct weft_share *share, uint64_t width)
 {
@@ -223,15 +244,7 @@ static void open_job(struct weft_share *share, uint64_t width)
     struct job *job = width > 1 ? take_job() : NULL;
     if (!job)
         return;
-    job->range = share->range;
-    job->first_index = share->next;
-    job->unit = (count >> 31) + 1;
-    job->piece = share->piece;
-    uint64_t units = (count - 1) / job->unit + 1;
-    for (uint64_t slot = 0; slot < width; slot++)
-        atomic_store_explicit(&job->slots[slot].part,
-                              pack(units * slot / width, units * (slot + 1) / width),
-                              memory_order_relaxed);
+    deal(job, share, width);
 
     /* Jobs that run at once, as on sub-devices, get different workers while there are enough. */
     unsigned engaged = 0;
@@ -284,13 +297,42 @@ static bool next_alone(struct weft_share *share, uint64_t *begin, uint64_t *end)
     return piece != 0;
 }
 
+/* An index that is waited for is most often an early one. */
+static bool take_earliest(struct job *job, uint64_t *first, uint64_t *end)
+{
+    for (;;) {
+        struct slot *earliest = NULL;
+        uint32_t least_first = UINT32_MAX;
+        for (struct slot *slot = job->slots; slot < job->slots + job->width; slot++) {
+            uint64_t part = atomic_load_explicit(&slot->part, memory_order_relaxed);
+            if ((uint32_t)part < least(part >> 32, least_first)) {
+                least_first = (uint32_t)part;
+                earliest = slot;
+            }
+        }
+        if (!earliest)
+            return false;
+        if (take(earliest, 1, false, first, end))
+            return true;
+    }
+}
+
+static bool take_next(struct job *job, unsigned slot, uint64_t most, uint64_t *first, uint64_t *end)
+{
+    if (slot == HELPERS_SLOT)
+        return take_earliest(job, first, end);
+    while (!take(&job->slots[slot], most, false, first, end))
+        if (!steal(job, slot))
+            return false;
+    return true;
+}
+
 static bool next_in_job(struct weft_share *share, uint64_t *begin, uint64_t *end)
 {
     struct job *job = share->job;
     uint64_t most = (share->piece - 1) / job->unit + 1, first, last;
-    while (!take(&job->slots[share->slot], most, false, &first, &last))
-        if (!steal(job, share->slot))
-            return false;
+    if (!take_next(job, share->slot, most, &first, &last))
+        return false;
     *begin = job->first_index + first * job->unit;
     *end = *begin + least((last - first) * job->unit, share->range->count - *begin);
     return true;
@@ -306,8 +348,21 @@ bool weft_share_is_callers(const struct weft_share *share)
     return share->slot == 0;
 }
 
+/* The clock is read only at the start and the end, since one index may take less time than that. */
+static bool next_concurrent(struct weft_share *share, uint64_t *begin, uint64_t *end)
+{
+    if (!share->began_ns)
+        share->taken_ns = share->began_ns = weft_now_ns();
+    if (next_in_job(share, begin, end))
+        return true;
+    share->taken_ns = weft_now_ns();
+    return false;
+}
+
 bool weft_share_next(struct weft_share *share, uint64_t *begin, uint64_t *end)
 {
+    if (share->is_concurrent)
+        return next_concurrent(share, begin, end);
     if (!is_timed(share->range))
         return next_alone(share, begin, end);
 
@@ -347,6 +402,45 @@ uint64_t weft_pool_run(const struct weft_range *range)
     if (!is_timed(range))
         return range->expected_ns;
     return share.taken_ns - share.began_ns + (share.job ? close_job(share.job) : 0);
+}
+
+static uint64_t count_unstarted(void *state)
+{
+    const struct job *job = state;
+    uint64_t count = 0;
+    for (unsigned slot = 0; slot < job->width; slot++) {
+        uint64_t part = atomic_load_explicit(&job->slots[slot].part, memory_order_relaxed);
+        count += (part >> 32) - (uint32_t)part;
+    }
+    return count;
+}
+
+static void help(void *state)
+{
+    struct job *job = state;
+    struct weft_share share = {job->range, job, HELPERS_SLOT, .piece = 1, .is_concurrent = true};
+    job->range->work(job->range->state, &share);
+}
+
+uint64_t weft_pool_run_concurrently(const struct weft_range *range, unsigned most_helpers)
+{
+    if (range->count == 0)
+        return 0;
+    struct weft_share share = {range, .piece = 1, .is_concurrent = true};
+    open_job(&share, UINT64_MAX);
+    /* If it can have no worker, it still needs a job for the watchdog's threads to join. */
+    struct slot only_slot;
+    struct job unlisted = {.width = 1, .slots = &only_slot};
+    if (!share.job) {
+        deal(&unlisted, &share, 1);
+        share.job = &unlisted;
+    }
+    struct weft_watch watch = {count_unstarted, help, share.job, share.job->width,
+                               .most_helpers = most_helpers};
+    weft_watch_begin(&watch);
+    range->work(range->state, &share);
+    weft_watch_end(&watch);
+    return share.taken_ns - share.began_ns + close_job(share.job);
 }
 
 static void at_fork(enum weft_fork_stage stage)

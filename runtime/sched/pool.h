@@ -28,6 +28,11 @@ struct weft_range {
  * expected_ns. Any number of threads may call this at once. */
 uint64_t weft_pool_run(const struct weft_range *range);
 
+/* The same, for a range in which one index may wait for another. It gets all its threads at once,
+ * and each takes one index at a time, so none is held back behind one that waits. If it stalls even
+ * so, it gets up to `most_helpers` more threads. */
+uint64_t weft_pool_run_concurrently(const struct weft_range *range, unsigned most_helpers);
+
 /* Whether this is the thread that called weft_pool_run. */
 bool weft_share_is_callers(const struct weft_share *share);
 

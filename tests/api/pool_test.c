@@ -13,7 +13,7 @@ struct tally {
     atomic_uint threads;
     unsigned rendezvous; /* each thread waits until so many have come */
     unsigned sleep_us;   /* for each index */
-    bool workers_decline;
+    bool workers_decline, is_concurrent;
     pthread_t caller;
 };
 
@@ -38,8 +38,9 @@ static uint64_t run(struct tally *tally, uint64_t count, uint64_t expected_ns, u
 {
     tally->visits = count <= 100000 ? test_allocate(count + 1) : NULL;
     tally->caller = pthread_self();
+    struct weft_range range = {visit, tally, count, expected_ns, max_threads};
     uint64_t ns =
-        weft_pool_run(&(struct weft_range){visit, tally, count, expected_ns, max_threads});
+        tally->is_concurrent ? weft_pool_run_concurrently(&range, 0) : weft_pool_run(&range);
     EXPECT_EQ(tally->total, count);
     EXPECT_LE(tally->threads, max_threads);
     for (uint64_t i = 0; tally->visits && i < count; i++)
@@ -54,7 +55,8 @@ static void *run_random_ranges(void *seed)
     for (int round = 0; round < 300; round++) {
         uint64_t count = test_random(&state) % (round % 3 ? 12 : 3000);
         uint64_t cost = costs[test_random(&state) % COUNT_OF(costs)];
-        run(&(struct tally){0}, count, cost, 1 + test_random(&state) % 8);
+        run(&(struct tally){.is_concurrent = round % 4 == 0}, count, cost,
+            1 + test_random(&state) % 8);
     }
     return NULL;
 }

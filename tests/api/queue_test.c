@@ -83,6 +83,21 @@ TEST(one_event_starts_commands_in_several_queues_at_once, .settings = "WEFT_THRE
     EXPECT_EQ(arrivals, 2);
 }
 
+TEST(thousands_of_queues_each_get_their_turn, .settings = "WEFT_THREADS=3")
+{
+    enum { QUEUES = 20000 };
+    atomic_int count = 0;
+    cl_event gate = new_user_event();
+    for (int i = 0; i < QUEUES; i++) {
+        cl_command_queue queue = new_queue(0);
+        EXPECT_CL(clReleaseEvent(enqueue_call(queue, increment, &count, i % 2, &gate)));
+        EXPECT_CL(clReleaseCommandQueue(queue));
+    }
+    await_count(&count, QUEUES / 2);
+    EXPECT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
+    await_count(&count, QUEUES);
+}
+
 TEST(a_released_queue_still_runs_its_commands)
 {
     atomic_int count = 0;

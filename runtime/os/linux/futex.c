@@ -24,11 +24,21 @@ void weft_wake(_Atomic uint32_t *word, int thread_count)
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, thread_count);
 }
 
-uint64_t weft_now_ns(void)
+static uint64_t read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+uint64_t weft_now_ns(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+uint64_t weft_process_cpu_ns(void)
+{
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 uint64_t weft_clock_resolution_ns(void)

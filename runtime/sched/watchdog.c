@@ -1,0 +1,102 @@
+/* A long index looks just like one that waits, so the watchdog is patient, and doubles a range's
+ * threads only after each stall. It counts CPU time, which waiting burns: on a busy machine a range
+ * may stand still for any length of real time. */
+#include "runtime/sched/watchdog.h"
+
+#include "runtime/os/fork.h"
+#include "runtime/os/thread.h"
+
+#define TICK_NS UINT64_C(25000000)
+#define PATIENCE_NS UINT64_C(100000000) /* for each thread that the range began with */
+
+static struct weft_lock lock;
+
+static struct {
+    struct weft_list watches;
+    bool is_running;
+    bool has_news; /* a watch began since the last tick */
+} watchdog;
+
+static void *helper_main(void *argument)
+{
+    struct weft_watch *watch = argument;
+    watch->help(watch->state);
+    /* Under the lock, so that the watch outlives the wake. */
+    weft_lock(&lock);
+    if (--watch->helpers_running == 0)
+        weft_wake(&watch->helpers_running, 1);
+    weft_unlock(&lock);
+    return NULL;
+}
+
+/* Returns how many it started. */
+static unsigned add_helpers(struct weft_watch *watch, uint64_t unstarted)
+{
+    unsigned wanted = watch->threads + watch->helpers_started, added = 0;
+    while (added < wanted && added < unstarted && watch->helpers_started < watch->most_helpers &&
+           weft_thread_start("weft-helper", helper_main, watch)) {
+        watch->helpers_running++;
+        watch->helpers_started++;
+        added++;
+    }
+    return added;
+}
+
+static void inspect(struct weft_watch *watch, uint64_t cpu_ns)
+{
+    uint64_t unstarted = watch->unstarted(watch->state);
+    if (!watch->progress_cpu_ns || unstarted < watch->expected_unstarted) {
+        watch->expected_unstarted = unstarted;
+        watch->progress_cpu_ns = cpu_ns;
+    } else if (cpu_ns - watch->progress_cpu_ns >= PATIENCE_NS * watch->threads) {
+        /* The first index that each new thread takes is no sign of progress. */
+        watch->expected_unstarted = unstarted - add_helpers(watch, unstarted);
+        watch->progress_cpu_ns = cpu_ns;
+    }
+}
+
+static void *watchdog_main(void *unused)
+{
+    for (bool goes_on = true; goes_on;) {
+        weft_sleep_on(&(_Atomic uint32_t){0}, 0, TICK_NS);
+        uint64_t cpu_ns = weft_process_cpu_ns();
+        weft_lock(&lock);
+        for (struct weft_link *link = watchdog.watches.first; link; link = link->next)
+            inspect(WEFT_ITEM_OF(link, struct weft_watch, link), cpu_ns);
+        goes_on = watchdog.is_running = watchdog.watches.first || watchdog.has_news;
+        watchdog.has_news = false;
+        weft_unlock(&lock);
+    }
+    return unused;
+}
+
+void weft_watch_begin(struct weft_watch *watch)
+{
+    weft_lock(&lock);
+    weft_list_append(&watchdog.watches, &watch->link);
+    watchdog.has_news = true;
+    if (!watchdog.is_running)
+        watchdog.is_running = weft_thread_start("weft-watchdog", watchdog_main, NULL);
+    weft_unlock(&lock);
+}
+
+void weft_watch_end(struct weft_watch *watch)
+{
+    weft_lock(&lock);
+    weft_list_remove(&watchdog.watches, &watch->link);
+    for (uint32_t running; (running = watch->helpers_running);) {
+        weft_unlock(&lock);
+        weft_sleep_on(&watch->helpers_running, running, WEFT_FOREVER);
+        weft_lock(&lock);
+    }
+    weft_unlock(&lock);
+}
+
+static void at_fork(enum weft_fork_stage stage)
+{
+    if (stage == WEFT_IN_CHILD)
+        watchdog = (typeof(watchdog)){0};
+    weft_hold_across_fork(&lock, stage);
+}
+
+WEFT_AT_FORK(WEFT_FORK_WATCHDOG, at_fork)
