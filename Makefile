@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 VENDORS_DIR ?= /etc/OpenCL/vendors
 BUILD := build
 
-.PHONY: all demo test fuzz bench install uninstall deb dist wheel aarch64 check format clean help configure
+.PHONY: all demo test fuzz bench bench-apps install uninstall deb dist wheel aarch64 check format clean help configure
 .NOTPARALLEL:
 
 all: $(BUILD)/build.ninja ## build Weft, first installing any Debian package that it lacks
@@ -27,6 +27,10 @@ fuzz: all ## fuzz each parser for SECONDS (default 60); ONLY=TARGET picks one
 
 bench: all ## time Weft beside every installed platform; ARGS=--help says more
 	@$(BUILD)/bench/weft-bench $(ARGS)
+
+bench-apps: all ## install real applications, and time them on Weft and natively; ARGS=--help says more
+	@bench/apps/setup
+	@python3 -B bench/apps/compare.py weft=$(BUILD)/vendors/weft.icd $(ARGS)
 
 configure: $(BUILD)/build.ninja
 	meson configure $(BUILD) --prefix='$(PREFIX)' -Dvendors_dir='$(VENDORS_DIR)'

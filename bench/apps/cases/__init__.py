@@ -1,0 +1,1 @@
+"""A file for each application, whose functions are its workloads: see workload.py."""
