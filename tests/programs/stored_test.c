@@ -104,3 +104,13 @@ TEST(object_of_release_1_0_0_links_and_runs)
 {
     check_object("1.0.0-object.bin");
 }
+
+TEST(executable_that_release_1_0_0_made_of_spirv_runs)
+{
+    check_executable("1.0.0-spirv.bin");
+}
+
+TEST(object_that_release_1_0_0_made_of_spirv_links_and_runs)
+{
+    check_object("1.0.0-spirv-object.bin");
+}

@@ -1,5 +1,6 @@
 /* The source of the binaries in this folder, which every later release must load and run. They
- * were built with -cl-std=CL3.0, by clBuildProgram and clCompileProgram. Never make them again. */
+ * were built with -cl-std=CL3.0, by clBuildProgram and clCompileProgram. Never make them again.
+ * Those with spirv in their names went through Clang 15 and llvm-spirv 15, less CLK_NULL_EVENT. */
 typedef struct {
     char step;
     long base;
