@@ -44,7 +44,6 @@ static const struct weft_field request_fields[] = {
     WEFT_BYTES(4, struct weft_request, source),
     WEFT_LIST(5, struct weft_request, headers, header_count, header_schema),
     WEFT_BYTES(6, struct weft_request, il),
-    WEFT_STRING(7, struct weft_request, translator),
     WEFT_LIST(8, struct weft_request, specialisations, specialisation_count, specialisation_schema),
     WEFT_LIST(9, struct weft_request, inputs, input_count, input_schema),
     WEFT_PLAIN(10, struct weft_request, device_version),

@@ -57,7 +57,6 @@ struct weft_request {
     const struct weft_embedded_header *headers;
     size_t header_count;
     struct weft_bytes il;
-    const char *translator; /* the SPIR-V translator's path */
     const struct weft_specialisation *specialisations;
     size_t specialisation_count;
     const struct weft_input *inputs;

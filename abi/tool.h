@@ -30,8 +30,6 @@ struct weft_inspection {
 struct weft_tool_interface {
     /* False, with the reason in `text` in place of the path, if there is none. */
     bool (*find_compiler)(char text[PATH_MAX]);
-    /* Null if there is none. */
-    const char *(*find_translator)(void);
     /* Why the listing that WEFT_AS names cannot be used, or null. */
     const char *(*stand_in_fault)(void);
     const char *(*instruction_set)(void);

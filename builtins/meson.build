@@ -1,6 +1,7 @@
 # Compiles the built-in library to bitcode. compiler/library/ packs and embeds it.
 
 builtin_sources = [
+  'arithmetic/bfloat16.cl',
   'arithmetic/common.cl',
   'arithmetic/conversions.cl',
   'arithmetic/geometric.cl',
@@ -19,6 +20,7 @@ builtin_sources = [
   'image/blocks.cl',
   'image/formats.cl',
   'image/functions.cl',
+  'image/integers.cl',
   'memory/address_spaces.cl',
   'memory/atomics.cl',
   'memory/atomics_c11.cl',

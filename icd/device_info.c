@@ -284,7 +284,8 @@ static cl_int answer_language(const struct weft_info *out, cl_device_info name)
     static const cl_name_version spirv[] = {
         {CL_MAKE_VERSION(1, 0, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"},
         {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"},
-        {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"},
+        {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 5, 0), "SPIR-V"},
+        {CL_MAKE_VERSION(1, 6, 0), "SPIR-V"},
     };
     bool has_il = weft_has_feature(WEFT_cl_khr_il_program);
     switch (name) {
@@ -298,7 +299,9 @@ static cl_int answer_language(const struct weft_info *out, cl_device_info name)
     case CL_DEVICE_OPENCL_C_FEATURES: return weft_info_language_features(out);
     case CL_DEVICE_IL_VERSION:
         return weft_info_string(
-            out, has_il ? "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4" : "");
+            out,
+            has_il ? "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4 SPIR-V_1.5 SPIR-V_1.6"
+                   : "");
     case CL_DEVICE_ILS_WITH_VERSION:
         return weft_info_array(out, spirv, has_il ? WEFT_COUNT(spirv) : 0);
     case CL_DEVICE_BUILT_IN_KERNELS: return weft_info_string(out, "");

@@ -80,8 +80,7 @@ static cl_int check_il_support(cl_context context)
 {
     if (weft_has_feature(WEFT_cl_khr_il_program))
         return CL_SUCCESS;
-    return weft_error(context, CL_INVALID_OPERATION,
-                      "the device takes no IL; SPIR-V needs llvm-spirv to be installed");
+    return weft_error(context, CL_INVALID_OPERATION, "the device takes no IL");
 }
 
 static cl_program create_with_il(cl_context context, const void *il, size_t size,

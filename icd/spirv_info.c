@@ -1,52 +1,90 @@
 #include "icd/spirv_info.h"
 
+#include "abi/spirv_numbers.h"
 #include "runtime/core/device.h"
 
 #include <string.h>
 
-enum { MAX_CAPABILITIES_IN_ROW = 8 };
+enum { MAX_CAPABILITIES_IN_ROW = 9 };
 
-/* What each feature of the device brings to SPIR-V. The numbers are those of SPIR-V's table of
- * capabilities, which the comments name. */
+/* What each feature of the device brings to SPIR-V. */
 static const struct {
     const char *feature;
     const char *extension;
     cl_uint capabilities[MAX_CAPABILITIES_IN_ROW];
 } rows[] = {
-    /* Addresses, Linkage, Kernel, Vector16, Float16Buffer, Int64, Int16, Int8 */
-    {"cl_khr_il_program", NULL, {4, 5, 6, 7, 8, 11, 22, 39}},
-    {"cl_khr_fp16", NULL, {9}},                /* Float16 */
-    {"cl_khr_fp64", NULL, {10}},               /* Float64 */
-    {"cl_khr_int64_base_atomics", NULL, {12}}, /* Int64Atomics */
-    /* ImageBasic, LiteralSampler, Sampled1D, Image1D, SampledBuffer, ImageBuffer */
-    {"__opencl_c_images", NULL, {13, 20, 43, 44, 46, 47}},
-    {"__opencl_c_read_write_images", NULL, {14}},               /* ImageReadWrite */
-    {"__opencl_c_pipes", NULL, {17}},                           /* Pipes */
-    {"__opencl_c_device_enqueue", NULL, {19}},                  /* DeviceEnqueue */
-    {"__opencl_c_work_group_collective_functions", NULL, {18}}, /* Groups */
-    {"__opencl_c_subgroups", NULL, {18, 58}},                   /* Groups, SubgroupDispatch */
-    {"__opencl_c_generic_address_space", NULL, {38}},           /* GenericPointer */
-    /* GroupNonUniform, and its Vote, Arithmetic, Ballot, Shuffle, ShuffleRelative and Clustered */
-    {"cl_khr_subgroup_non_uniform_vote", NULL, {61, 62}},
-    {"cl_khr_subgroup_non_uniform_arithmetic", NULL, {61, 63}},
-    {"cl_khr_subgroup_ballot", NULL, {61, 64}},
-    {"cl_khr_subgroup_shuffle", NULL, {61, 65}},
-    {"cl_khr_subgroup_shuffle_relative", NULL, {61, 66}},
-    {"cl_khr_subgroup_clustered_reduce", NULL, {61, 67}},
-    /* These capabilities are named after their extensions. */
-    {"cl_khr_subgroup_rotate", "SPV_KHR_subgroup_rotate", {61, 6026}},
-    {"cl_khr_expect_assume", "SPV_KHR_expect_assume", {5629}},
-    {"cl_khr_extended_bit_ops", "SPV_KHR_bit_instructions", {6025}},
-    {"cl_khr_integer_dot_product", "SPV_KHR_integer_dot_product", {6016, 6017, 6018, 6019}},
-    {"cl_khr_kernel_clock", "SPV_KHR_shader_clock", {5055}},
+    {"cl_khr_il_program",
+     NULL,
+     {SpvCapabilityAddresses, SpvCapabilityLinkage, SpvCapabilityKernel, SpvCapabilityVector16,
+      SpvCapabilityFloat16Buffer, SpvCapabilityInt64, SpvCapabilityInt16, SpvCapabilityInt8,
+      SpvCapabilityUniformDecoration}},
+    {"cl_khr_il_program", "SPV_KHR_non_semantic_info", {0}},
+    {"cl_khr_il_program", "SPV_EXT_relaxed_printf_string_address_space", {0}},
+    {"cl_khr_fp16", NULL, {SpvCapabilityFloat16}},
+    {"cl_khr_fp64", NULL, {SpvCapabilityFloat64}},
+    {"cl_khr_int64_base_atomics", NULL, {SpvCapabilityInt64Atomics}},
+    {"__opencl_c_images",
+     NULL,
+     {SpvCapabilityImageBasic, SpvCapabilityLiteralSampler, SpvCapabilitySampled1D,
+      SpvCapabilityImage1D, SpvCapabilitySampledBuffer, SpvCapabilityImageBuffer}},
+    {"__opencl_c_read_write_images", NULL, {SpvCapabilityImageReadWrite}},
+    {"__opencl_c_pipes", NULL, {SpvCapabilityPipes}},
+    {"__opencl_c_device_enqueue", NULL, {SpvCapabilityDeviceEnqueue}},
+    {"__opencl_c_work_group_collective_functions", NULL, {SpvCapabilityGroups}},
+    {"__opencl_c_subgroups", NULL, {SpvCapabilityGroups, SpvCapabilitySubgroupDispatch}},
+    {"__opencl_c_generic_address_space", NULL, {SpvCapabilityGenericPointer}},
+    {"cl_khr_subgroup_non_uniform_vote",
+     NULL,
+     {SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformVote}},
+    {"cl_khr_subgroup_non_uniform_arithmetic",
+     NULL,
+     {SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformArithmetic}},
+    {"cl_khr_subgroup_ballot",
+     NULL,
+     {SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformBallot}},
+    {"cl_khr_subgroup_shuffle",
+     NULL,
+     {SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformShuffle}},
+    {"cl_khr_subgroup_shuffle_relative",
+     NULL,
+     {SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformShuffleRelative}},
+    {"cl_khr_subgroup_clustered_reduce",
+     NULL,
+     {SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformClustered}},
+    {"cl_khr_subgroup_rotate",
+     "SPV_KHR_subgroup_rotate",
+     {SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformRotateKHR}},
+    {"cl_khr_work_group_uniform_arithmetic",
+     "SPV_KHR_uniform_group_instructions",
+     {SpvCapabilityGroupUniformArithmeticKHR}},
+    {"cl_intel_subgroups",
+     "SPV_INTEL_subgroups",
+     {SpvCapabilitySubgroupShuffleINTEL, SpvCapabilitySubgroupBufferBlockIOINTEL,
+      SpvCapabilitySubgroupImageBlockIOINTEL}},
+    {"cl_intel_bfloat16_conversions",
+     "SPV_INTEL_bfloat16_conversion",
+     {SpvCapabilityBFloat16ConversionINTEL}},
+    {"cl_khr_expect_assume", "SPV_KHR_expect_assume", {SpvCapabilityExpectAssumeKHR}},
+    {"cl_khr_extended_bit_ops", "SPV_KHR_bit_instructions", {SpvCapabilityBitInstructions}},
+    {"cl_khr_integer_dot_product",
+     "SPV_KHR_integer_dot_product",
+     {SpvCapabilityDotProductInputAll, SpvCapabilityDotProductInput4x8Bit,
+      SpvCapabilityDotProductInput4x8BitPacked, SpvCapabilityDotProduct}},
+    {"cl_khr_kernel_clock", "SPV_KHR_shader_clock", {SpvCapabilityShaderClockKHR}},
     {"cl_khr_spirv_linkonce_odr", "SPV_KHR_linkonce_odr", {0}},
     {"cl_khr_spirv_no_integer_wrap_decoration", "SPV_KHR_no_integer_wrap_decoration", {0}},
-    {"__opencl_c_ext_fp16_global_atomic_add", "SPV_EXT_shader_atomic_float16_add", {6095}},
-    {"__opencl_c_ext_fp32_global_atomic_add", "SPV_EXT_shader_atomic_float_add", {6033}},
-    {"__opencl_c_ext_fp64_global_atomic_add", NULL, {6034}},
-    {"__opencl_c_ext_fp16_global_atomic_min_max", NULL, {5616}},
-    {"__opencl_c_ext_fp32_global_atomic_min_max", "SPV_EXT_shader_atomic_float_min_max", {5612}},
-    {"__opencl_c_ext_fp64_global_atomic_min_max", NULL, {5613}},
+    {"__opencl_c_ext_fp16_global_atomic_add",
+     "SPV_EXT_shader_atomic_float16_add",
+     {SpvCapabilityAtomicFloat16AddEXT}},
+    {"__opencl_c_ext_fp32_global_atomic_add",
+     "SPV_EXT_shader_atomic_float_add",
+     {SpvCapabilityAtomicFloat32AddEXT}},
+    {"__opencl_c_ext_fp64_global_atomic_add", NULL, {SpvCapabilityAtomicFloat64AddEXT}},
+    {"__opencl_c_ext_fp16_global_atomic_min_max", NULL, {SpvCapabilityAtomicFloat16MinMaxEXT}},
+    {"__opencl_c_ext_fp32_global_atomic_min_max",
+     "SPV_EXT_shader_atomic_float_min_max",
+     {SpvCapabilityAtomicFloat32MinMaxEXT}},
+    {"__opencl_c_ext_fp64_global_atomic_min_max", NULL, {SpvCapabilityAtomicFloat64MinMaxEXT}},
 };
 
 static bool has_feature_named(const char *name)
@@ -87,7 +125,7 @@ static cl_int answer_capabilities(const struct weft_info *out)
 
 cl_int weft_info_spirv(const struct weft_info *out, cl_device_info name)
 {
-    static const char *const instruction_sets[] = {"OpenCL.std"};
+    static const char *const instruction_sets[] = {"OpenCL.std", "OpenCL.DebugInfo.100"};
     if (!weft_has_feature(WEFT_cl_khr_spirv_queries))
         return weft_info_unknown(out, name);
     switch (name) {

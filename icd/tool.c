@@ -7,7 +7,6 @@
 #include "runtime/core/stand_in.h"
 #include "runtime/jit/cache.h"
 #include "runtime/jit/request.h"
-#include "runtime/jit/translator.h"
 #include "runtime/jit/variants.h"
 #include "runtime/os/files.h"
 
@@ -69,9 +68,8 @@ static struct weft_inspection inspect_kernel(void *handle, const char *stages)
 
 static const struct weft_tool_interface *get_tool_interface(void)
 {
-    static const struct weft_tool_interface interface = {find_compiler,       weft_spirv_translator,
-                                                         stand_in_fault,      instruction_set,
-                                                         weft_cache_describe, inspect_kernel};
+    static const struct weft_tool_interface interface = {
+        find_compiler, stand_in_fault, instruction_set, weft_cache_describe, inspect_kernel};
     return &interface;
 }
 

@@ -1,4 +1,5 @@
-/* The work-group collective functions. */
+/* The work-group collective functions, with cl_khr_work_group_uniform_arithmetic. Only SPIR-V has
+ * them for 8 and 16 bits. */
 #include "builtins/group/operations.h"
 
 #define BROADCASTS(T)                                                          \
@@ -25,9 +26,21 @@
     BROADCASTS(T)                               \
     COLLECTIVES(T, work_group, work_group, add) \
     COLLECTIVES(T, work_group, work_group, min) \
-    COLLECTIVES(T, work_group, work_group, max)
-FOR_WIDE_TYPES(WORK_GROUP_FUNCTIONS)
-WORK_GROUP_FUNCTIONS(half)
+    COLLECTIVES(T, work_group, work_group, max) \
+    COLLECTIVES(T, work_group, work_group, mul)
+FOR_TYPES(WORK_GROUP_FUNCTIONS)
+
+#define LOGICAL_FORM(form, name)                                  \
+    BUILTIN int work_group_##form##_logical_##name(int predicate) \
+    {                                                             \
+        return work_group_##form##_##name(predicate != 0) & 1;    \
+    }
+#define BITWISE(name)                                       \
+    FOR_INTEGERS(COLLECTIVES, work_group, work_group, name) \
+    LOGICAL_FORM(reduce, name) LOGICAL_FORM(scan_inclusive, name) LOGICAL_FORM(scan_exclusive, name)
+BITWISE(and)
+BITWISE(or)
+BITWISE(xor)
 
 BUILTIN int work_group_all(int predicate)
 {

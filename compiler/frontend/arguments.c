@@ -178,7 +178,7 @@ struct weft_words weft_clang_arguments(struct weft_build *build, struct weft_dia
     add_user_options(&command);
     if (dialect.declares_vendor_functions) {
         add(&command, "-include");
-        add(&command, WEFT_OWN_HEADERS "intel_subgroups.cl");
+        add(&command, WEFT_OWN_HEADERS "extensions.cl");
     }
     if (dialect.is_lenient)
         add_all(&command, lenient_arguments, WEFT_COUNT_OF(lenient_arguments));

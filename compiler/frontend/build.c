@@ -69,7 +69,7 @@ static enum weft_reply_status make_module(struct weft_build *build)
                         size, WEFT_MAX_SOURCE_BYTES >> 20);
         return WEFT_REPLY_FAILED;
     }
-    if (!(request->il.size ? weft_import_spirv(build) : weft_compile_source(build)))
+    if (!(request->il.size ? weft_read_spirv(build) : weft_compile_source(build)))
         return WEFT_REPLY_FAILED;
     weft_mark_functions(build->module, build->options.flags);
     return WEFT_REPLY_OK;

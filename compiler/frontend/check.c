@@ -35,15 +35,18 @@ static const char *const lowered_functions[] = {
     "printf",
 };
 
-static bool is_built_in(LLVMValueRef declaration)
+bool weft_is_built_in(const char *name)
 {
-    if (!LLVMIsAFunction(declaration))
-        return false;
-    const char *name = weft_symbol_name(declaration);
     for (size_t i = 0; i < sizeof lowered_functions / sizeof lowered_functions[0]; i++)
         if (strcmp(name, lowered_functions[i]) == 0)
             return true;
-    return LLVMGetIntrinsicID(declaration) || weft_library_defines(name);
+    return weft_library_defines(name);
+}
+
+static bool is_built_in(LLVMValueRef declaration)
+{
+    return LLVMIsAFunction(declaration) &&
+           (LLVMGetIntrinsicID(declaration) || weft_is_built_in(weft_symbol_name(declaration)));
 }
 
 static void start_error(struct weft_text *log, LLVMValueRef place)

@@ -27,7 +27,7 @@ static const struct {
     {"image3d_t", WEFT_ARGUMENT_IMAGE, CL_MEM_OBJECT_IMAGE3D},
     {"sampler_t", WEFT_ARGUMENT_SAMPLER, 0},
     {"queue_t", WEFT_ARGUMENT_QUEUE, 0},
-    {"opencl.queue_t", WEFT_ARGUMENT_QUEUE, 0}, /* as the SPIR-V translator has it */
+    {"opencl.queue_t", WEFT_ARGUMENT_QUEUE, 0}, /* in objects that release 1.0.0 made of SPIR-V */
 };
 
 /* A built-in with this in its name gives a kernel that calls it this flag. */

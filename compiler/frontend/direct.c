@@ -14,7 +14,8 @@ static const char all_extensions[] =
     "cl_khr_subgroup_shuffle_relative cl_khr_subgroup_clustered_reduce cl_khr_subgroup_rotate "
     "cl_khr_extended_bit_ops cl_khr_integer_dot_product cl_khr_kernel_clock cl_khr_expect_assume "
     "cl_ext_float_atomics cl_ext_cxx_for_opencl cl_intel_subgroups "
-    "cl_intel_required_subgroup_size";
+    "cl_intel_required_subgroup_size cl_intel_bfloat16_conversions "
+    "cl_khr_work_group_uniform_arithmetic";
 
 static const char all_features[] =
     "__opencl_c_int64 __opencl_c_fp64 __opencl_c_images __opencl_c_3d_image_writes "

@@ -10,8 +10,8 @@ static const char prelude_text[] =
 #include "compiler/frontend/prelude_text.h"
     ;
 
-static const char intel_subgroups_text[] =
-#include "compiler/frontend/intel_subgroups_text.h"
+static const char extensions_text[] =
+#include "compiler/frontend/extensions_text.h"
     ;
 
 static const char lenient_text[] =
@@ -31,7 +31,7 @@ static const struct {
     const char *text;
 } own_headers[] = {
     {WEFT_OWN_HEADERS "prelude.cl", prelude_text},
-    {WEFT_OWN_HEADERS "intel_subgroups.cl", intel_subgroups_text},
+    {WEFT_OWN_HEADERS "extensions.cl", extensions_text},
     {WEFT_OWN_HEADERS "lenient.cl", lenient_text},
     {WEFT_OWN_HEADERS "stand_in.cl", stand_in_text},
     {WEFT_OWN_HEADERS "opencl-c-base.h", base_header_text},

@@ -5,7 +5,7 @@ compiler_sources += files('arguments.c', 'build.c', 'check.c', 'describe.c', 'di
 
 clang_headers = llvm_libdir / 'clang' / '22' / 'include'
 foreach name, header : {'prelude': files('prelude.cl'),
-                        'intel_subgroups': files('intel_subgroups.cl'),
+                        'extensions': files('extensions.cl'),
                         'lenient': files('lenient.cl'),
                         'stand_in': files('stand_in.cl'),
                         'opencl_c_base': clang_headers / 'opencl-c-base.h'}

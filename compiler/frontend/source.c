@@ -122,7 +122,12 @@ static bool run_clang(struct attempt *attempt)
 
 static bool names_vendor_functions(const void *text, size_t size)
 {
-    return size && memmem(text, size, "intel_sub_group_", strlen("intel_sub_group_"));
+    static const char *const starts[] = {"intel_sub_group_", "intel_convert_", "work_group_reduce_",
+                                         "work_group_scan_"};
+    for (size_t i = 0; size && i < WEFT_COUNT_OF(starts); i++)
+        if (memmem(text, size, starts[i], strlen(starts[i])))
+            return true;
+    return false;
 }
 
 /* Declaring vendors' functions would double a small build's time, so it waits until the source

@@ -143,7 +143,7 @@ static bool repair_call(LLVMBuilderRef builder, LLVMValueRef call, bool is_conve
     return true;
 }
 
-/* SPIR-V has other types for handles than Clang has, and a call of another type never inlines. */
+/* Release 1.0.0 gave SPIR-V's handles other types, and a call of another type never inlines. */
 static bool repair_calls(LLVMBuilderRef builder, LLVMValueRef function, bool is_conversion)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(function), next; use; use = next) {

@@ -1,4 +1,5 @@
 /* Compiles one file with no library or application, for Weft's developers and tests. */
+#include "abi/spirv.h"
 #include "compiler/frontend/build.h"
 #include "compiler/frontend/load.h"
 #include "compiler/server/guard.h"
@@ -19,8 +20,7 @@ enum { MAX_ARGUMENT_FACTS = 256, BAD_USAGE = 2 };
 static const char usage[] =
     "usage: weft-compiler --source FILE [--kernel NAME] [OPTION]...\n"
     "The library runs this program itself. These options are for work on Weft, and may change.\n"
-    "  --source FILE      OpenCL C; without --kernel it is only built\n"
-    "  --translator PATH  the source is SPIR-V, for this llvm-spirv to translate\n"
+    "  --source FILE      OpenCL C or SPIR-V; without --kernel it is only built\n"
     "  --options TEXT     as for clBuildProgram\n"
     "  --triple TRIPLE    the target, if not this machine\n"
     "  --features LIST    as in +sse2,+avx2,+fma; the default is this CPU's\n"
@@ -39,31 +39,20 @@ static const char usage[] =
     "  -o FILE            write the object, or without --kernel the program binary\n";
 
 static const struct option long_options[] = {
-    {"source", required_argument, NULL, 's'},
-    {"kernel", required_argument, NULL, 'k'},
-    {"options", required_argument, NULL, 'O'},
-    {"triple", required_argument, NULL, 't'},
-    {"features", required_argument, NULL, 'f'},
-    {"tuning", required_argument, NULL, 'T'},
-    {"width", required_argument, NULL, 'w'},
-    {"rows", required_argument, NULL, 'r'},
-    {"local", required_argument, NULL, 'l'},
-    {"global", required_argument, NULL, 'g'},
-    {"flags", required_argument, NULL, 'F'},
-    {"checks", required_argument, NULL, 'c'},
-    {"arg", required_argument, NULL, 'a'},
-    {"dump", required_argument, NULL, 'd'},
-    {"stages", required_argument, NULL, 'S'},
-    {"program-ir", no_argument, NULL, 'p'},
-    {"report", no_argument, NULL, 'R'},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},
-    {"translator", required_argument, NULL, 'x'},
-    {0},
+    {"source", required_argument, NULL, 's'},   {"kernel", required_argument, NULL, 'k'},
+    {"options", required_argument, NULL, 'O'},  {"triple", required_argument, NULL, 't'},
+    {"features", required_argument, NULL, 'f'}, {"tuning", required_argument, NULL, 'T'},
+    {"width", required_argument, NULL, 'w'},    {"rows", required_argument, NULL, 'r'},
+    {"local", required_argument, NULL, 'l'},    {"global", required_argument, NULL, 'g'},
+    {"flags", required_argument, NULL, 'F'},    {"checks", required_argument, NULL, 'c'},
+    {"arg", required_argument, NULL, 'a'},      {"dump", required_argument, NULL, 'd'},
+    {"stages", required_argument, NULL, 'S'},   {"program-ir", no_argument, NULL, 'p'},
+    {"report", no_argument, NULL, 'R'},         {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},        {0},
 };
 
 struct command {
-    const char *source, *translator, *kernel, *options, *dump_stages, *stages, *output;
+    const char *source, *kernel, *options, *dump_stages, *stages, *output;
     bool program_ir, report;
     struct weft_target target;
     struct weft_facts *facts;
@@ -119,7 +108,6 @@ static bool parse_option(struct command *command, int option, const char *value)
     struct weft_facts *facts = command->facts;
     switch (option) {
     case 's': command->source = value; return true;
-    case 'x': command->translator = value; return true;
     case 'k': command->kernel = value; return true;
     case 'O': command->options = value; return true;
     case 'd': command->dump_stages = value; return true;
@@ -276,8 +264,7 @@ static bool compile(const struct command *command, struct weft_bytes source)
     if (command->stages)
         return run_stages(command, source);
     struct weft_request request = weft_source_request(source, command->options);
-    if (command->translator) {
-        request.translator = command->translator;
+    if (!weft_spirv_fault(source)) {
         request.il = source;
         request.source.size = 0;
     }

@@ -20,7 +20,6 @@
     X(LOG)               \
     X(PERF_MAP)          \
     X(SPECIALISE)        \
-    X(SPIRV_TRANSLATOR)  \
     X(STYLE)             \
     X(THREADS)           \
     X(TILE_ROWS)         \

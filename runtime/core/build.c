@@ -3,7 +3,6 @@
 #include "runtime/base/settings.h"
 #include "runtime/core/program.h"
 #include "runtime/jit/request.h"
-#include "runtime/jit/translator.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,7 +70,6 @@ static bool add_il(struct owned_request *owned, cl_program program)
                count * sizeof *owned->specialisations);
     weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     owned->request.il = (struct weft_bytes){program->text, program->text_size};
-    owned->request.translator = weft_spirv_translator();
     owned->request.specialisations = owned->specialisations;
     owned->request.specialisation_count = count;
     return owned->specialisations != NULL;

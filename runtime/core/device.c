@@ -3,7 +3,6 @@
 #include "abi/limits.h"
 #include "runtime/base/trace.h"
 #include "runtime/core/stand_in.h"
-#include "runtime/jit/translator.h"
 #include "runtime/os/sync.h"
 
 #include <stdlib.h>
@@ -57,41 +56,12 @@ static void set_memory_limits(void)
     limits.image_buffer_pixels = pixels < 128 * MEBIBYTE ? pixels : 128 * MEBIBYTE;
 }
 
-/* SPIR-V needs the translator, and OpenCL 3.1 needs SPIR-V. */
-static void set_version(void)
-{
-    static const enum weft_feature_id for_spirv[] = {
-        WEFT_cl_khr_il_program,         WEFT_cl_khr_spirv_queries,
-        WEFT_cl_khr_spirv_linkonce_odr, WEFT_cl_khr_spirv_no_integer_wrap_decoration,
-        WEFT_cl_khr_expect_assume,
-    };
-    static const enum weft_feature_id in_3_1[] = {
-        WEFT_cl_khr_il_program,
-        WEFT_cl_khr_spirv_queries,
-        WEFT_cl_khr_device_uuid,
-        WEFT_cl_khr_extended_bit_ops,
-        WEFT_cl_khr_integer_dot_product,
-        WEFT___opencl_c_subgroups,
-        WEFT_cl_khr_subgroup_extended_types,
-        WEFT_cl_khr_subgroup_rotate,
-        WEFT_cl_khr_subgroup_shuffle,
-        WEFT_cl_khr_subgroup_shuffle_relative,
-        WEFT_cl_khr_suggested_local_work_size,
-    };
-    for (size_t i = 0; i < WEFT_COUNT(for_spirv); i++)
-        limits.features[for_spirv[i]] &= weft_spirv_translator() != NULL;
-    for (size_t i = 0; i < WEFT_COUNT(in_3_1); i++)
-        if (!limits.features[in_3_1[i]])
-            return;
-    limits.version = CL_MAKE_VERSION(3, 1, 0);
-}
-
 static void set_up(void)
 {
     set_memory_limits();
     for (size_t i = 0; i < WEFT_FEATURE_COUNT; i++)
         limits.features[i] = true;
-    set_version();
+    limits.version = CL_MAKE_VERSION(3, 1, 0);
 
     weft_stand_in(&limits);
     weft_trace_set_up();

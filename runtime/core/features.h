@@ -30,6 +30,7 @@
     X(cl_intel_unified_shared_memory, 1, 1, 0)               \
     X(cl_ext_buffer_device_address, 1, 0, 2)                 \
     /* Half precision */                                     \
+    X(cl_intel_bfloat16_conversions, 1, 0, 0)                \
     X(cl_khr_fp16, 1, 0, 0)                                  \
     /* Images */                                             \
     X(__opencl_c_images, 3, 0, 0)                            \
@@ -64,6 +65,7 @@
     X(__opencl_c_program_scope_global_variables, 3, 0, 0)    \
     /* Groups */                                             \
     X(__opencl_c_work_group_collective_functions, 3, 0, 0)   \
+    X(cl_khr_work_group_uniform_arithmetic, 1, 0, 0)         \
     X(__opencl_c_subgroups, 3, 0, 0)                         \
     X(cl_khr_subgroups, 1, 0, 0)                             \
     X(cl_intel_required_subgroup_size, 1, 0, 0)              \
@@ -88,6 +90,7 @@
     /* SPIR-V */                                             \
     X(cl_khr_il_program, 1, 0, 0)                            \
     X(cl_khr_spirv_queries, 1, 0, 0)                         \
+    X(cl_khr_spirv_extended_debug_info, 1, 0, 0)             \
     X(cl_khr_spirv_linkonce_odr, 1, 0, 0)                    \
     X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0)      \
     X(cl_khr_expect_assume, 1, 0, 0)                         \

@@ -5,7 +5,6 @@ runtime_sources += files(
   'module.c',
   'request.c',
   'specialise.c',
-  'translator.c',
   'trial.c',
   'tuner.c',
   'variants.c',

@@ -1,7 +1,7 @@
 test_programs += executable('test-formats', 'formats.c', dependencies: [unit_harness, abi])
 
 test_programs += executable('test-frontend',
-  'building.c', 'descriptions.c', 'loading.c', 'options.c', 'prelowering.c',
+  'building.c', 'descriptions.c', 'loading.c', 'options.c', 'spirv_reader.c',
   dependencies: [unit_harness, compiler_dep],
   link_language: 'cpp')
 

@@ -57,7 +57,7 @@ static const cl_uint *run_operations(cl_program program)
     return results;
 }
 
-TEST(instructions_that_the_translator_lacks_are_right)
+TEST(instructions_that_opencl_c_never_gives_are_right)
 {
     const cl_uint a = 0xffffff02, b = 0x80000305;
     const cl_uint high = (uint64_t)a * b >> 32;
@@ -230,9 +230,8 @@ static const char *failure_of(const char *model, const char *rest, const char *v
 TEST(bad_modules_get_an_error_and_a_log)
 {
     EXPECT_CONTAINS(failure_of("Physical32", "", "spv1.0"), "not Physical64");
-    EXPECT_CONTAINS(failure_of("Physical64", "", "spv1.5"), "newer than SPIR-V 1.4");
-    EXPECT_CONTAINS(failure_of("Physical64", "%v = OpTypeVector %nothing 4\n", "spv1.0"),
-                    "the SPIR-V module is invalid");
+    EXPECT_CONTAINS(failure_of("Physical64", "OpCapability Geometry\n", "spv1.6"),
+                    "the capability Geometry is not supported");
     EXPECT_EQ(run_operations(operations())[1], 1);
 }
 
@@ -260,17 +259,6 @@ TEST(spirv_queries_list_each_capability_once)
     EXPECT_EQ(groups, 1);
     EXPECT_EQ(enqueues, 1);
     EXPECT_EQ(assumes, 1);
-}
-
-TEST(without_the_translator_the_device_has_no_il, .settings = "WEFT_SPIRV_TRANSLATOR=absent")
-{
-    size_t size;
-    EXPECT_STRING(device_info(CL_DEVICE_IL_VERSION, &size), "");
-    EXPECT_CONTAINS(device_info(CL_DEVICE_VERSION, &size), "OpenCL 3.0 ");
-    EXPECT_LACKS(device_info(CL_DEVICE_EXTENSIONS, &size), "spirv");
-    EXPECT_LACKS(device_info(CL_DEVICE_EXTENSIONS, &size), "cl_khr_il_program");
-    EXPECT_CL_ERROR(clGetDeviceInfo(test_device(), SPIRV_CAPABILITIES, 0, NULL, &size),
-                    CL_INVALID_VALUE);
 }
 
 TEST(a_module_enqueues_blocks)

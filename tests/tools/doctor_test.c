@@ -130,8 +130,6 @@ TEST(doctor_finds_variables_that_get_in_the_way)
     unsetenv("WEFT_AS");
     setenv("CUDA_VISIBLE_DEVICES", "", true);
     expect_cure(0, "CUDA_VISIBLE_DEVICES='' makes a driver hide devices");
-    setenv("WEFT_SPIRV_TRANSLATOR", "absent", true);
-    expect_cure(0, "no SPIR-V translator");
     mkdir("open", 0700);
     chmod("open", 0777);
     setenv("WEFT_CACHE_DIR", "open", true);

@@ -62,17 +62,11 @@ void doctor_fix(const char *format, ...)
 void doctor_fix_by_installing(enum package package)
 {
     static const struct {
-        const char *program, *command, *packages[3];
+        const char *program, *command, *packages[2];
     } managers[] = {
-        {"/usr/bin/apt-get",
-         "apt-get install",
-         {"ocl-icd-libopencl1", "ocl-icd-opencl-dev", "llvm-spirv-15"}},
-        {"/usr/bin/dnf",
-         "dnf install",
-         {"ocl-icd", "ocl-icd-devel", "spirv-llvm-translator-tools"}},
-        {"/usr/bin/pacman",
-         "pacman -S",
-         {"ocl-icd", "ocl-icd opencl-headers", "spirv-llvm-translator"}},
+        {"/usr/bin/apt-get", "apt-get install", {"ocl-icd-libopencl1", "ocl-icd-opencl-dev"}},
+        {"/usr/bin/dnf", "dnf install", {"ocl-icd", "ocl-icd-devel"}},
+        {"/usr/bin/pacman", "pacman -S", {"ocl-icd", "ocl-icd opencl-headers"}},
     };
     for (size_t i = 0; i < COUNT_OF(managers); i++) {
         if (access(managers[i].program, X_OK) == 0) {

@@ -15,7 +15,7 @@ __attribute__((format(printf, 2, 3))) void doctor_say(enum verdict verdict, cons
 /* A command for a shell, which cures what was last said. */
 __attribute__((format(printf, 1, 2))) void doctor_fix(const char *format, ...);
 
-enum package { LOADER_PACKAGE, HEADERS_PACKAGE, TRANSLATOR_PACKAGE };
+enum package { LOADER_PACKAGE, HEADERS_PACKAGE };
 void doctor_fix_by_installing(enum package package);
 
 /* "sudo " if changing the folder that holds `path` needs it, and otherwise nothing. */

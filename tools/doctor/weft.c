@@ -22,20 +22,6 @@ static void examine_compiler(const struct weft_tool_interface *tool)
     }
 }
 
-static void examine_translator(const struct weft_tool_interface *tool)
-{
-    const char *path = tool->find_translator();
-    if (path) {
-        doctor_say(FINE, "the SPIR-V translator is %s", path);
-        return;
-    }
-    doctor_say(WARNING, "there is no SPIR-V translator, so Weft takes only source");
-    if (getenv("WEFT_SPIRV_TRANSLATOR"))
-        doctor_fix("unset WEFT_SPIRV_TRANSLATOR");
-    else
-        doctor_fix_by_installing(TRANSLATOR_PACKAGE);
-}
-
 /* Whether the folder could be written to, once made. */
 static bool is_writable(const char *folder)
 {
@@ -75,7 +61,6 @@ static int examine(const void *unused)
     const struct weft_tool_interface *tool = driver_load().tool;
     doctor_say(FINE, "Weft " WEFT_VERSION " is %s", driver_path());
     examine_compiler(tool);
-    examine_translator(tool);
     examine_cache(tool);
     return 0;
 }
