@@ -21,6 +21,7 @@ builtin_sources = [
   'image/formats.cl',
   'image/functions.cl',
   'image/integers.cl',
+  'image/mipmaps.cl',
   'memory/address_spaces.cl',
   'memory/atomics.cl',
   'memory/atomics_c11.cl',

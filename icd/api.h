@@ -20,8 +20,10 @@
     X(event)              \
     X(fence)              \
     X(foreign)            \
+    X(gl)                 \
     X(image)              \
     X(image_commands)     \
+    X(image_info)         \
     X(kernel)             \
     X(kernel_info)        \
     X(launch)             \

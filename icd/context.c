@@ -1,14 +1,56 @@
+#include "icd/context.h"
+
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/info.h"
+#include "runtime/interop/gl.h"
 
 #include <inttypes.h>
+
+#define GL_DISPLAYS CL_EGL_DISPLAY_KHR, CL_GLX_DISPLAY_KHR, CL_WGL_HDC_KHR, CL_CGL_SHAREGROUP_KHR
+
+/* `unknown` is the code for a wrong name, which depends on the entry point. */
+static cl_int check_names(const cl_properties *properties, cl_int unknown)
+{
+    cl_properties known[WEFT_MAX_CONTEXT_PROPERTIES / 2 + 1] = {CL_CONTEXT_PLATFORM,
+                                                                CL_CONTEXT_INTEROP_USER_SYNC};
+    static const cl_properties for_gl[] = {CL_GL_CONTEXT_KHR, GL_DISPLAYS};
+    size_t count = 2;
+    for (size_t i = 0; weft_has_feature(WEFT_cl_khr_gl_sharing) && i < WEFT_COUNT(for_gl); i++)
+        known[count++] = for_gl[i];
+    return weft_check_properties(NULL, properties, known, unknown);
+}
+
+/* Does nothing if the properties name no OpenGL context and no display. */
+static cl_int attach_gl(cl_context context, const cl_properties *properties)
+{
+    static const cl_properties displays[] = {GL_DISPLAYS};
+    void *share = (void *)weft_property(properties, CL_GL_CONTEXT_KHR, 0);
+    void *egl = (void *)weft_property(properties, CL_EGL_DISPLAY_KHR, 0);
+    void *glx = (void *)weft_property(properties, CL_GLX_DISPLAY_KHR, 0);
+    int display_count = 0;
+    for (size_t i = 0; i < WEFT_COUNT(displays); i++)
+        display_count += weft_property(properties, displays[i], 0) != 0;
+    if (!share && !display_count)
+        return CL_SUCCESS;
+    if (display_count > (egl || glx))
+        return weft_error(context, CL_INVALID_OPERATION,
+                          "the properties may name one display, of EGL or of GLX, and no other");
+    if (!share || !display_count)
+        return weft_error(
+            context, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
+            "%s is missing or null; was the OpenGL context current when it was fetched?",
+            share ? "CL_EGL_DISPLAY_KHR or CL_GLX_DISPLAY_KHR" : "CL_GL_CONTEXT_KHR");
+    if (weft_property(properties, CL_CONTEXT_INTEROP_USER_SYNC, UINT64_MAX) != UINT64_MAX)
+        return weft_error(context, CL_INVALID_PROPERTY,
+                          "CL_CONTEXT_INTEROP_USER_SYNC cannot be given with an OpenGL context");
+    return weft_gl_attach(context, egl ? &weft_egl : &weft_glx, egl ? egl : glx, share);
+}
 
 static cl_int check_context(const cl_properties *properties, weft_error_callback callback,
                             const void *user_data)
 {
-    static const cl_properties known[] = {CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC, 0};
-    cl_int status = weft_check_properties(NULL, properties, known, CL_INVALID_PROPERTY);
+    cl_int status = check_names(properties, CL_INVALID_PROPERTY);
     if (status != CL_SUCCESS)
         return status;
     cl_properties platform =
@@ -49,7 +91,26 @@ static cl_context create_context(const cl_context_properties *list, cl_uint devi
     context->on_error_data = user_data;
     context->property_count =
         weft_copy_properties((cl_properties *)context->properties, properties);
-    return weft_created(context, CL_SUCCESS, errcode_ret);
+    if ((status = attach_gl(context, properties))) {
+        weft_release(context);
+        context = NULL;
+    }
+    return weft_created(context, status, errcode_ret);
+}
+
+cl_int weft_check_gl_properties(const cl_context_properties *properties)
+{
+    cl_device_id device = weft_root_device();
+    cl_int status = check_names((const cl_properties *)properties, CL_INVALID_VALUE);
+    cl_context context =
+        status ? NULL : create_context(properties, 1, &device, NULL, NULL, &status);
+    if (!context)
+        return status;
+    if (!context->gl)
+        status = weft_error(NULL, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
+                            "the properties name no OpenGL context");
+    weft_release(context);
+    return status;
 }
 
 static cl_context create_context_from_type(const cl_context_properties *list, cl_device_type types,

@@ -17,9 +17,8 @@ static cl_int set_user_event_status(cl_event event, cl_int execution_status)
     cl_int status = weft_check_handle(event, WEFT_EVENT);
     if (status != CL_SUCCESS)
         return status;
-    if (event->queue)
-        return weft_error(event->context, CL_INVALID_EVENT,
-                          "the event is a command's, not a user event");
+    if (event->type != CL_COMMAND_USER)
+        return weft_error(event->context, CL_INVALID_EVENT, "the event is not a user event");
     if (execution_status > CL_COMPLETE)
         return weft_error(event->context, CL_INVALID_VALUE,
                           "execution_status is %d, but must be CL_COMPLETE or negative",

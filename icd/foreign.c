@@ -15,11 +15,6 @@ static cl_int refuse(void)
                       "the function belongs to an extension that the device lacks");
 }
 
-static void *refuse_3rd(SKIP(a), SKIP(b), cl_int *errcode_ret)
-{
-    return weft_created(NULL, refuse(), errcode_ret);
-}
-
 static void *refuse_4th(SKIP(a), SKIP(b), SKIP(c), cl_int *errcode_ret)
 {
     return weft_created(NULL, refuse(), errcode_ret);
@@ -41,11 +36,6 @@ static const struct {
 } slots[] = {
 #define SLOT(name, function) {offsetof(cl_icd_dispatch, name), (weft_any_function *)(function)}
     SLOT(clCreateSubDevicesEXT, refuse),
-    SLOT(clGetGLObjectInfo, refuse),
-    SLOT(clGetGLTextureInfo, refuse),
-    SLOT(clEnqueueAcquireGLObjects, refuse),
-    SLOT(clEnqueueReleaseGLObjects, refuse),
-    SLOT(clGetGLContextInfoKHR, refuse),
     SLOT(clGetDeviceIDsFromD3D10KHR, refuse),
     SLOT(clGetDeviceIDsFromD3D11KHR, refuse),
     SLOT(clEnqueueAcquireD3D10ObjectsKHR, refuse),
@@ -57,9 +47,6 @@ static const struct {
     SLOT(clEnqueueReleaseDX9MediaSurfacesKHR, refuse),
     SLOT(clEnqueueAcquireEGLObjectsKHR, refuse),
     SLOT(clEnqueueReleaseEGLObjectsKHR, refuse),
-    SLOT(clCreateEventFromGLsyncKHR, refuse_3rd),
-    SLOT(clCreateFromGLBuffer, refuse_4th),
-    SLOT(clCreateFromGLRenderbuffer, refuse_4th),
     SLOT(clCreateFromD3D10BufferKHR, refuse_4th),
     SLOT(clCreateFromD3D11BufferKHR, refuse_4th),
     SLOT(clCreateEventFromEGLSyncKHR, refuse_4th),
@@ -67,9 +54,6 @@ static const struct {
     SLOT(clCreateFromD3D10Texture3DKHR, refuse_5th),
     SLOT(clCreateFromD3D11Texture2DKHR, refuse_5th),
     SLOT(clCreateFromD3D11Texture3DKHR, refuse_5th),
-    SLOT(clCreateFromGLTexture, refuse_6th),
-    SLOT(clCreateFromGLTexture2D, refuse_6th),
-    SLOT(clCreateFromGLTexture3D, refuse_6th),
     SLOT(clCreateFromDX9MediaSurfaceKHR, refuse_6th),
     SLOT(clCreateFromEGLImageKHR, refuse_6th),
 #undef SLOT

@@ -2,29 +2,52 @@
 #include "icd/api.h"
 #include "icd/commands.h"
 #include "icd/memory.h"
+#include "runtime/memory/image.h"
 #include "runtime/memory/pixel.h"
+
+#include <string.h>
 
 /* Part of an image. The layers of a 1D array count as rows, as they do in a region. */
 struct window {
     struct weft_box box;
     size_t region[3]; /* in bytes, rows and slices */
+    const struct weft_image_descriptor *level;
 };
 
-static bool has_slices(cl_mem image)
+/* With mipmaps, the entry of the origin that follows the position names a level. */
+static cl_int find_level(cl_mem image, const size_t *origin, size_t position[3],
+                         const struct weft_image_descriptor **level)
 {
-    return image->type == CL_MEM_OBJECT_IMAGE3D || image->type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
-           image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    memcpy(position, origin, 3 * sizeof *origin);
+    *level = &image->image.descriptor;
+    if (!image->image.mipmaps)
+        return CL_SUCCESS;
+    int axes = 1 + weft_image_has_rows(image->type) + weft_image_has_slices(image->type);
+    if (origin[axes] >= image->image.mip_levels)
+        return weft_error(image->context, CL_INVALID_MIP_LEVEL,
+                          "origin[%d] names level %zu, but the image has %u levels", axes,
+                          origin[axes], image->image.mip_levels);
+    *level = weft_image_level(image, origin[axes]);
+    if (axes < 3)
+        position[axes] = 0;
+    return CL_SUCCESS;
 }
 
 static cl_int find_window(cl_command_queue queue, cl_mem image, const char *name,
-                          const size_t *origin, const size_t *region, struct window *window)
+                          const size_t *given_origin, const size_t *region, struct window *window)
 {
     cl_int status = weft_check_image(queue, image, name);
     if (status != CL_SUCCESS)
         return status;
-    if (!origin || !region)
+    if (image->image.format.image_channel_order == CL_DEPTH_STENCIL)
+        return weft_error(queue->context, CL_INVALID_OPERATION,
+                          "%s has a stencil, so only kernels can use it", name);
+    if (!given_origin || !region)
         return weft_error(queue->context, CL_INVALID_VALUE, "an origin or the region is null");
-    const struct weft_image_descriptor *shape = &image->image.descriptor;
+    const struct weft_image_descriptor *shape;
+    size_t origin[3];
+    if ((status = find_level(image, given_origin, origin, &shape)))
+        return status;
     bool layers_are_rows = image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
     const size_t size[3] = {shape->width, layers_are_rows ? shape->layers : shape->height,
                             layers_are_rows ? 1 : shape->depth * shape->layers};
@@ -37,10 +60,11 @@ static cl_int find_window(cl_command_queue queue, cl_mem image, const char *name
 
     size_t pixel_bytes = image->image.pixel_bytes;
     size_t row_pitch = layers_are_rows ? shape->slice_pitch : shape->row_pitch;
-    char *start = image->data + origin[0] * pixel_bytes + origin[1] * row_pitch +
+    char *start = (char *)shape->pixels + origin[0] * pixel_bytes + origin[1] * row_pitch +
                   origin[2] * shape->slice_pitch;
     *window = (struct window){{start, row_pitch, shape->slice_pitch, image},
-                              {region[0] * pixel_bytes, region[1], region[2]}};
+                              {region[0] * pixel_bytes, region[1], region[2]},
+                              shape};
     return CL_SUCCESS;
 }
 
@@ -51,7 +75,7 @@ static cl_int find_host_box(const struct window *window, const void *pointer, si
     bool layers_are_rows = image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
     if (!pointer)
         return weft_error(image->context, CL_INVALID_VALUE, "ptr is null");
-    if (slice_pitch && !has_slices(image))
+    if (slice_pitch && !weft_image_has_slices(image->type))
         return weft_error(image->context, CL_INVALID_VALUE,
                           "the slice pitch must be 0 for a 1D or 2D image");
     row_pitch = row_pitch ? row_pitch : window->region[0];
@@ -235,14 +259,14 @@ static void *enqueue_map(cl_command_queue queue, cl_mem image, cl_bool blocking,
     if (status != CL_SUCCESS ||
         (status = find_window(queue, image, "image", origin, region, &window)))
         return weft_created(NULL, status, errcode_ret);
-    if (!row_pitch || (!slice_pitch && has_slices(image))) {
+    if (!row_pitch || (!slice_pitch && weft_image_has_slices(image->type))) {
         status = weft_error(queue->context, CL_INVALID_VALUE, "%s is null",
                             row_pitch ? "image_slice_pitch" : "image_row_pitch");
         return weft_created(NULL, status, errcode_ret);
     }
-    *row_pitch = image->image.descriptor.row_pitch;
+    *row_pitch = window.level->row_pitch;
     if (slice_pitch)
-        *slice_pitch = has_slices(image) ? image->image.descriptor.slice_pitch : 0;
+        *slice_pitch = weft_image_has_slices(image->type) ? window.level->slice_pitch : 0;
     return weft_enqueue_map(&window.box, window.region, CL_COMMAND_MAP_IMAGE, flags, &enqueue,
                             errcode_ret);
 }

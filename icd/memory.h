@@ -4,6 +4,7 @@
 
 #include "icd/check.h"
 #include "runtime/exec/transfer.h"
+#include "runtime/interop/shared.h"
 #include "runtime/memory/memory.h"
 
 #define WEFT_KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
@@ -38,6 +39,11 @@ cl_int weft_check_pattern(cl_context context, const void *pattern, size_t patter
 /* The rest of a map command, once its region is checked. */
 void *weft_enqueue_map(const struct weft_box *box, const size_t region[3], cl_command_type type,
                        cl_map_flags flags, const struct weft_enqueue *enqueue, cl_int *errcode_ret);
+
+/* The arguments of a command that acquires or releases objects of this kind. `foreign` is the code
+ * for an object of another kind. */
+cl_int weft_check_handover(const struct weft_enqueue *enqueue, const cl_mem *objects, cl_uint count,
+                           const struct weft_shared_kind *kind, cl_int foreign);
 
 /* A copy, unless its two sides overlap. */
 cl_int weft_make_copy(cl_command_queue queue, cl_command_type type, const struct weft_box *to,

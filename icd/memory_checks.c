@@ -167,6 +167,28 @@ cl_int weft_check_pattern(cl_context context, const void *pattern, size_t patter
     return CL_SUCCESS;
 }
 
+cl_int weft_check_handover(const struct weft_enqueue *enqueue, const cl_mem *objects, cl_uint count,
+                           const struct weft_shared_kind *kind, cl_int foreign)
+{
+    cl_int status = weft_check_enqueue(enqueue);
+    if (status != CL_SUCCESS)
+        return status;
+    cl_context context = enqueue->queue->context;
+    if (!objects != !count)
+        return weft_error(context, CL_INVALID_VALUE,
+                          "mem_objects must be null exactly if its length is 0");
+    for (cl_uint i = 0; i < count; i++) {
+        if ((status = weft_check_memory(enqueue->queue, objects[i], "one of mem_objects")))
+            return status;
+        if (!weft_is_shared_as(objects[i], kind)) {
+            weft_explain(context, foreign, "mem_objects[%u] is not an object for %s", i,
+                         kind->acquire_function);
+            return foreign;
+        }
+    }
+    return CL_SUCCESS;
+}
+
 cl_int weft_make_copy(cl_command_queue queue, cl_command_type type, const struct weft_box *to,
                       const struct weft_box *from, const size_t region[3],
                       struct weft_command **made)

@@ -9,6 +9,7 @@ subdir('core')
 subdir('memory')
 subdir('queue')
 subdir('exec')
+subdir('interop')
 subdir('sanitize')
 
 runtime_dependencies = [abi, dependency('threads'), meson.get_compiler('c').find_library('m')]

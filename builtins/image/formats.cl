@@ -27,11 +27,26 @@ HELPER uint4 channel_shifts(uint bits)
     return (uint4)(0, 1, 2, 3) * bits % 32;
 }
 
+/* The same for a packed type. The stencil lies below a depth of 24 bits, as in OpenGL. */
+HELPER uint4 field_shifts(descriptor image)
+{
+    switch (type_of(image)) {
+    case CLK_UNORM_SHORT_565: return (uint4)(11, 5, 0, 0);
+    case CLK_UNORM_SHORT_555: return (uint4)(10, 5, 0, 0);
+    case CLK_UNORM_INT_101010: return (uint4)(20, 10, 0, 0);
+    case CLK_UNORM_INT_101010_2: return (uint4)(22, 12, 2, 0);
+    case UNORM_INT_2_101010: return (uint4)(30, 20, 10, 0);
+    default: return 8;
+    }
+}
+
 /* Zero bits are the border colour in every format. */
 channels __weft_load_pixel(descriptor image, const global uchar *address, bool is_inside)
 {
     uint bits = channel_bits(image), spare = 32 - bits;
     uint4 words = load_words(address, pixel_size(image)) & -(uint)is_inside;
+    if (is_packed(image))
+        return words.xxxx >> field_shifts(image) & field_limits(image);
     uint4 at_top = (bits == 8    ? words.xxxx
                     : bits == 16 ? words.xxyy
                                  : words)
@@ -39,13 +54,30 @@ channels __weft_load_pixel(descriptor image, const global uchar *address, bool i
     return is_signed(image) ? as_uint4(as_int4(at_top) >> spare) : at_top >> spare;
 }
 
+/* Kernels cannot write a stencil, so it stays. */
+HELPER void store_depth(descriptor image, global uchar *address, uint depth)
+{
+    *(global pixel_4 *)address = is_packed(image) ? depth << 8 | *address : depth;
+}
+
+HELPER uint pack_fields(descriptor image, channels pixel)
+{
+    uint4 parts = pixel << field_shifts(image);
+    return parts.x | parts.y | parts.z | (order_of(image) == CLK_RGB ? 0 : parts.w);
+}
+
 void __weft_store_pixel(descriptor image, global uchar *address, channels pixel)
 {
+    if (order_of(image) == CLK_DEPTH_STENCIL) {
+        store_depth(image, address, pixel.x);
+        return;
+    }
     uint bits = channel_bits(image);
     uint4 parts = (pixel & UINT_MAX >> (32 - bits)) << channel_shifts(bits);
-    uint low = bits == 8    ? parts.x | parts.y | parts.z | parts.w
-               : bits == 16 ? parts.x | parts.y
-                            : parts.x;
+    uint low = is_packed(image) ? pack_fields(image, pixel)
+               : bits == 8      ? parts.x | parts.y | parts.z | parts.w
+               : bits == 16     ? parts.x | parts.y
+                                : parts.x;
     uint high = bits == 16 ? parts.z | parts.w : parts.y;
     switch (pixel_size(image)) {
     case 1: *address = low; break;
@@ -60,7 +92,9 @@ uint4 __weft_to_rgba(descriptor image, channels pixel, uint one)
 {
     switch (order_of(image)) {
     case CLK_R:
-    case CLK_DEPTH: return (uint4)(pixel.x, 0, 0, one);
+    case CLK_DEPTH:
+    case CLK_DEPTH_STENCIL: return (uint4)(pixel.x, 0, 0, one);
+    case CLK_RGB: return (uint4)(pixel.xyz, one);
     case CLK_A: return (uint4)(0, 0, 0, pixel.x);
     case CLK_RG: return (uint4)(pixel.xy, 0, one);
     case CLK_RA: return (uint4)(pixel.x, 0, 0, pixel.y);
@@ -119,6 +153,8 @@ float4 __weft_decode_pixel(descriptor image, channels pixel)
     if (is_signed_normalised(image))
         codes = __builtin_elementwise_max(codes, (int4)(-(int)channel_limit(image)));
     float4 values = __builtin_convertvector(codes, float4);
+    if (is_packed(image))
+        return values * (1 / __builtin_convertvector(field_limits(image), float4));
     return is_srgb(image) ? (float4)(srgb_to_linear(values.xyz), values.w * (1.0f / 255)) : values;
 }
 
@@ -131,6 +167,10 @@ channels __weft_encode_pixel(descriptor image, float4 colour)
     float4 inside = is_signed_normalised(image)
                         ? confine(colour == colour ? colour : 0, (float4)-1, (float4)1)
                         : confine(colour, (float4)0, (float4)1);
+    if (is_packed(image)) {
+        float4 scaled = inside * __builtin_convertvector(field_limits(image), float4);
+        return as_uint4(__builtin_convertvector(rint(scaled), int4));
+    }
     float4 codes = inside * (float)channel_limit(image);
     if (is_srgb(image))
         codes.xyz = linear_to_srgb(inside.xyz);

@@ -5,21 +5,26 @@
 
 #include "builtins/rounding.h"
 
+/* Clang declares CLK_UNORM_INT_2_101010_EXT only for kernels. */
+#define UNORM_INT_2_101010 0x10E5
+
 typedef const global struct weft_image_descriptor *descriptor;
 
 /* A pixel's channels in the order of memory, each extended to 32 bits. Those it lacks are junk. */
 typedef uint4 channels;
 
 /* A position's first `axes` coordinates are addressed by the sampler. The others are in range, and
- * an array's layer is always z. */
+ * an array's layer is always z. `level` has the pixels and sizes. The format always comes from
+ * `image`, since it is a constant only there. */
 channels __weft_read_pixel(descriptor image, uint sampler, int3 at, int axes);
-channels __weft_sample_nearest(descriptor image, uint sampler, float3 at, int layer, int axes);
-void __weft_write_pixel(descriptor image, int3 at, int axes, channels pixel);
+channels __weft_sample_nearest(descriptor image, descriptor level, uint sampler, float3 at,
+                               int layer, int axes);
+void __weft_write_pixel(descriptor image, descriptor level, int3 at, int axes, channels pixel);
 
 /* Linear filters on one, two and three axes. Their results are in the order of memory. */
-float4 __weft_filter_1(descriptor image, uint sampler, float3 at, int layer);
-float4 __weft_filter_2(descriptor image, uint sampler, float3 at, int layer);
-float4 __weft_filter_3(descriptor image, uint sampler, float3 at, int layer);
+float4 __weft_filter_1(descriptor image, descriptor level, uint sampler, float3 at, int layer);
+float4 __weft_filter_2(descriptor image, descriptor level, uint sampler, float3 at, int layer);
+float4 __weft_filter_3(descriptor image, descriptor level, uint sampler, float3 at, int layer);
 
 #define DESCRIPTOR_OF(Image) BUILTIN WEFT_PURE descriptor __weft_cast(Image image);
 
@@ -33,6 +38,27 @@ HELPER uint type_of(descriptor image)
     return __weft_image_format(image) & 0xffff;
 }
 
+/* The channels of a packed type are bit fields of one word. These are their largest values, in the
+ * order of memory, or 0 for other types. */
+HELPER uint4 field_limits(descriptor image)
+{
+    switch (type_of(image)) {
+    case CLK_UNORM_SHORT_565: return (uint4)(31, 63, 31, 1);
+    case CLK_UNORM_SHORT_555: return (uint4)(31, 31, 31, 1);
+    case CLK_UNORM_INT_101010:
+    case CLK_UNORM_INT_101010_2: return (uint4)(1023, 1023, 1023, 3);
+    case UNORM_INT_2_101010: return (uint4)(3, 1023, 1023, 1023);
+    case CLK_UNORM_INT24: return 0xffffff;
+    default: return 0;
+    }
+}
+
+HELPER bool is_packed(descriptor image)
+{
+    return field_limits(image).x;
+}
+
+/* For a packed type, the bits of the word. */
 HELPER uint channel_bits(descriptor image)
 {
     switch (type_of(image)) {
@@ -42,6 +68,10 @@ HELPER uint channel_bits(descriptor image)
     case CLK_UNSIGNED_INT8: return 8;
     case CLK_SIGNED_INT32:
     case CLK_UNSIGNED_INT32:
+    case CLK_UNORM_INT_101010:
+    case CLK_UNORM_INT_101010_2:
+    case UNORM_INT_2_101010:
+    case CLK_UNORM_INT24:
     case CLK_FLOAT: return 32;
     default: return 16;
     }
@@ -56,14 +86,15 @@ HELPER uint channel_count(descriptor image)
     case CLK_LUMINANCE:
     case CLK_DEPTH: return 1;
     case CLK_RG:
-    case CLK_RA: return 2;
+    case CLK_RA:
+    case CLK_DEPTH_STENCIL: return 2;
     default: return 4;
     }
 }
 
 HELPER uint pixel_size(descriptor image)
 {
-    return channel_count(image) * channel_bits(image) / 8;
+    return (is_packed(image) ? 1 : channel_count(image)) * channel_bits(image) / 8;
 }
 
 HELPER bool is_signed_normalised(descriptor image)
@@ -95,7 +126,7 @@ channels __weft_encode_pixel(descriptor image, float4 colour);
 HELPER float channel_unit(descriptor image)
 {
     bool is_floating = type_of(image) == CLK_FLOAT || type_of(image) == CLK_HALF_FLOAT;
-    return is_floating || is_srgb(image) ? 1 : 1.0f / channel_limit(image);
+    return is_floating || is_srgb(image) || is_packed(image) ? 1 : 1.0f / channel_limit(image);
 }
 
 /* Between the order of memory and RGBA. `one` has the bits of an opaque alpha. */

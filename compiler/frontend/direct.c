@@ -13,12 +13,14 @@ static const char all_extensions[] =
     "cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_shuffle "
     "cl_khr_subgroup_shuffle_relative cl_khr_subgroup_clustered_reduce cl_khr_subgroup_rotate "
     "cl_khr_extended_bit_ops cl_khr_integer_dot_product cl_khr_kernel_clock cl_khr_expect_assume "
+    "cl_khr_mipmap_image cl_khr_mipmap_image_writes cl_ext_image_unorm_int_2_101010 "
     "cl_ext_float_atomics cl_ext_cxx_for_opencl cl_intel_subgroups "
     "cl_intel_required_subgroup_size cl_intel_bfloat16_conversions "
     "cl_khr_work_group_uniform_arithmetic";
 
 static const char all_features[] =
     "__opencl_c_int64 __opencl_c_fp64 __opencl_c_images __opencl_c_3d_image_writes "
+    "__opencl_c_ext_image_unorm_int_2_101010 "
     "__opencl_c_read_write_images __opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst "
     "__opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices "
     "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables __opencl_c_pipes "

@@ -118,7 +118,7 @@ static LLVMValueRef apply_fact(const struct weft_builder *b, LLVMValueRef argume
         unsigned size = LLVMSizeOfTypeInBits(b->layout, type);
         return LLVMConstBitCast(weft_integer(weft_integer_type(b, size), bits), type);
     }
-    if (bits < WEFT_IMAGE_FORMAT(1, 0))
+    if ((uint32_t)bits < WEFT_IMAGE_FORMAT(1, 0))
         return LLVMConstIntToPtr(weft_integer(b->i64, bits), type);
     fix_image_format(argument, bits);
     return NULL;

@@ -8,8 +8,8 @@
 #include "runtime/core/device.h"
 #include "runtime/os/sync.h"
 
-/* The platform, CL_CONTEXT_INTEROP_USER_SYNC and the closing zero. */
-#define WEFT_MAX_CONTEXT_PROPERTIES 5
+/* Each known property once, and the closing zero. */
+#define WEFT_MAX_CONTEXT_PROPERTIES 17
 
 struct _cl_context {
     struct weft_object object;
@@ -17,6 +17,7 @@ struct _cl_context {
     weft_error_callback on_error;
     void *on_error_data;
     weft_destructor_callbacks destructor_callbacks;
+    struct weft_gl *gl; /* if it was made from an OpenGL context */
     struct weft_allocations allocations;
     struct weft_handle_pool memory_handles;
     cl_command_queue default_device_queues; /* a list, with at most one for each device */

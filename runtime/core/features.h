@@ -40,6 +40,16 @@
     X(cl_khr_image2d_from_buffer, 1, 0, 0)                   \
     X(cl_khr_depth_images, 1, 0, 0)                          \
     X(cl_khr_srgb_image_writes, 1, 0, 0)                     \
+    X(cl_khr_mipmap_image, 1, 0, 0)                          \
+    X(cl_khr_mipmap_image_writes, 1, 0, 0)                   \
+    X(cl_ext_image_from_buffer, 1, 0, 0)                     \
+    X(cl_ext_image_requirements_info, 0, 5, 0)               \
+    X(cl_ext_image_unorm_int_2_101010, 1, 0, 0)              \
+    X(__opencl_c_ext_image_unorm_int_2_101010, 3, 0, 0)      \
+    /* OpenGL */                                             \
+    X(cl_khr_gl_sharing, 1, 0, 0)                            \
+    X(cl_khr_gl_event, 1, 0, 0)                              \
+    X(cl_khr_gl_depth_images, 1, 0, 0)                       \
     /* C11 atomics */                                        \
     X(__opencl_c_atomic_order_acq_rel, 3, 0, 0)              \
     X(__opencl_c_atomic_order_seq_cst, 3, 0, 0)              \

@@ -3,8 +3,13 @@
 
 #include "runtime/core/context.h"
 
-/* Three pairs and the closing zero. */
-#define WEFT_MAX_SAMPLER_PROPERTIES 7
+/* Six pairs and the closing zero. */
+#define WEFT_MAX_SAMPLER_PROPERTIES 13
+
+struct weft_mipmap_modes {
+    cl_filter_mode filter;
+    float lod_min, lod_max;
+};
 
 struct _cl_sampler {
     struct weft_object object;
@@ -12,6 +17,7 @@ struct _cl_sampler {
     bool normalized;
     cl_addressing_mode addressing;
     cl_filter_mode filter;
+    struct weft_mipmap_modes mipmaps;
     uint64_t bits; /* a kernel's argument: see abi/image.h */
     size_t property_count;
     cl_sampler_properties properties[WEFT_MAX_SAMPLER_PROPERTIES];
@@ -19,6 +25,6 @@ struct _cl_sampler {
 
 /* Null if memory runs out. */
 cl_sampler weft_sampler_new(cl_context context, bool normalized, cl_addressing_mode addressing,
-                            cl_filter_mode filter);
+                            cl_filter_mode filter, struct weft_mipmap_modes mipmaps);
 
 #endif

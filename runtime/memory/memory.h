@@ -11,6 +11,8 @@ struct weft_image {
     struct weft_image_descriptor descriptor; /* a kernel's argument is its address */
     cl_image_format format;
     size_t pixel_bytes;
+    cl_uint mip_levels;                    /* as the application gave it */
+    struct weft_image_descriptor *mipmaps; /* null with one level */
 };
 
 struct weft_pipe_shape {
@@ -59,6 +61,7 @@ struct _cl_mem {
     size_t offset; /* of a sub-buffer in its parent */
     struct weft_image image;
     struct weft_pipe_shape pipe;
+    struct weft_shared *shared; /* if it belongs to another API; null in a view */
 
     struct weft_storage storage;
     /* The storage still holds an earlier object's bytes: see zeroing.h. */

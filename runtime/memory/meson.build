@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'image.c',
   'mappings.c',
   'memory.c',
   'pixel.c',

@@ -11,18 +11,29 @@ enum meaning { UNORM, SNORM, UNSIGNED, SIGNED, HALF, FLOAT, PACKED };
 struct channel_type {
     cl_channel_type name;
     enum meaning meaning;
-    unsigned bytes; /* of a channel, or of a whole packed pixel */
+    unsigned bytes;        /* of a channel, or of a whole packed pixel */
+    unsigned char bits[4]; /* of a packed pixel's channels, the most significant first */
 };
 
 static const struct channel_type types[] = {
-    {CL_SNORM_INT8, SNORM, 1},        {CL_SNORM_INT16, SNORM, 2},
-    {CL_UNORM_INT8, UNORM, 1},        {CL_UNORM_INT16, UNORM, 2},
-    {CL_SIGNED_INT8, SIGNED, 1},      {CL_SIGNED_INT16, SIGNED, 2},
-    {CL_SIGNED_INT32, SIGNED, 4},     {CL_UNSIGNED_INT8, UNSIGNED, 1},
-    {CL_UNSIGNED_INT16, UNSIGNED, 2}, {CL_UNSIGNED_INT32, UNSIGNED, 4},
-    {CL_HALF_FLOAT, HALF, 2},         {CL_FLOAT, FLOAT, 4},
-    {CL_UNORM_SHORT_565, PACKED, 2},  {CL_UNORM_SHORT_555, PACKED, 2},
-    {CL_UNORM_INT_101010, PACKED, 4}, {CL_UNORM_INT_101010_2, PACKED, 4},
+    {CL_SNORM_INT8, SNORM, 1, {0}},
+    {CL_SNORM_INT16, SNORM, 2, {0}},
+    {CL_UNORM_INT8, UNORM, 1, {0}},
+    {CL_UNORM_INT16, UNORM, 2, {0}},
+    {CL_SIGNED_INT8, SIGNED, 1, {0}},
+    {CL_SIGNED_INT16, SIGNED, 2, {0}},
+    {CL_SIGNED_INT32, SIGNED, 4, {0}},
+    {CL_UNSIGNED_INT8, UNSIGNED, 1, {0}},
+    {CL_UNSIGNED_INT16, UNSIGNED, 2, {0}},
+    {CL_UNSIGNED_INT32, UNSIGNED, 4, {0}},
+    {CL_HALF_FLOAT, HALF, 2, {0}},
+    {CL_FLOAT, FLOAT, 4, {0}},
+    {CL_UNORM_SHORT_565, PACKED, 2, {5, 6, 5}},
+    {CL_UNORM_SHORT_555, PACKED, 2, {5, 5, 5}},
+    {CL_UNORM_INT_101010, PACKED, 4, {10, 10, 10}},
+    {CL_UNORM_INT_101010_2, PACKED, 4, {10, 10, 10, 2}},
+    {CL_UNORM_INT_2_101010_EXT, PACKED, 4, {2, 10, 10, 10}},
+    {CL_UNORM_INT24, PACKED, 4, {24, 8}},
 };
 
 /* Sets of channel types. */
@@ -37,6 +48,9 @@ static const struct channel_type types[] = {
      TYPE(CL_UNSIGNED_INT16) | TYPE(CL_SIGNED_INT32) | TYPE(CL_UNSIGNED_INT32))
 #define PACKED_RGB (TYPE(CL_UNORM_SHORT_565) | TYPE(CL_UNORM_SHORT_555) | TYPE(CL_UNORM_INT_101010))
 #define DEPTHS (TYPE(CL_UNORM_INT16) | TYPE(CL_FLOAT))
+#define DEPTHS_WITH_STENCIL (TYPE(CL_UNORM_INT24) | TYPE(CL_FLOAT))
+#define PACKED_RGBA TYPE(CL_UNORM_INT_101010_2)
+#define PACKED_ABGR TYPE(CL_UNORM_INT_2_101010_EXT)
 
 struct channel_order {
     cl_channel_order name;
@@ -50,20 +64,21 @@ static const struct channel_order orders[] = {
     {CL_A, "a", PLAIN, PLAIN, false},
     {CL_RG, "rg", PLAIN, PLAIN, false},
     {CL_RA, "ra", PLAIN, PLAIN, false},
-    {CL_RGBA, "rgba", PLAIN | TYPE(CL_UNORM_INT_101010_2), PLAIN, false},
+    {CL_RGBA, "rgba", PLAIN | PACKED_RGBA, PLAIN | PACKED_RGBA, false},
     {CL_BGRA, "bgra", PLAIN, BYTES, false},
     {CL_ARGB, "argb", PLAIN, BYTES, false},
-    {CL_ABGR, "abgr", PLAIN, BYTES, false},
+    {CL_ABGR, "abgr", PLAIN | PACKED_ABGR, BYTES | PACKED_ABGR, false},
     {CL_INTENSITY, "r", REALS, REALS, false},
     {CL_LUMINANCE, "r", REALS, REALS, false},
     {CL_DEPTH, "r", DEPTHS, DEPTHS, false},
+    {CL_DEPTH_STENCIL, "rx", DEPTHS_WITH_STENCIL, DEPTHS_WITH_STENCIL, false},
     {CL_sRGBA, "rgba", TYPE(CL_UNORM_INT8), TYPE(CL_UNORM_INT8), true},
     {CL_sBGRA, "bgra", TYPE(CL_UNORM_INT8), TYPE(CL_UNORM_INT8), true},
     {CL_sRGB, "rgb", TYPE(CL_UNORM_INT8), 0, true},
     {CL_sRGBx, "rgbx", TYPE(CL_UNORM_INT8), 0, true},
     {CL_Rx, "rx", PLAIN, 0, false},
     {CL_RGx, "rgx", PLAIN, 0, false},
-    {CL_RGB, "rgb", PLAIN | PACKED_RGB, 0, false},
+    {CL_RGB, "rgb", PLAIN | PACKED_RGB, PACKED_RGB, false},
     {CL_RGBx, "rgbx", PLAIN | PACKED_RGB, 0, false},
 };
 
@@ -98,8 +113,10 @@ bool weft_format_is_supported(const cl_image_format *format, cl_mem_object_type 
     const struct channel_order *order = order_of(format);
     if (!type || !order || !(order->supported & TYPE(type->name)))
         return false;
+    if (type->name == CL_UNORM_INT_2_101010_EXT)
+        return weft_has_feature(WEFT_cl_ext_image_unorm_int_2_101010);
     /* OpenCL C has depth images of these two kinds only. */
-    return order->name != CL_DEPTH ||
+    return (order->name != CL_DEPTH && order->name != CL_DEPTH_STENCIL) ||
            (weft_has_feature(WEFT_cl_khr_depth_images) &&
             (image_type == CL_MEM_OBJECT_IMAGE2D || image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY));
 }
@@ -137,7 +154,8 @@ static double to_srgb(double linear)
 }
 
 /* The channel is the result's low bytes. */
-static int64_t encode_channel(const struct channel_type *type, uint32_t bits, bool is_srgb)
+static int64_t encode_channel(const struct channel_type *type, size_t index, uint32_t bits,
+                              bool is_srgb)
 {
     float real;
     memcpy(&real, &bits, sizeof real);
@@ -151,25 +169,31 @@ static int64_t encode_channel(const struct channel_type *type, uint32_t bits, bo
         return integer > most_signed    ? most_signed
                : integer < ~most_signed ? ~most_signed
                                         : integer;
+    case PACKED: return quantise(real, 0, (1 << type->bits[index]) - 1);
     case HALF: return cl_half_from_float(real, CL_HALF_RTE);
     default: return bits;
     }
 }
 
-void weft_pixel_encode(const cl_image_format *format, const void *colour,
-                       char pixel[WEFT_MAX_PIXEL_BYTES])
+void weft_pixel_encode(const cl_image_format *format, const void *colour, char *pixel)
 {
     static const char components[] = "rgba";
     const struct channel_type *type = type_of(format);
     const struct channel_order *order = order_of(format);
     if (!type || !order)
         return;
+    uint32_t packed = 0;
     for (size_t i = 0; order->layout[i]; i++) {
         /* One at a time, because a depth is a single float. */
         uint32_t bits;
         size_t component = (size_t)(strchr(components, order->layout[i]) - components);
         memcpy(&bits, (const char *)colour + component * sizeof bits, sizeof bits);
-        int64_t channel = encode_channel(type, bits, order->is_srgb && order->layout[i] != 'a');
-        memcpy(pixel + i * type->bytes, &channel, type->bytes);
+        int64_t channel = encode_channel(type, i, bits, order->is_srgb && order->layout[i] != 'a');
+        if (type->meaning == PACKED)
+            packed = packed << type->bits[i] | (uint32_t)channel;
+        else
+            memcpy(pixel + i * type->bytes, &channel, type->bytes);
     }
+    if (type->meaning == PACKED)
+        memcpy(pixel, &packed, type->bytes);
 }

@@ -15,8 +15,7 @@ bool weft_format_is_supported(const cl_image_format *format, cl_mem_object_type 
 cl_uint weft_supported_formats(cl_mem_object_type image_type,
                                cl_image_format formats[WEFT_MAX_FORMATS]);
 
-/* `colour` is as clEnqueueFillImage takes it, and the format is supported. */
-void weft_pixel_encode(const cl_image_format *format, const void *colour,
-                       char pixel[WEFT_MAX_PIXEL_BYTES]);
+/* `colour` is as clEnqueueFillImage takes it, and the format is supported and has no stencil. */
+void weft_pixel_encode(const cl_image_format *format, const void *colour, char *pixel);
 
 #endif

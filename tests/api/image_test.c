@@ -188,6 +188,37 @@ TEST(images_share_the_bytes_of_their_parent)
     EXPECT_REFUSAL(CL_INVALID_IMAGE_SIZE, clCreateImage, test_context(), 0, &rgba8, &desc, NULL);
 }
 
+TEST(every_type_of_image_can_lie_in_a_buffer_of_the_required_size)
+{
+    clGetImageRequirementsInfoEXT_fn ask =
+        EXTENSION(clGetImageRequirementsInfoEXT_fn, "clGetImageRequirementsInfoEXT");
+    cl_context context = test_context();
+    cl_uint words[MAX_PIXELS], found[MAX_PIXELS];
+    test_fill_random(words, sizeof words, 1);
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        cl_image_desc desc = shapes[i].desc;
+        size_t size =
+            QUERY(size_t, ask, context, NULL, 0, &rgba8, &desc, CL_IMAGE_REQUIREMENTS_SIZE_EXT);
+        EXPECT_EQ(size, pixel_count(shapes[i].size) * 4);
+        desc.buffer = test_buffer(size - 1, words);
+        EXPECT_REFUSAL(CL_INVALID_IMAGE_SIZE, clCreateImage, context, 0, &rgba8, &desc, NULL);
+        desc.buffer = test_buffer(size, words);
+        cl_mem image = CREATE(clCreateImage, context, 0, &rgba8, &desc, NULL);
+        EXPECT_CL(clEnqueueReadImage(test_queue(), image, CL_TRUE, zero, shapes[i].size, 0, 0,
+                                     found, NO_EVENTS));
+        EXPECT_BYTES(found, words, size);
+    }
+    EXPECT_EQ(QUERY(size_t, ask, context, NULL, 0, &rgba8, NULL,
+                    CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT),
+              4);
+    EXPECT_EQ(
+        QUERY(cl_uint, ask, context, NULL, 0, NULL, NULL, CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT),
+        2048);
+    EXPECT_CL_ERROR(ask(context, NULL, 0, NULL, &shapes[0].desc,
+                        CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT, 0, NULL, NULL),
+                    CL_INVALID_IMAGE_DESCRIPTOR);
+}
+
 TEST(bad_images_are_refused)
 {
     cl_context context = test_context();
@@ -195,7 +226,7 @@ TEST(bad_images_are_refused)
     EXPECT_REFUSAL(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, clCreateImage2D, context, 0, NULL, 2, 2, 0,
                    NULL);
     EXPECT_REFUSAL(CL_IMAGE_FORMAT_NOT_SUPPORTED, clCreateImage2D, context, 0,
-                   &(cl_image_format){CL_RGB, CL_UNORM_SHORT_565}, 2, 2, 0, NULL);
+                   &(cl_image_format){CL_RGB, CL_UNORM_INT8}, 2, 2, 0, NULL);
     EXPECT_REFUSAL(CL_INVALID_IMAGE_SIZE, clCreateImage2D, context, 0, &rgba8, 0, 2, 0, NULL);
     EXPECT_REFUSAL(CL_INVALID_IMAGE_SIZE, clCreateImage2D, context, 0, &rgba8, 2, SIZE_MAX, 0,
                    NULL);

@@ -43,12 +43,15 @@ TEST(extensions_that_became_core_share_their_functions)
                        slots[promoted[i].offset / sizeof *slots]);
 }
 
-TEST(graphics_sharing_is_refused)
+TEST(functions_of_absent_extensions_refuse)
 {
-    EXPECT_REFUSAL(CL_INVALID_OPERATION, clCreateFromGLBuffer, test_context(), 0, 1);
-    EXPECT_REFUSAL(CL_INVALID_OPERATION, clCreateFromGLTexture, test_context(), 0, 1, 0, 1);
-    EXPECT_CL_ERROR(clEnqueueAcquireGLObjects(test_queue(), 0, NULL, NO_EVENTS),
-                    CL_INVALID_OPERATION);
+    const cl_icd_dispatch *table = *(const cl_icd_dispatch **)test_platform();
+    cl_int (*acquire)(cl_command_queue, cl_uint, const cl_mem *, cl_uint, const cl_event *,
+                      cl_event *) = table->clEnqueueAcquireD3D11ObjectsKHR;
+    cl_mem (*create)(cl_context, cl_mem_flags, void *, cl_int *) =
+        table->clCreateFromD3D11BufferKHR;
+    EXPECT_REFUSAL(CL_INVALID_OPERATION, create, test_context(), 0, NULL);
+    EXPECT_CL_ERROR(acquire(test_queue(), 0, NULL, NO_EVENTS), CL_INVALID_OPERATION);
 }
 
 TEST(only_the_loaders_symbols_are_exported)

@@ -62,6 +62,15 @@ static void print_call(FILE *source, char *line)
     }
 }
 
+/* The header declares these, but the specification has them only for images with one access. */
+static bool names_level_of_read_write_image(const char *line)
+{
+    size_t commas = 0;
+    for (const char *c = strchr(line, '\''); c && *c && *c != ')'; c++)
+        commas += *c == ',';
+    return strstr(line, "_image") && strstr(line, "__read_write") && commas >= 3;
+}
+
 static void print_opening(FILE *source, bool has_features)
 {
     const char *const accesses[] = {"read_only", "write_only", "read_write"};
@@ -95,7 +104,7 @@ static void call_all(const char *language, bool has_features)
     size_t count = 0;
     for (char *line; (line = strsep(&dump.out, "\n"));) {
         if (strlen(line) < 2 || strncmp(line + 1, "-FunctionDecl", strlen("-FunctionDecl")) != 0 ||
-            strstr(line, " printf "))
+            strstr(line, " printf ") || names_level_of_read_write_image(line))
             continue;
         print_call(source, line);
         count++;

@@ -126,6 +126,11 @@ static void check_access(cl_image_format format, const struct shape *shape, cons
 
 static const char one_way[] = "-DREADABLE=read_only -DWRITABLE=write_only";
 
+static bool is_packed(cl_channel_type type)
+{
+    return (type >= CL_UNORM_SHORT_565 && type <= CL_UNORM_INT_101010) || type > CL_FLOAT;
+}
+
 TEST(reads_and_writes_every_image_format)
 {
     cl_image_format formats[256];
@@ -134,7 +139,8 @@ TEST(reads_and_writes_every_image_format)
                                          COUNT_OF(formats), formats, &count));
     EXPECT(count >= 39 && count <= COUNT_OF(formats));
     for (size_t i = 0; i < count; i++)
-        check_access(formats[i], &shapes[0], one_way);
+        if (!is_packed(formats[i].image_channel_data_type)) /* see packed_images_test.c */
+            check_access(formats[i], &shapes[0], one_way);
 }
 
 TEST(reads_and_writes_every_image_type)

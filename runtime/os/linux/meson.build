@@ -1,9 +1,12 @@
 runtime_sources += files(
   'affinity.c',
+  'egl.c',
   'files.c',
   'fork.c',
   'futex.c',
+  'glx.c',
   'host.c',
+  'library.c',
   'pages.c',
   'process.c',
   'registration.c',

@@ -1,0 +1,78 @@
+/* Events that stand for OpenGL's fences. The application may delete its fence at once, so Weft's
+ * context waits for it and then sets one of its own, which a thread polls. */
+#include "runtime/core/error.h"
+#include "runtime/interop/gl_thread.h"
+#include "runtime/os/thread.h"
+
+#include <stdlib.h>
+
+/* Copies wait while a poll does. */
+#define POLL_NS 500000
+
+struct fence {
+    cl_event event;
+    GLsync sync; /* null once it is signalled */
+};
+
+static struct weft_gl_outcome follow_job(const struct weft_gl_calls *gl, void *argument)
+{
+    GLsync *sync = argument;
+    if (!gl->IsSync(*sync))
+        return WEFT_GL_FAILED(CL_INVALID_GL_OBJECT, "is no sync object of the OpenGL context");
+    if (gl->ClientWaitSync(*sync, 0, 0) != GL_TIMEOUT_EXPIRED) {
+        *sync = NULL;
+        return WEFT_GL_DONE;
+    }
+    gl->WaitSync(*sync, 0, GL_TIMEOUT_IGNORED);
+    *sync = gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl->Flush();
+    return *sync ? WEFT_GL_DONE : WEFT_GL_FAILED(CL_OUT_OF_RESOURCES, "cannot be waited for");
+}
+
+static struct weft_gl_outcome poll_job(const struct weft_gl_calls *gl, void *argument)
+{
+    GLsync *sync = argument;
+    GLenum result = gl->ClientWaitSync(*sync, 0, POLL_NS);
+    if (result == GL_TIMEOUT_EXPIRED)
+        return WEFT_GL_DONE;
+    gl->DeleteSync(*sync);
+    *sync = NULL;
+    return result == GL_WAIT_FAILED ? WEFT_GL_FAILED(CL_OUT_OF_RESOURCES, "cannot be waited for")
+                                    : WEFT_GL_DONE;
+}
+
+/* Not on the OpenGL thread, since the event's callbacks may need that. */
+static void *await_fence(void *argument)
+{
+    struct fence *fence = argument;
+    cl_context context = fence->event->context;
+    struct weft_gl_outcome outcome = WEFT_GL_DONE;
+    while (fence->sync && outcome.status == CL_SUCCESS)
+        outcome = weft_gl_run(context->gl, poll_job, (void *)&fence->sync);
+    if (outcome.status != CL_SUCCESS)
+        weft_explain(context, outcome.status, "an OpenGL fence %s", outcome.reason);
+    weft_user_event_end(fence->event, outcome.status);
+    weft_unref(fence->event);
+    free(fence);
+    return NULL;
+}
+
+cl_int weft_gl_event_new(cl_context context, cl_GLsync sync, cl_event *made)
+{
+    GLsync own = sync;
+    weft_gl_flush_caller(context->gl);
+    struct weft_gl_outcome outcome = weft_gl_run(context->gl, follow_job, (void *)&own);
+    if (outcome.status != CL_SUCCESS)
+        return weft_error(context, outcome.status, "sync %p %s", (void *)sync, outcome.reason);
+    struct fence *fence = malloc(sizeof *fence);
+    *made = fence ? weft_user_event_new(context) : NULL;
+    if (!*made) {
+        free(fence);
+        return weft_out_of_memory(context);
+    }
+    (*made)->type = CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR;
+    *fence = (struct fence){weft_ref(*made), own};
+    if (!own || !weft_thread_start("weft-gl-fence", await_fence, fence))
+        await_fence(fence);
+    return CL_SUCCESS;
+}

@@ -1,0 +1,10 @@
+runtime_sources += files(
+  'gl_copy.c',
+  'gl_fence.c',
+  'gl_format.c',
+  'gl_memory.c',
+  'gl_store.c',
+  'gl_thread.c',
+  'shared.c',
+  'stall.c',
+)

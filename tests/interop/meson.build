@@ -1,0 +1,11 @@
+# These need Mesa, which a cross build lacks.
+if not meson.is_cross_build()
+  test_programs += executable('test-interop',
+    files(
+      'gl_context_test.c',
+      'gl_objects_test.c',
+      'opengl.c',
+      'particles_test.c',
+    ),
+    dependencies: [opencl_harness, opengl, dependency('x11')])
+endif
