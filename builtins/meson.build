@@ -47,29 +47,7 @@ maths_sources = [
   'maths/trigonometric.cl',
 ]
 
-# Scalar functions taken from libclc, by their mangled names. Ours win where both define one, so
-# one that we wrap is renamed, with NAME=NEW_NAME.
-libclc_imports = [
-  '_Z8lgamma_rfPi=_Z17__libclc_lgamma_rfPi',
-  '_Z8lgamma_rdPi=_Z17__libclc_lgamma_rdPi',
-]
-
-fs = import('fs')
-libclc_folders = [meson.project_build_root() / 'deps/libclc/usr/lib/clc',
-                  meson.project_source_root() / 'build/deps/libclc/usr/lib/clc', '/usr/lib/clc']
-if get_option('libclc') != ''
-  libclc_folders = [get_option('libclc')]
-endif
-libclc_bitcode = ''
-foreach folder : libclc_folders
-  if libclc_bitcode == '' and fs.is_file(folder / 'nvptx64--.bc')
-    libclc_bitcode = folder / 'nvptx64--.bc'
-  endif
-endforeach
-if libclc_bitcode == ''
-  error('libclc 22 is not in @0@. Run make, or pass -Dlibclc=FOLDER.'.format(
-    ' or '.join(libclc_folders)))
-endif
+subdir('libclc')
 
 builtin_compile = [
   find_program(llvm_bindir / 'clang'), '-cc1', '-triple', 'spir64-unknown-unknown',

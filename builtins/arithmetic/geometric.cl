@@ -3,34 +3,18 @@
 
 #define FOR_DIMENSIONS(M, ...) M(2, ##__VA_ARGS__) M(3, ##__VA_ARGS__) M(4, ##__VA_ARGS__)
 
-#define PRODUCTS(F)                                              \
-    BUILTIN F dot(F p, F q)                                      \
-    {                                                            \
-        return p * q;                                            \
-    }                                                            \
-    BUILTIN F dot(F##2 p, F##2 q)                                \
-    {                                                            \
-        return mad(p.y, q.y, p.x * q.x);                         \
-    }                                                            \
-    BUILTIN F dot(F##3 p, F##3 q)                                \
-    {                                                            \
-        return mad(p.z, q.z, dot(p.xy, q.xy));                   \
-    }                                                            \
-    BUILTIN F dot(F##4 p, F##4 q)                                \
-    {                                                            \
-        return mad(p.w, q.w, dot(p.xyz, q.xyz));                 \
-    }                                                            \
-    /* Not fused, so that parallel vectors give exactly zero. */ \
-    BUILTIN F##3 cross(F##3 p, F##3 q)                           \
-    {                                                            \
-        return p.yzx * q.zxy - p.zxy * q.yzx;                    \
-    }                                                            \
-    BUILTIN F##4 cross(F##4 p, F##4 q)                           \
-    {                                                            \
-        return (F##4)(cross(p.xyz, q.xyz), 0);                   \
+/* Not fused, so that parallel vectors give exactly zero. */
+#define CROSS(F)                               \
+    BUILTIN F##3 cross(F##3 p, F##3 q)         \
+    {                                          \
+        return p.yzx * q.zxy - p.zxy * q.yzx;  \
+    }                                          \
+    BUILTIN F##4 cross(F##4 p, F##4 q)         \
+    {                                          \
+        return (F##4)(cross(p.xyz, q.xyz), 0); \
     }
-PRODUCTS(float)
-PRODUCTS(double)
+CROSS(float)
+CROSS(double)
 
 /* A sum of squares under TINY has lost bits to underflow. GROW and SHRINK bring any vector to where
  * its sum neither does that nor overflows. */
@@ -103,22 +87,14 @@ FOR_DIMENSIONS(MEASURES, double)
 SCALAR_MEASURES(float)
 SCALAR_MEASURES(double)
 
-#define FAST_MEASURES(n)                                          \
-    BUILTIN float fast_length(float##n p)                         \
-    {                                                             \
-        return sqrt(dot(p, p));                                   \
-    }                                                             \
-    BUILTIN float fast_distance(float##n p, float##n q)           \
-    {                                                             \
-        return fast_length(p - q);                                \
-    }                                                             \
+#define FAST_NORMALIZE(n)                                         \
     BUILTIN float##n fast_normalize(float##n p)                   \
     {                                                             \
         float square = dot(p, p);                                 \
         return p * (square < FLT_MIN ? 1 : native_rsqrt(square)); \
     }
-FAST_MEASURES()
-FOR_DIMENSIONS(FAST_MEASURES)
+FAST_NORMALIZE()
+FOR_DIMENSIONS(FAST_NORMALIZE)
 
 /* The squares of halves are all well within the range of float. */
 #define HALF_MEASURES(n)                                                         \

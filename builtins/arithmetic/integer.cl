@@ -1,33 +1,17 @@
-/* The integer functions, with their extensions. */
+/* The integer functions that do not come from libclc, and those of extensions. */
 #include "builtins/ranges.h"
 
-#define INTEGER_FUNCTIONS(T, U)                                                 \
-    FORMULA(T, min, (T x, T y), __builtin_elementwise_min(x, y))                \
-    FORMULA(T, max, (T x, T y), __builtin_elementwise_max(x, y))                \
-    FORMULA(T, clamp, (T x, T low, T high), min(max(x, low), high))             \
-    FORMULA(U, abs, (T x), x < (T)0 ? -(U)x : (U)x)                             \
-    FORMULA(U, abs_diff, (T x, T y), (U)max(x, y) - (U)min(x, y))               \
-    FORMULA(T, add_sat, (T x, T y), __builtin_elementwise_add_sat(x, y))        \
-    FORMULA(T, sub_sat, (T x, T y), __builtin_elementwise_sub_sat(x, y))        \
-    FORMULA(T, hadd, (T x, T y), (x & y) + ((x ^ y) >> 1))                      \
-    FORMULA(T, rhadd, (T x, T y), (x | y) - ((x ^ y) >> 1))                     \
-    FORMULA(T, clz, (T x), __builtin_clzg((U)x, (int)BITS(T)))                  \
-    FORMULA(T, ctz, (T x), __builtin_ctzg((U)x, (int)BITS(T)))                  \
-    FORMULA(T, popcount, (T x), __builtin_popcountg((U)x))                      \
-    FORMULA(T, rotate, (T x, T count), __builtin_elementwise_fshl(x, x, count)) \
-    FORMULA(T, mad_hi, (T x, T y, T z), (U)mul_hi(x, y) + (U)z)
+/* The form that LLVM knows as an averaging instruction. */
+#define ROUNDED_AVERAGE(T) FORMULA(T, rhadd, (T x, T y), (x | y) - ((x ^ y) >> 1))
+FOR_INTEGERS(ROUNDED_AVERAGE)
 
-#define WITH_WIDER(T, U, Wider)                                                      \
-    FORMULA(Wider, upsample, (T high, U low), (Wider)((ulong)high << BITS(T) | low)) \
-    FORMULA(T, mul_hi, (T x, T y), (Wider)x *(Wider)y >> BITS(T))                    \
-    FORMULA(T, mad_sat, (T x, T y, T z),                                             \
+#define SATURATE_FROM_WIDER(T, Wider)    \
+    FORMULA(T, mad_sat, (T x, T y, T z), \
             clamp((Wider)((Wider)x * y + z), (Wider)LOWEST(T), (Wider)HIGHEST(T)))
-WITH_WIDER(char, uchar, short)
-WITH_WIDER(uchar, uchar, ushort)
-WITH_WIDER(short, ushort, int)
-WITH_WIDER(ushort, ushort, uint)
-WITH_WIDER(int, uint, long)
-WITH_WIDER(uint, uint, ulong)
+SATURATE_FROM_WIDER(char, short)
+SATURATE_FROM_WIDER(uchar, ushort)
+SATURATE_FROM_WIDER(int, long)
+SATURATE_FROM_WIDER(uint, ulong)
 
 /* Vector units multiply 32 bits by 32 at most. */
 ELEMENTWISE ulong mul_hi(ulong x, ulong y)
@@ -42,6 +26,9 @@ ELEMENTWISE long mul_hi(long x, long y)
 {
     return mul_hi((ulong)x, (ulong)y) - (x < 0 ? y : 0) - (y < 0 ? x : 0);
 }
+
+FORMULA(long, mad_hi, (long x, long y, long z), (ulong)mul_hi(x, y) + (ulong)z)
+FORMULA(ulong, mad_hi, (ulong x, ulong y, ulong z), mul_hi(x, y) + z)
 
 ELEMENTWISE ulong mad_sat(ulong x, ulong y, ulong z)
 {
@@ -76,11 +63,7 @@ MULTIPLY_24(uint)
             count ? (U)((U)base << (BITS(T) - offset - count)) >> (BITS(T) - count) : 0) \
     FORMULA(T, bit_reverse, (T x), __builtin_elementwise_bitreverse(x))
 
-#define BOTH_SIGNS(S)             \
-    INTEGER_FUNCTIONS(S, u##S)    \
-    INTEGER_FUNCTIONS(u##S, u##S) \
-    BIT_FIELDS(S, S, u##S)        \
-    BIT_FIELDS(u##S, S, u##S)
+#define BOTH_SIGNS(S) BIT_FIELDS(S, S, u##S) BIT_FIELDS(u##S, S, u##S)
 FOR_SIGNED(BOTH_SIGNS)
 
 /* cl_khr_integer_dot_product. Four products of bytes cannot overflow, so only the last sum can. */

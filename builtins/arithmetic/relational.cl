@@ -12,28 +12,30 @@
         return -(Mask)(test);               \
     }
 
-#define MAGNITUDE(x) __builtin_elementwise_abs(x)
+#define SIGN_BIT(F, Mask) TRUTH(signbit, Mask, (F x), as_##Mask(x) < 0)
+SIGN_BIT(half, short)
+SIGN_BIT(float, int)
+SIGN_BIT(double, long)
 
-/* `value` turns an F into a type that the CPU compares. */
-#define TESTS(F, Mask, value, least_normal)                                             \
-    TRUTH(isequal, Mask, (F x, F y), value(x) == value(y))                              \
-    TRUTH(isnotequal, Mask, (F x, F y), value(x) != value(y))                           \
-    TRUTH(isgreater, Mask, (F x, F y), value(x) > value(y))                             \
-    TRUTH(isgreaterequal, Mask, (F x, F y), value(x) >= value(y))                       \
-    TRUTH(isless, Mask, (F x, F y), value(x) < value(y))                                \
-    TRUTH(islessequal, Mask, (F x, F y), value(x) <= value(y))                          \
-    TRUTH(islessgreater, Mask, (F x, F y), __builtin_islessgreater(value(x), value(y))) \
-    TRUTH(isordered, Mask, (F x, F y), !__builtin_isunordered(value(x), value(y)))      \
-    TRUTH(isunordered, Mask, (F x, F y), __builtin_isunordered(value(x), value(y)))     \
-    TRUTH(isfinite, Mask, (F x), MAGNITUDE(value(x)) < INFINITY)                        \
-    TRUTH(isinf, Mask, (F x), MAGNITUDE(value(x)) == INFINITY)                          \
-    TRUTH(isnan, Mask, (F x), __builtin_isunordered(value(x), value(x)))                \
-    TRUTH(isnormal, Mask, (F x),                                                        \
-          (MAGNITUDE(value(x)) >= least_normal) & (MAGNITUDE(value(x)) < INFINITY))     \
-    TRUTH(signbit, Mask, (F x), as_##Mask(x) < 0)
-TESTS(half, short, half_to_float, 0x1p-14f)
-TESTS(float, int, , FLT_MIN)
-TESTS(double, long, , DBL_MIN)
+/* libclc has no functions of halves, and few CPUs compare them. */
+#define HALF_COMPARISON(name) \
+    TRUTH(name, short, (half x, half y), name(half_to_float(x), half_to_float(y)))
+HALF_COMPARISON(isequal)
+HALF_COMPARISON(isnotequal)
+HALF_COMPARISON(isgreater)
+HALF_COMPARISON(isgreaterequal)
+HALF_COMPARISON(isless)
+HALF_COMPARISON(islessequal)
+HALF_COMPARISON(islessgreater)
+HALF_COMPARISON(isordered)
+HALF_COMPARISON(isunordered)
+
+#define MAGNITUDE(x) (as_short(x) & SHRT_MAX)
+TRUTH(isfinite, short, (half x), MAGNITUDE(x) < HALF_INFINITY)
+TRUTH(isinf, short, (half x), MAGNITUDE(x) == HALF_INFINITY)
+TRUTH(isnan, short, (half x), MAGNITUDE(x) > HALF_INFINITY)
+TRUTH(isnormal, short, (half x),
+      (MAGNITUDE(x) >= as_short(HALF_MIN)) & (MAGNITUDE(x) < HALF_INFINITY))
 
 #define SIGN_FOLDS(n, T)         \
     BUILTIN int any(T##n x)      \
@@ -75,20 +77,13 @@ TESTS(double, long, , DBL_MIN)
 FOR_SIGNED(SIGN_TESTS)
 
 /* A scalar select tests the whole condition, and a vector one each sign bit. */
-#define SELECT(T, Mask, Condition)          \
-    BUILTIN T select(T a, T b, Condition c) \
-    {                                       \
-        return c ? b : a;                   \
-    }                                       \
-    FORMULA(T, LANE(select), (T a, T b, Condition c), (Mask)c < 0 ? b : a)
-
-#define SELECTIONS(T, Mask)                \
-    SELECT(T, Mask, Mask)                  \
-    SELECT(T, Mask, u##Mask)               \
-    FORMULA(T, bitselect, (T a, T b, T c), \
-            as_##T((Mask)(as_##Mask(a) ^ ((as_##Mask(a) ^ as_##Mask(b)) & as_##Mask(c)))))
-#define INTEGER_SELECTIONS(T) SELECTIONS(T, T) SELECTIONS(u##T, T)
-FOR_SIGNED(INTEGER_SELECTIONS)
-SELECTIONS(half, short)
-SELECTIONS(float, int)
-SELECTIONS(double, long)
+#define HALF_SELECT(Condition)                       \
+    BUILTIN half select(half a, half b, Condition c) \
+    {                                                \
+        return c ? b : a;                            \
+    }                                                \
+    FORMULA(half, LANE(select), (half a, half b, Condition c), (short)c < 0 ? b : a)
+HALF_SELECT(short)
+HALF_SELECT(ushort)
+FORMULA(half, bitselect, (half a, half b, half c),
+        as_half(bitselect(as_short(a), as_short(b), as_short(c))))

@@ -1,26 +1,6 @@
 /* Maths functions that are exact, or one rounding from it. */
 #include "builtins/maths/exponent.h"
 
-ELEMENTWISE real fabs(real x)
-{
-    return magnitude(x);
-}
-ELEMENTWISE real copysign(real x, real y)
-{
-    return with_sign(x, y);
-}
-ELEMENTWISE real sqrt(real x)
-{
-    return root(x);
-}
-ELEMENTWISE real rsqrt(real x)
-{
-    return 1 / root(x);
-}
-ELEMENTWISE real mad(real a, real b, real c)
-{
-    return madd(a, b, c);
-}
 ELEMENTWISE real rint(real x)
 {
     return nearest_integer(x);
@@ -74,11 +54,6 @@ ELEMENTWISE real maxmag(real x, real y)
 ELEMENTWISE real fdim(real x, real y)
 {
     return x <= y ? 0 : x - y;
-}
-
-ELEMENTWISE real nan(word code)
-{
-    return from_bits(bits_of(INVALID) | (code & FRACTION_MASK));
 }
 
 ELEMENTWISE real modf(real x, private real *whole)

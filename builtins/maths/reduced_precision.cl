@@ -2,19 +2,6 @@
 #define IS_DOUBLE 0
 #include "builtins/maths/real.h"
 
-ELEMENTWISE float native_divide(float x, float y)
-{
-    return x / y;
-}
-ELEMENTWISE float native_recip(float x)
-{
-    return 1 / x;
-}
-ELEMENTWISE float native_sqrt(float x)
-{
-    return root(x);
-}
-
 /* One step of Newton's method, which would turn the estimates for 0 and infinity into NaN. */
 ELEMENTWISE float native_rsqrt(float x)
 {
@@ -33,8 +20,6 @@ AS_NATIVE(exp10)
 AS_NATIVE(log)
 AS_NATIVE(log2)
 AS_NATIVE(log10)
-AS_NATIVE(recip)
-AS_NATIVE(sqrt)
 AS_NATIVE(rsqrt)
 
 /* Beyond its range the native form could overflow and give NaN for a finite angle. */
@@ -47,10 +32,6 @@ AS_NATIVE_IN_RANGE(sin)
 AS_NATIVE_IN_RANGE(cos)
 AS_NATIVE_IN_RANGE(tan)
 
-ELEMENTWISE float half_divide(float x, float y)
-{
-    return native_divide(x, y);
-}
 ELEMENTWISE float half_powr(float x, float y)
 {
     return native_powr(x, y);

@@ -1,6 +1,6 @@
 /* weft-pack, which packs the built-in library while Weft is built.
  *
- *   weft-pack import OUT.bc LIBCLC.bc SYMBOL...   takes scalars from libclc; OLD=NEW renames one
+ *   weft-pack import OUT.bc LIBCLC.bc SYMBOL...   takes functions from libclc; OLD=NEW renames one
  *   weft-pack split OUT.pack IN.bc                cuts a module into small indexed ones
  *   weft-pack join OUT.pack OUT.c IN.pack...      merges packs; the first to define a key wins
  */
@@ -100,6 +100,21 @@ static void replace_intrinsic(LLVMModuleRef module, const char *intrinsic, const
     LLVMDeleteFunction(function);
 }
 
+/* libclc is built to be optimised as LLVM likes, but every variant must give the same bits. */
+static void make_exact(LLVMValueRef function)
+{
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
+             at = LLVMGetNextInstruction(at)) {
+            if (LLVMCanValueUseFastMathFlags(at))
+                LLVMSetFastMathFlags(at, LLVMFastMathNone);
+            if (LLVMGetInstructionOpcode(at) == LLVMAdd) /* mad_hi's sum may wrap */
+                LLVMSetNSW(at, false);
+        }
+    }
+}
+
 static void import(const char *output, const char *libclc, char **symbols, size_t count)
 {
     const char *names[count];
@@ -113,6 +128,7 @@ static void import(const char *output, const char *libclc, char **symbols, size_
     replace_intrinsic(module, "llvm.fma.f32", "_Z3fmafff");
     replace_intrinsic(module, "llvm.fma.f64", "_Z3fmaddd");
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+        make_exact(f);
         remove_attribute(f, "target-cpu");
         remove_attribute(f, "target-features");
         LLVMSetVisibility(f, LLVMDefaultVisibility);
