@@ -38,3 +38,9 @@ FENCE(write_mem_fence, memory_order_release)
     }
 SCOPED(work_group_barrier)
 SCOPED(sub_group_barrier)
+
+/* CUDA's __syncthreads, which NVIDIA's OpenCL C has too. */
+void __weft_work_group_sync(void)
+{
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}

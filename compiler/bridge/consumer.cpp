@@ -97,6 +97,16 @@ void retype_null_handle(CastExpr *cast)
         cast->setCastKind(CK_ZeroToOCLOpaqueType);
 }
 
+/* Its arithmetic would need the C library, so the command line makes it a double. */
+void warn_of_long_double(ASTContext &context, QualType type, SourceLocation place)
+{
+    DiagnosticsEngine &diagnostics = context.getDiagnostics();
+    if (type->isSpecificBuiltinType(BuiltinType::LongDouble) && !diagnostics.getIgnoreAllWarnings())
+        diagnostics.Report(
+            place, diagnostics.getCustomDiagID(DiagnosticsEngine::Warning,
+                                               "not portable: long double is taken as double"));
+}
+
 void add_code_of(Decl *declaration, SmallVector<Stmt *> &code)
 {
     if (auto *constructor = dyn_cast<CXXConstructorDecl>(declaration))
@@ -118,8 +128,9 @@ void add_code_of(Decl *declaration, SmallVector<Stmt *> &code)
     }
 }
 
-void avoid_crashes(Decl *declaration)
+void review(Decl *declaration)
 {
+    ASTContext &context = declaration->getASTContext();
     SmallVector<Stmt *> waiting;
     add_code_of(declaration, waiting);
     while (!waiting.empty()) {
@@ -130,13 +141,18 @@ void avoid_crashes(Decl *declaration)
         if (auto *block = dyn_cast<BlockExpr>(statement)) {
             waiting.push_back(block->getBody());
         } else if (auto *list = dyn_cast<InitListExpr>(statement)) {
-            bracket_swizzles(declaration->getASTContext(), list);
+            bracket_swizzles(context, list);
         } else if (auto *cast = dyn_cast<CastExpr>(statement)) {
             retype_null_handle(cast);
+        } else if (auto *literal = dyn_cast<FloatingLiteral>(statement)) {
+            warn_of_long_double(context, literal->getType(), literal->getLocation());
         } else if (auto *declarations = dyn_cast<DeclStmt>(statement)) {
-            for (Decl *local : declarations->decls())
+            for (Decl *local : declarations->decls()) {
                 if (isa<RecordDecl>(local))
                     add_code_of(local, waiting);
+                else if (auto *variable = dyn_cast<VarDecl>(local))
+                    warn_of_long_double(context, variable->getType(), variable->getLocation());
+            }
         }
     }
 }
@@ -161,7 +177,7 @@ class Consumer : public MultiplexConsumer
             auto *function = dyn_cast<FunctionDecl>(declaration);
             if (function)
                 overloads.declare_beside(clang.getSema(), function);
-            avoid_crashes(declaration);
+            review(declaration);
             has_alias |= declaration->hasAttr<AliasAttr>();
             if (prune && function && function->doesThisDeclarationHaveABody())
                 held.push_back(function);

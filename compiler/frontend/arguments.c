@@ -22,6 +22,7 @@ static const char *const fixed_arguments[] = {
     "-ferror-limit",
     "50",
     "-complex-range=improved", /* the full range calls the C library */
+    "-mlong-double-64",
     "-nostdsysteminc",
     "-nobuiltininc",
     "-include",

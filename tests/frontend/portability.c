@@ -49,6 +49,13 @@ TEST(what_nvidia_takes_runs_with_a_warning)
         {"sampler_t s = CLK_FILTER_NEAREST;", "*o = i + 7;", ""},
         {"void unused() { missing(1); }", "if (0) absent(); *o = i + 7;", ""},
         {"", "work_group_barrier(CLK_LOCAL_MEM_FENCE); *o = get_local_linear_id() + ctz(128);", ""},
+        {"", "*o = 0.5L * i * 2 + 7;", "-Werror"},
+        {"",
+         "local ulong n; local float f[40]; if (!i) n = 0; __syncthreads(); f[i] = 2;"
+         "atomic_add(&n, 1UL << 32); __syncthreads();"
+         "atomic_xchg(o, i + (n >> 35) + atomic_xchg(f + i, 0.5f));",
+         ""},
+        {"", "long double x = i + 7; *o = x * x / x;", ""},
         {"f(int x) { return x + 7; }", "*o = f(i);", ""},
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
@@ -98,7 +105,6 @@ TEST(clang_built_ins_run)
 TEST(what_could_not_launch_does_not_build)
 {
     static const struct form forms[] = {
-        {"", "long double x = i; *o = x * x;", "floating type other than half, float and double"},
         {"", "*o = *(uint *)__builtin_alloca(4 * i);", "allocating private memory at run time"},
         {"", "void *p = i ? &&a : &&b; goto *p; a: *o = 1; b:;", "error: "},
         {"", "*o = __builtin_lroundf(i);", "llvm.lround.i64.f32 is not supported"},
