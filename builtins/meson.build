@@ -6,6 +6,7 @@ builtin_sources = [
   'arithmetic/conversions.cl',
   'arithmetic/geometric.cl',
   'arithmetic/integer.cl',
+  'arithmetic/media.cl',
   'arithmetic/relational.cl',
   'arithmetic/shuffles.cl',
   'enqueue/enqueue.cl',

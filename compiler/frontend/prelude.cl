@@ -21,6 +21,22 @@ __attribute__((const)) queue_t __weft_null_queue(void) __asm__("__weft_null_queu
 #define CLK_NULL_QUEUE __weft_null_queue()
 #endif
 
+#ifdef cl_khr_extended_async_copies
+#define __WEFT_BOX_COPIES(To, From)                                                           \
+    __attribute__((overloadable, convergent)) event_t async_work_group_copy_2D2D(             \
+        To void *, size_t, const From void *, size_t, size_t, size_t, size_t, size_t, size_t, \
+        event_t);                                                                             \
+    __attribute__((overloadable, convergent)) event_t async_work_group_copy_3D3D(             \
+        To void *, size_t, const From void *, size_t, size_t, size_t, size_t, size_t, size_t, \
+        size_t, size_t, size_t, event_t);
+__WEFT_BOX_COPIES(__local, __global)
+__WEFT_BOX_COPIES(__global, __local)
+#endif
+
+#ifdef cl_khr_async_work_group_copy_fence
+__attribute__((overloadable, convergent)) void async_work_group_copy_fence(cl_mem_fence_flags);
+#endif
+
 #if defined(__WEFT_LACKS_LONG) || defined(__WEFT_LACKS_WIDE_SIZES)
 #include "stand_in.cl"
 #endif

@@ -45,6 +45,7 @@ static const char *tag_for(LLVMValueRef function)
         if (weft_name_starts(function, with_second_result[i]))
             return WEFT_ARITHMETIC_TAG;
     return weft_name_starts(function, "_Z21async_work_group_copy") ||
+                   weft_name_starts(function, "_Z26async_work_group_copy_") ||
                    weft_name_starts(function, "_Z29async_work_group_strided_copy")
                ? WEFT_GROUP_COPY_TAG
                : NULL;

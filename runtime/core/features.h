@@ -88,6 +88,9 @@
     X(cl_khr_subgroup_clustered_reduce, 1, 0, 0)             \
     X(cl_khr_subgroup_rotate, 1, 0, 0)                       \
     X(cl_intel_subgroups, 1, 0, 0)                           \
+    /* Copies by groups */                                   \
+    X(cl_khr_extended_async_copies, 1, 0, 0)                 \
+    X(cl_khr_async_work_group_copy_fence, 1, 0, 0)           \
     /* Clocks */                                             \
     X(cl_khr_kernel_clock, 1, 0, 0)                          \
     X(__opencl_c_kernel_clock_scope_device, 3, 0, 0)         \
@@ -107,6 +110,8 @@
     /* C++ */                                                \
     X(cl_ext_cxx_for_opencl, 1, 0, 0)                        \
     /* Integers */                                           \
+    X(cl_amd_media_ops, 1, 0, 0)                             \
+    X(cl_amd_media_ops2, 1, 0, 0)                            \
     X(cl_khr_extended_bit_ops, 1, 0, 0)                      \
     X(cl_khr_integer_dot_product, 2, 0, 0)                   \
     X(__opencl_c_integer_dot_product_input_4x8bit, 3, 0, 0)  \
