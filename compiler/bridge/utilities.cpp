@@ -140,6 +140,12 @@ void weft_llvm_set_switch(const char *name, bool on)
     cl::getRegisteredOptions().lookup(name)->addOccurrence(on ? 0 : 1, name, on ? "true" : "false");
 }
 
+void weft_llvm_drop_finite_flags(LLVMValueRef instruction)
+{
+    unwrap<Instruction>(instruction)->setHasNoNaNs(false);
+    unwrap<Instruction>(instruction)->setHasNoInfs(false);
+}
+
 LLVMBasicBlockRef weft_llvm_split_block(LLVMValueRef instruction)
 {
     auto *first = unwrap<Instruction>(instruction);

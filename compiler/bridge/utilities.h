@@ -55,6 +55,8 @@ void weft_llvm_set_switch(const char *name, bool on);
 
 /* Rewrites */
 
+/* LLVMSetFastMathFlags can only add to them. */
+void weft_llvm_drop_finite_flags(LLVMValueRef instruction);
 /* Moves `instruction` and what follows it to a new block, which it returns. */
 LLVMBasicBlockRef weft_llvm_split_block(LLVMValueRef instruction);
 /* Puts a new block on an edge, and returns it. */

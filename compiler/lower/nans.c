@@ -50,6 +50,17 @@ static bool copies_bits(LLVMValueRef function)
     return false;
 }
 
+/* From one floating-point type to another, which keeps a NaN's sign and leading bits. */
+static bool is_conversion(LLVMValueRef value)
+{
+    LLVMValueRef callee = weft_callee(value);
+    if (!callee)
+        return weft_opcode(value) == LLVMFPExt || weft_opcode(value) == LLVMFPTrunc;
+    return LLVMGetNumArgOperands(value) == 1 && is_real(value) &&
+           is_real(LLVMGetOperand(value, 0)) && weft_name_starts(callee, "_Z") &&
+           strstr(weft_name(callee), "convert_");
+}
+
 /* Whether it treats all NaNs alike. */
 static bool is_arithmetic(const struct marking *m, LLVMValueRef instruction)
 {
@@ -61,13 +72,11 @@ static bool is_arithmetic(const struct marking *m, LLVMValueRef instruction)
     case LLVMFDiv:
     case LLVMFRem:
     case LLVMFCmp:
-    case LLVMFPExt:
-    case LLVMFPTrunc:
     case LLVMFPToSI:
     case LLVMFPToUI: return true;
     default:
         return callee && (m->marks_arithmetic || LLVMGetIntrinsicID(callee)) &&
-               !copies_bits(callee);
+               !copies_bits(callee) && !is_conversion(instruction);
     }
 }
 
@@ -76,7 +85,7 @@ static bool is_move(LLVMValueRef value)
     LLVMOpcode opcode = weft_opcode(value);
     return opcode == LLVMPHI || opcode == LLVMSelect || opcode == LLVMFreeze ||
            opcode == LLVMExtractElement || opcode == LLVMInsertElement ||
-           opcode == LLVMShuffleVector;
+           opcode == LLVMShuffleVector || is_conversion(value);
 }
 
 /* These change a NaN's sign, so the fix must come before them. */
@@ -88,12 +97,7 @@ static bool sets_sign(LLVMValueRef value)
 
 static bool is_result(const struct marking *m, LLVMValueRef value)
 {
-    if (is_mark(value))
-        return true;
-    /* Under -cl-finite-math-only there are no NaNs. */
-    return m->marks_arithmetic && is_arithmetic(m, value) &&
-           !(LLVMCanValueUseFastMathFlags(value) &&
-             LLVMGetFastMathFlags(value) & LLVMFastMathNoNaNs);
+    return is_mark(value) || (m->marks_arithmetic && is_arithmetic(m, value));
 }
 
 static bool is_free_of_nans(LLVMValueRef value)
@@ -196,6 +200,26 @@ static void mark_operand(const struct marking *m, LLVMValueRef user, unsigned in
     LLVMSetOperand(user, index, weft_unary_intrinsic(m->b, MARK, LLVMGetOperand(user, index)));
 }
 
+/* A conversion makes a signalling NaN quiet, but LLVM drops a pair that widens and narrows again.
+ */
+static void keep_quiet(const struct weft_builder *b, LLVMValueRef conversion)
+{
+    LLVMTypeRef type = LLVMTypeOf(conversion);
+    uint64_t size = weft_size_of(b, weft_element_type(type));
+    if (size >= weft_size_of(b, weft_element_type(LLVMTypeOf(LLVMGetOperand(conversion, 0)))))
+        return;
+    LLVMTypeRef integer = weft_integer_type(b, 8 * size);
+    if (weft_is_vector(type))
+        integer = LLVMVectorType(integer, LLVMGetVectorSize(type));
+    weft_build_before(b, conversion);
+    LLVMValueRef value = LLVMInstructionClone(conversion);
+    LLVMInsertIntoBuilder(b->ir, value);
+    LLVMValueRef quiet = weft_binary_constant(
+        b, LLVMOr, LLVMBuildBitCast(b->ir, value, integer, ""), size == 4 ? 1 << 22 : 1 << 9);
+    weft_replace(conversion, weft_select(b, LLVMBuildFCmp(b->ir, LLVMRealUNO, value, value, ""),
+                                         LLVMBuildBitCast(b->ir, quiet, type, ""), value));
+}
+
 static void place_marks(const struct weft_builder *b, LLVMValueRef function, bool marks_arithmetic)
 {
     struct marking m = {.b = b, .marks_arithmetic = marks_arithmetic};
@@ -211,6 +235,9 @@ static void place_marks(const struct weft_builder *b, LLVMValueRef function, boo
             if (needs_mark(&m, user, k))
                 mark_operand(&m, user, k);
     }
+    for (size_t i = 0; marks_arithmetic && i < all.count; i++)
+        if (is_conversion(all.items[i]) && needs_fixed_operands(&m, all.items[i]))
+            keep_quiet(b, all.items[i]);
     for (size_t i = 0; i < old.count; i++)
         weft_replace(old.items[i], LLVMGetOperand(old.items[i], 0));
 }

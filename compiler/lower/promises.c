@@ -1,6 +1,7 @@
-/* Drops what the source promises and may not keep: that a value is set or in range, that a loop
- * ends, that a condition holds, or that a place is never reached. LLVM would delete the code that
- * follows a broken promise. */
+/* Drops what the source promises and may not keep: that a value is set, finite or in range, that a
+ * loop ends, that a condition holds, or that a place is never reached. LLVM would delete the code
+ * that follows a broken promise. */
+#include "compiler/bridge/utilities.h"
 #include "compiler/lower/defined.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -8,8 +9,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-static const char *const value_attributes[] = {"noundef", "nonnull", "dereferenceable",
-                                               "dereferenceable_or_null", "range"};
+static const char *const value_attributes[] = {
+    "noundef", "nonnull", "dereferenceable", "dereferenceable_or_null", "range", "nofpclass"};
 static const char *const function_attributes[] = {"mustprogress", "noreturn"};
 static const char *const value_metadata[] = {
     "noundef", "nonnull", "range", "align", "dereferenceable", "dereferenceable_or_null"};
@@ -60,6 +61,13 @@ static void drop_metadata(LLVMValueRef instruction)
     if (LLVMIsALoadInst(instruction) || LLVMIsACallInst(instruction))
         for (size_t i = 0; i < COUNT(value_metadata); i++)
             LLVMSetMetadata(instruction, weft_metadata_kind(instruction, value_metadata[i]), NULL);
+}
+
+/* With -cl-finite-math-only, LLVM would delete a store of `x / 0.0f`. */
+static bool promises_finite(LLVMValueRef instruction)
+{
+    return LLVMCanValueUseFastMathFlags(instruction) &&
+           LLVMGetFastMathFlags(instruction) & (LLVMFastMathNoNaNs | LLVMFastMathNoInfs);
 }
 
 /* Their second argument says that one input gives poison. */
@@ -115,6 +123,8 @@ void weft_drop_promises(LLVMValueRef function)
     for (size_t i = 0; i < all.count; i++) {
         LLVMValueRef instruction = all.items[i];
         drop_metadata(instruction);
+        if (promises_finite(instruction))
+            weft_llvm_drop_finite_flags(instruction);
         if (LLVMIsAUnreachableInst(instruction))
             return_instead(instruction);
         else if (weft_calls(instruction, "llvm.assume"))
@@ -134,5 +144,6 @@ bool weft_is_promise(LLVMValueRef instruction)
         if (weft_is_tagged(instruction, value_metadata[i]))
             return true;
     return LLVMIsAUnreachableInst(instruction) || weft_calls(instruction, "llvm.assume") ||
-           excludes_an_input(instruction) || find_loop_promise(instruction, &loop);
+           excludes_an_input(instruction) || promises_finite(instruction) ||
+           find_loop_promise(instruction, &loop);
 }

@@ -166,6 +166,24 @@ IN_EACH_FORM(a_nan_that_is_only_copied_keeps_its_bits)
                   0xffffffff, 0xffffffff);
 }
 
+IN_EACH_FORM(a_converted_nan_keeps_its_sign_and_becomes_quiet)
+{
+    EXPECT_RESULT("double d = as_float(x); if (zero) d *= 2; r = as_int((float)d)", 0xff801234,
+                  0xffc01234);
+    EXPECT_RESULT("r = as_int2(convert_float2(convert_double2(as_float2((int2)x)))).y", 0xff801234,
+                  0xffc01234);
+    EXPECT_RESULT("r = as_int(copysign(1, convert_float(as_double((long)x))))", -1, 0xbf800000);
+    EXPECT_RESULT("r = as_int(convert_float(as_float(x)))", 0xff801234, 0xff801234);
+}
+
+IN_EACH_FORM(an_infinity_is_stored_under_finite_maths)
+{
+    static const char share[] = "float share(float x, int n) { return x / n; }";
+    expect_result(share, "r = as_int(share(x, zero))", 3, 0x7f800000, "-cl-finite-math-only");
+    expect_result(share, "r = as_int(x + as_float(0x7f800000 * one))", 3, 0x7f800000,
+                  "-cl-fast-relaxed-math");
+}
+
 IN_EACH_FORM(a_float_converts_to_128_bits)
 {
     EXPECT_RESULT("float f = x * 0x1p80f; r = ((__int128)-f >> 80) + 10 * ((__uint128_t)f >> 80) +"
