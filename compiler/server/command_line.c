@@ -245,7 +245,9 @@ static bool run_stages(const struct command *command, struct weft_bytes ir)
                             .sub_group_size = 1,
                             .optimise = true,
                             .dump_stages = "verify"};
-    bool good = !LLVMParseIRInContext2(weft_create_context(&job.log), buffer, &job.module, &error);
+    LLVMContextRef context = weft_create_context(&job.log);
+    LLVMContextSetDiscardValueNames(context, false);
+    bool good = !LLVMParseIRInContext2(context, buffer, &job.module, &error);
     if (good && command->kernel)
         job.kernel = LLVMGetNamedFunction(job.module, command->kernel);
     good = good && weft_run_stages(&job, command->stages);

@@ -45,11 +45,17 @@ struct job {
 enum result { PASSED, FAILED, BEYOND_EMULATOR, RESULT_COUNT };
 
 static struct test *tests, **last_test = &tests;
+static const struct test *current_test;
 
 void test_register(struct test *test)
 {
     *last_test = test;
     last_test = &test->next;
+}
+
+const struct test *test_current(void)
+{
+    return current_test;
 }
 
 static double now(void)
@@ -111,7 +117,8 @@ __attribute__((noreturn)) static void run_test(const struct job *job)
         FAIL("cannot enter %s: %m", job->folder);
 
     test_excuse_unreleased_objects();
-    job->test->run();
+    current_test = job->test;
+    current_test->run();
     if (!test_expected_anything())
         FAIL("%s expects nothing", job->test->name);
     test_write_text(path_in(job, "finished"), "");

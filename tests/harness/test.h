@@ -25,6 +25,8 @@ struct test {
 };
 
 void test_register(struct test *test);
+/* For a function that is registered as several tests. */
+const struct test *test_current(void);
 
 #define TEST(test_name, ...)                                                                  \
     static void test_body_##test_name(void);                                                  \

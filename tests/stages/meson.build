@@ -1,0 +1,1 @@
+test_programs += executable('test-stages', 'stages_test.c', dependencies: unit_harness)
