@@ -82,8 +82,35 @@ static double operate_on_reals(enum operation operation, enum scalar scalar, dou
     }
 }
 
+static __int128 highest(enum scalar scalar)
+{
+    return ((__int128)1 << (8 * scalar_size(scalar) - is_signed(scalar))) - 1;
+}
+
+static __int128 lowest(enum scalar scalar)
+{
+    return is_signed(scalar) ? -highest(scalar) - 1 : 0;
+}
+
+static __int128 clamped(__int128 value, __int128 least, __int128 most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+static __int128 saturated(enum scalar scalar, __int128 value)
+{
+    return clamped(value, lowest(scalar), highest(scalar));
+}
+
+union lane lane_identity(enum operation operation, enum scalar scalar)
+{
+    return wrapped(scalar, (uint64_t)(operation == MIN   ? highest(scalar)
+                                      : operation == MAX ? lowest(scalar)
+                                                         : 0));
+}
+
 static __int128 operate_on_integers(enum operation operation, struct type type, __int128 a,
-                                    __int128 b)
+                                    __int128 b, __int128 c)
 {
     unsigned width = 8 * scalar_size(type.scalar);
     unsigned shifted_width = type.lanes == 1 && width < 32 ? 32 : width; /* scalars are promoted */
@@ -93,8 +120,8 @@ static __int128 operate_on_integers(enum operation operation, struct type type, 
     case ADD: return a + b;
     case SUBTRACT: return a - b;
     case MULTIPLY: return product;
-    case DIVIDE: return a / b;
-    case REMAINDER: return a % b;
+    case DIVIDE: return b ? a / b : a;
+    case REMAINDER: return b ? a % b : 0;
     case BIT_AND: return a & b;
     case BIT_OR: return a | b;
     case BIT_XOR: return a ^ b;
@@ -108,6 +135,10 @@ static __int128 operate_on_integers(enum operation operation, struct type type, 
     case ROTATE: return (__int128)((unsigned_a << width | unsigned_a) >> (-b & (width - 1)));
     case MUL_HI: return product >> width;
     case POPCOUNT: return __builtin_popcountll((uint64_t)unsigned_a);
+    case CLAMP: return clamped(a, b, c);
+    case ADD_SAT: return saturated(type.scalar, a + b);
+    case SUB_SAT: return saturated(type.scalar, a - b);
+    case RHADD: return (a + b + 1) >> 1;
     default: return b;
     }
 }
@@ -127,23 +158,24 @@ bool lane_operate(enum operation operation, struct type type, const union lane o
         return true;
     }
     __int128 a = exact(scalar, operands[0]), b = exact(scalar, operands[1]);
-    if ((operation == DIVIDE || operation == REMAINDER) && (b == 0 || b == -1))
-        return false;
-    __int128 whole = operate_on_integers(operation, type, a, b);
+    __int128 whole = operate_on_integers(operation, type, a, b, exact(scalar, operands[2]));
     *result = wrapped(scalar, (uint64_t)whole);
+    if (operation == DIVIDE || operation == REMAINDER)
+        return b != 0 && b != -1;
     bool may_overflow = operation <= MULTIPLY || operation == NEGATE;
     return !(may_overflow && (scalar == INT || scalar == LONG) && result->integer != whole);
 }
 
 static bool real_to_integer(enum scalar to, bool saturate, union lane *lane)
 {
-    unsigned digits = 8 * scalar_size(to) - is_signed(to);
-    __int128 highest = ((__int128)1 << digits) - 1, lowest = is_signed(to) ? -highest - 1 : 0;
     bool is_nan = isnan(lane->real);
     __int128 whole = is_nan ? 0 : (__int128)fmax(-0x1p70, fmin(lane->real, 0x1p70));
-    __int128 clamped = whole < lowest ? lowest : whole > highest ? highest : whole;
-    *lane = wrapped(to, (uint64_t)clamped);
-    return saturate || (!is_nan && clamped == whole);
+    enum scalar through = to < INT ? INT : to;
+    bool fits_through = !is_nan && saturated(through, whole) == whole;
+    *lane = wrapped(to, (uint64_t)(saturate       ? saturated(to, whole)
+                                   : fits_through ? whole
+                                                  : lowest(through)));
+    return saturate || (!is_nan && saturated(to, whole) == whole);
 }
 
 bool lane_convert(enum scalar from, enum scalar to, bool saturate, union lane *lane)
@@ -157,6 +189,6 @@ bool lane_convert(enum scalar from, enum scalar to, bool saturate, union lane *l
     else if (to == DOUBLE)
         lane->real = (double)exact(from, *lane);
     else
-        *lane = wrapped(to, lane->bits);
+        *lane = wrapped(to, saturate ? (uint64_t)saturated(to, exact(from, *lane)) : lane->bits);
     return true;
 }

@@ -94,7 +94,7 @@ static cl_int launch_and_wait(cl_kernel kernel, const struct launch *launch)
     return status;
 }
 
-static cl_int run_and_compare(cl_kernel kernel, const struct trial *trial, struct verdict *verdict)
+static cl_int run_and_compare(cl_kernel kernel, struct trial *trial, struct verdict *verdict)
 {
     static uint8_t actual[MAX_DATA];
     struct guarded_buffer buffers[MAX_ARGUMENTS] = {{0}};
@@ -111,6 +111,8 @@ static cl_int run_and_compare(cl_kernel kernel, const struct trial *trial, struc
                                          actual, 0, NULL, NULL);
             if (!is_expected(trial, argument, actual, verdict->message, sizeof verdict->message))
                 verdict->outcome = WRONG_RESULT;
+            else
+                settle(trial, argument, actual);
         }
         if (buffers[i].memory)
             clReleaseMemObject(buffers[i].memory);
@@ -128,7 +130,7 @@ static void report_build_log(cl_program program, struct verdict *verdict)
     snprintf(verdict->message, sizeof verdict->message, "the build failed:\n%.4000s", log);
 }
 
-void attempt(const struct trial *trial, struct verdict *verdict)
+void attempt(struct trial *trial, struct verdict *verdict)
 {
     verdict->outcome = AGREED;
     last_error[0] = '\0';

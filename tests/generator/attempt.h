@@ -13,6 +13,7 @@ struct verdict {
 
 /* `settings` is NAME=VALUE words. The driver reads them once, so this must come first. */
 void apply_settings(const char *settings);
-void attempt(const struct trial *trial, struct verdict *verdict);
+/* Settles the buffers that agree. */
+void attempt(struct trial *trial, struct verdict *verdict);
 
 #endif

@@ -45,6 +45,8 @@ static struct node *raw_id(struct builder *builder, enum axes axes)
 {
     if (builder->scope.stand_in)
         return id(builder, ID_X);
+    if (builder->kernel->sub_group_size && axes == VARYING && chance(builder, 40))
+        return query(builder, PICK(builder, SUB_GROUP_LANE, SUB_GROUP_ID, SUB_GROUP_SIZE), 0);
     unsigned dimension = (unsigned)PICK(builder, 0, 0, 0, 1, 1, 2);
     bool local = has_groups(builder) && chance(builder, 50);
     if (axes >> dimension & 1)
@@ -59,7 +61,8 @@ static struct node *leaf(struct builder *builder, struct type type, enum axes ax
 {
     struct object *object = pick_object(builder, VARIABLE, axes);
     if (object && chance(builder, 55))
-        return coerce(builder, type, part_of(builder, own_element(builder, object, depth).place));
+        return coerce(builder, type,
+                      part_of(builder, own_element(builder, object, depth).place, axes));
     switch (below(builder, 8)) {
     case 0: return random_literal(builder, type);
     case 1: return coerce(builder, type, raw_id(builder, axes));
@@ -89,6 +92,8 @@ static struct node *division(struct builder *builder, struct node *dividend, enu
     if (chance(builder, 20))
         return with_number(builder, what, dividend, PICK(builder, 2, 3, 7, 16, 100));
     struct node *divisor = expression(builder, type, chance(builder, 50) ? UNIFORM : axes, depth);
+    if (dares(builder, 80))
+        return operation(builder, what, dividend, divisor);
     if (type.lanes == 1 && chance(builder, 40)) /* lanes that do not divide may hold 0 or -1 */
         return selection(builder, with_number(builder, GREATER, divisor, 0),
                          operation(builder, what, dividend, divisor), dividend);
@@ -111,7 +116,7 @@ static struct node *integer_operation(struct builder *builder, struct type type,
     case DIVIDE: return division(builder, left, axes, depth);
     case NEGATE: return wrapping(builder, NEGATE, left, NULL);
     case COMPLEMENT: return operation(builder, PICK(builder, COMPLEMENT, POPCOUNT), left, NULL);
-    case MIN: what = PICK(builder, MIN, MAX, ROTATE, MUL_HI); break;
+    case MIN: what = PICK(builder, MIN, MAX, ROTATE, MUL_HI, ADD_SAT, SUB_SAT, RHADD); break;
     default: break;
     }
     struct node *right = operand(builder, type, axes, depth);

@@ -3,7 +3,7 @@
 #include "tests/generator/interpret.h"
 #include "tests/harness/support.h"
 
-enum { MAX_WORK_ITEMS = 512, MAX_RESULTS = 8 };
+enum { MAX_WORK_ITEMS = 512, MAX_ITEMS_IN_MANY_GROUPS = 1200, MAX_RESULTS = 8 };
 
 static uint64_t random_offset(struct builder *builder)
 {
@@ -11,6 +11,23 @@ static uint64_t random_offset(struct builder *builder)
     if (chance(builder, 20))
         return (UINT64_C(1) << PICK(builder, 31, 32)) - 1 - below(builder, 20);
     return (uint64_t)PICK(builder, 0, 1, 3, 16, 250);
+}
+
+/* Enough small groups to fill a vector with one work-item from each. */
+static struct launch many_groups(struct builder *builder)
+{
+    static const uint64_t sizes[][2] = {{1, 1}, {1, 1},  {2, 1},  {4, 1},  {8, 1},
+                                        {9, 1}, {16, 1}, {32, 1}, {64, 1}, {72, 1},
+                                        {1, 4}, {2, 2},  {4, 4},  {8, 2},  {8, 8}};
+    const uint64_t *size = sizes[below(builder, sizeof sizes / sizeof *sizes)];
+    bool is_flat = size[1] == 1 && chance(builder, 80);
+    return (struct launch){
+        .dimensions = is_flat ? 1 : 2,
+        .local = {size[0], size[1], 1},
+        .global = {size[0] * (uint64_t)(is_flat ? PICK(builder, 8, 16, 16, 17, 32, 37)
+                                                : PICK(builder, 2, 4, 5, 8, 17)),
+                   size[1] * (uint64_t)(is_flat ? 1 : PICK(builder, 2, 4, 9)), 1},
+        .offset = {chance(builder, 15) ? random_offset(builder) : 0}};
 }
 
 static struct launch random_launch(struct builder *builder)
@@ -23,10 +40,10 @@ static struct launch random_launch(struct builder *builder)
     for (unsigned axis = 0; axis < launch.dimensions; axis++) {
         int local = axis ? PICK(builder, 1, 2, 2, 3, 4, 4, 5, 8)
                          : PICK(builder, 1, 2, 3, 4, 5, 7, 8, 8, 12, 15, 16, 16, 17, 24, 31, 32, 32,
-                                33, 48, 64, 64, 65, 100, 128);
+                                33, 48, 64, 64, 65, 72, 100, 128, 256);
         if (builder->is_regular && chance(builder, 75))
-            local =
-                axis ? PICK(builder, 2, 4, 4, 8, 16) : PICK(builder, 1, 4, 8, 8, 16, 16, 32, 64);
+            local = axis ? PICK(builder, 2, 4, 4, 8, 16)
+                         : PICK(builder, 1, 4, 8, 8, 16, 16, 32, 64, 72);
         uint64_t global = (uint64_t)local * (axis ? PICK(builder, 1, 2) : PICK(builder, 1, 2, 3));
         if (!axis && local < 4 && chance(builder, 50))
             global *= 11;
@@ -36,6 +53,17 @@ static struct launch random_launch(struct builder *builder)
         launch.local[axis] = launch.driver_picks_groups ? 1 : (uint64_t)local;
         launch.offset[axis] = has_offset ? random_offset(builder) : 0;
     }
+    return launch;
+}
+
+static struct launch choose_launch(struct builder *builder)
+{
+    bool has_many = chance(builder, builder->is_regular ? 35 : 15);
+    struct launch launch;
+    do
+        launch = has_many ? many_groups(builder) : random_launch(builder);
+    while (volume(launch.local) > MAX_GROUP_ITEMS ||
+           volume(launch.global) > (has_many ? MAX_ITEMS_IN_MANY_GROUPS : MAX_WORK_ITEMS));
     return launch;
 }
 
@@ -55,6 +83,10 @@ static void choose_types(struct builder *builder)
             builder->palette[i] = type_of(PICK(builder, UINT, FLOAT), 8);
     else if (builder->is_regular && chance(builder, 15))
         builder->palette[0] = builder->palette[1] = type_of(DOUBLE, 1);
+    else if (chance(builder, 15))
+        builder->palette[0] = builder->palette[1] =
+            chance(builder, 40) ? type_of(UCHAR, (unsigned)PICK(builder, 3, 4))
+                                : type_of(FLOAT, (unsigned)PICK(builder, 2, 4, 8));
 }
 
 /* Stores what variables and local memory hold at the end, so that their values are checked. */
@@ -104,21 +136,21 @@ static void build_kernel(struct builder *builder, unsigned statements)
     kernel->function_count = 1;
     kernel->shares_global_memory = false;
     kernel->data_seed = test_random(&builder->random);
-    kernel->is_opencl_2 = chance(builder, 25);
+    kernel->is_opencl_2 = chance(builder, 30);
+    kernel->is_undefined = builder->features & UNDEFINED;
     builder->zeros = NULL;
     builder->ignores_groups = chance(builder, 20);
-    do
-        kernel->launch = random_launch(builder);
-    while (volume(kernel->launch.local) > MAX_GROUP_ITEMS ||
-           volume(kernel->launch.global) > MAX_WORK_ITEMS);
+    kernel->launch = choose_launch(builder);
     builder->is_column_major = kernel->launch.global[1] >= 4 && chance(builder, 30);
     choose_types(builder);
 
     struct node *body = new_block(builder);
     kernel->functions[0] = (struct function){.body = body};
-    builder->scope = (struct scope){.function = &kernel->functions[0],
-                                    .prologue = new_block(builder),
-                                    .has_barriers = has_groups(builder) && chance(builder, 45)};
+    builder->scope = (struct scope){
+        .function = &kernel->functions[0],
+        .prologue = new_block(builder),
+        .has_barriers = has_groups(builder) &&
+                        chance(builder, builder->features & (WAITS | LOCK_STEP) ? 80 : 50)};
     append(body, builder->scope.prologue);
     if (!builder->scope.has_barriers && chance(builder, 35))
         append(builder->scope.prologue, range_guard(builder));
@@ -126,7 +158,7 @@ static void build_kernel(struct builder *builder, unsigned statements)
         builder->scope.has_barriers && kernel->is_opencl_2 && chance(builder, 60)
             ? (unsigned)PICK(builder, 8, 8, 16, 32)
             : 0;
-    builder->scope.returns_early = builder->scope.has_barriers && chance(builder, 30);
+    builder->scope.returns_early = builder->scope.has_barriers && chance(builder, 20);
 
     builder->statements_left = (int)(statements / 2 + 1 + below(builder, statements));
     /* A search is only run as one if little else is around it. */
@@ -155,12 +187,16 @@ static unsigned count_dead(const struct kernel *kernel, const struct memory *mem
     return dead;
 }
 
-unsigned generate(struct kernel *kernel, uint64_t seed, unsigned statements)
+unsigned generate(struct kernel *kernel, uint64_t seed, unsigned statements, unsigned features)
 {
     static struct builder builder;
     static struct memory memory;
     builder = (struct builder){.kernel = kernel, .random = test_random(&seed)};
-    builder.is_regular = chance(&builder, 35);
+    builder.is_regular = chance(&builder, 40);
+    /* Most kernels have none, since each turns off some of what the compiler can do. */
+    builder.features =
+        features & ((chance(&builder, 15) ? WAITS : 0) | (chance(&builder, 7) ? LOCK_STEP : 0) |
+                    (chance(&builder, 20) ? UNDEFINED : 0));
     /* Code that never runs tests little, so the first few attempts must have little of it. */
     for (unsigned refused = 0, dead_allowed = statements / 8;; dead_allowed++) {
         builder.label_count = 0;

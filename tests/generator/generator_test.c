@@ -13,7 +13,7 @@ static struct trial trial;
 
 static void prepare(uint64_t seed)
 {
-    generate(&kernel, seed, DEFAULT_STATEMENTS);
+    generate(&kernel, seed, DEFAULT_STATEMENTS, ALL_FEATURES);
     EXPECT_POINTER(make_trial(&trial, &kernel), NULL);
 }
 
@@ -51,11 +51,23 @@ TEST(generator_covers_the_language)
         "while (atomic_xchg(",
         "sub_group_non",
         "__builtin_expect",
+        "sub_group_shuffle",
+        "work_group_",
+        "uchar3",
+        "vload3",
+        "float8",
+        "clamp(",
+        "table",
+        "][",
+        "volatile local",
+        "uint ticket",
+        "word[1] = ",
+        "__builtin_assume",
     };
     enum { SEEDS = 400 };
     unsigned found[COUNT_OF(wanted)] = {0}, refused = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        refused += generate(&kernel, seed, DEFAULT_STATEMENTS);
+        refused += generate(&kernel, seed, DEFAULT_STATEMENTS, ALL_FEATURES);
         EXPECT_POINTER(make_trial(&trial, &kernel), NULL);
         for (size_t i = 0; i < COUNT_OF(wanted); i++)
             found[i] += strstr(trial.source, wanted[i]) != NULL;
@@ -100,8 +112,36 @@ static struct node *barrier_for_one(struct builder *builder)
     return when(builder, id(builder, ID_X), statement_of(builder, BARRIER, NULL, NULL));
 }
 
+static struct node *shared_component(struct builder *builder)
+{
+    struct object *vectors = new_buffer(builder, OUTPUT, type_of(INT, 2));
+    struct node *lane = component(builder, place(builder, vectors, id(builder, ID_GROUP)), 1);
+    return assign(builder, lane, id(builder, ID_X));
+}
+
+static struct node *wait_for_nobody(struct builder *builder)
+{
+    struct type word = type_of(UINT, 1);
+    struct node *wait =
+        statement_of(builder, RECEIVE, literal(builder, word, 0), new_sum(builder, word));
+    wait->object = new_zeros(builder, word);
+    return wait;
+}
+
+static struct node *update_without_lock(struct builder *builder)
+{
+    struct node *two = literal(builder, type_of(UINT, 1), FIRST_GUARDED_WORD);
+    struct node *update = node_of(builder, UPDATE, two->type,
+                                  place(builder, new_zeros(builder, two->type), two), two);
+    update->flag = true;
+    return statement_of(builder, EVALUATE, update, NULL);
+}
+
 TEST(generator_refuses_unfair_kernels)
 {
+    EXPECT_STRING(objection_to(shared_component), "work-items race");
+    EXPECT_STRING(objection_to(wait_for_nobody), "a wait may never end");
+    EXPECT_STRING(objection_to(update_without_lock), "work-items race");
     EXPECT_STRING(objection_to(racing_store), "work-items race");
     EXPECT_STRING(objection_to(division_by_id), "arithmetic is undefined");
     EXPECT_STRING(objection_to(barrier_for_one), "a barrier diverges");
@@ -122,6 +162,27 @@ TEST(generator_notices_one_wrong_bit)
         EXPECT(!is_expected(&trial, buffer, actual, message, sizeof message));
         EXPECT_CONTAINS(message, buffer->name);
     }
+}
+
+TEST(generator_holds_later_variants_to_the_bits_that_the_first_settled)
+{
+    char message[256];
+    const struct trial_argument *buffer = NULL;
+    for (uint64_t seed = 0; !buffer; seed++) {
+        prepare(seed);
+        for (unsigned i = 0; i < trial.argument_count; i++)
+            if (trial.arguments[i].kind == BUFFER_AFTER_GUARD &&
+                trial.rules[trial.arguments[i].start] == UNSPECIFIED)
+                buffer = &trial.arguments[i];
+    }
+    uint8_t *actual = test_allocate(buffer->size);
+    memcpy(actual, trial.expected + buffer->start, buffer->size);
+    actual[0] ^= 1;
+    EXPECT(is_expected(&trial, buffer, actual, message, sizeof message));
+    settle(&trial, buffer, actual);
+    EXPECT(is_expected(&trial, buffer, actual, message, sizeof message));
+    actual[0] ^= 1;
+    EXPECT(!is_expected(&trial, buffer, actual, message, sizeof message));
 }
 
 static bool has_atomic(struct kernel *candidate, void *context)

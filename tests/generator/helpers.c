@@ -10,7 +10,7 @@ struct node *helper_result(struct builder *builder)
     struct object *variable = pick_object(builder, VARIABLE, VARYING);
     if (!variable)
         return value;
-    struct node *part = part_of(builder, own_element(builder, variable, 0).place);
+    struct node *part = part_of(builder, own_element(builder, variable, 0).place, VARYING);
     return wrapping(builder, ADD, value, coerce(builder, type, part));
 }
 
@@ -89,31 +89,66 @@ static void build_helper(struct builder *builder, struct node *call, struct loan
     if (has_barriers)
         append(body, barrier_phase(builder, flow));
     append(body, nested_block(builder, flow));
-    append(body, statement_of(builder, RETURN, helper_result(builder), NULL));
+    struct node *last = statement_of(builder, RETURN, helper_result(builder), NULL);
+    append(body,
+           when(builder, dares(builder, 50) ? condition(builder, random_axes(builder), 0) : NULL,
+                last));
     builder->scope = outer;
     if (!has_barriers && (!loan.object || traits_of(builder, loan.object)->role != SHARED))
         builder->scope.last_call = call;
 }
 
-struct node *helper_call(struct builder *builder, struct flow flow)
+static struct node *new_call(struct builder *builder, struct type result)
 {
     static const char *const attributes[] = {"", "static inline ", "__attribute__((noinline)) ",
                                              "__attribute__((noinline)) static "};
     struct kernel *kernel = builder->kernel;
+    struct function *function = &kernel->functions[kernel->function_count];
+    *function = (struct function){.index = kernel->function_count++,
+                                  .result = result,
+                                  .attribute = attributes[below(builder, 4)]};
+    struct node *call = node_of(builder, CALL, result, NULL, NULL);
+    call->function = function;
+    return call;
+}
+
+struct node *here_or_in_helper(struct builder *builder, wait_maker *make, struct node *cell,
+                               struct node *operand, struct flow flow)
+{
+    if (builder->kernel->function_count == MAX_FUNCTIONS || chance(builder, 65))
+        return make(builder, cell, operand, flow);
+    struct node *call = new_call(builder, operand->type);
+    call->kids[0] = operand;
+    call->kids[1] = address(builder, cell);
+
+    struct scope outer = builder->scope;
+    struct node *body = call->function->body = new_block(builder);
+    builder->scope = (struct scope){.function = call->function, .prologue = new_block(builder)};
+    append(body, builder->scope.prologue);
+    struct object *argument = builder->scope.stand_in =
+        new_object(builder, "a", HIDDEN, PRIVATE, operand->type);
+    struct object *pointer = new_object(builder, "p", HIDDEN, cell->object->space, cell->type);
+    argument->is_parameter = pointer->is_parameter = pointer->is_pointer = true;
+    *traits_of(builder, pointer) = *traits_of(builder, cell->object);
+    append(body, make(builder, place(builder, pointer, literal(builder, index_type(builder), 0)),
+                      place(builder, argument, NULL),
+                      (struct flow){.depth = flow.depth, .loop_depth = flow.loop_depth}));
+    append(body, statement_of(builder, RETURN, place(builder, argument, NULL), NULL));
+    builder->scope = outer;
+    return assign(builder, copy_of(builder, operand), call);
+}
+
+struct node *helper_call(struct builder *builder, struct flow flow)
+{
     if (builder->scope.last_call && chance(builder, 50)) {
         struct node *call = copy_of(builder, builder->scope.last_call);
         call->kids[0] = expression(builder, call->kids[0]->type, random_axes(builder), 1);
         return call;
     }
-    if (kernel->function_count == MAX_FUNCTIONS)
+    if (builder->kernel->function_count == MAX_FUNCTIONS)
         return NULL;
 
-    struct function *function = &kernel->functions[kernel->function_count];
-    *function = (struct function){.index = kernel->function_count++,
-                                  .result = random_type(builder),
-                                  .attribute = attributes[below(builder, 4)]};
-    struct node *call = node_of(builder, CALL, function->result, NULL, NULL);
-    call->function = function;
+    struct node *call = new_call(builder, random_type(builder));
     unsigned count = 1 + below(builder, 2);
     for (unsigned i = 0; i < count; i++)
         call->kids[i] = expression(builder, random_type(builder), random_axes(builder), 1);

@@ -5,30 +5,15 @@
 /* Elements between rows that are too far apart for a prefetcher. */
 enum { FAR_PITCH = 520 };
 
-static struct node *number(struct builder *builder, int64_t value)
-{
-    return parameter(builder, builder->index_type, value);
-}
-
 static struct node *cell(struct builder *builder, struct node *row, int pitch, struct node *column)
 {
-    return operation(builder, ADD, operation(builder, MULTIPLY, row, number(builder, pitch)),
-                     column);
+    return operation(builder, ADD,
+                     operation(builder, MULTIPLY, row, index_parameter(builder, pitch)), column);
 }
 
 static struct node *add_to(struct builder *builder, struct node *target, struct node *value)
 {
     return assign(builder, copy_of(builder, target), wrapping(builder, ADD, target, value));
-}
-
-static struct node *new_sum(struct builder *builder, struct type type)
-{
-    return place(builder, new_object(builder, "v", VARIABLE, PRIVATE, type), NULL);
-}
-
-static struct node *new_counter(struct builder *builder)
-{
-    return place(builder, new_object(builder, "k", HIDDEN, PRIVATE, index_type(builder)), NULL);
 }
 
 /* The ID that neighbouring results differ in, or the other one. */
@@ -57,11 +42,7 @@ static struct node *product(struct builder *builder)
                      place(builder, right, with_number(builder, ADD, down, 5 * sums)));
         append(body, add_to(builder, new_sum(builder, type), term));
     }
-    struct node *node = for_loop(builder, k->object, literal(builder, k->type, 0),
-                                 operation(builder, LESS, k, number(builder, trips)),
-                                 with_number(builder, ADD, k, 1));
-    node->kids[3] = body;
-    return node;
+    return repeat(builder, k, index_parameter(builder, trips), body);
 }
 
 /* for (k = i; k < n; k += many * total) sum += in[k]; with a store to out[k], or without. */
@@ -71,7 +52,8 @@ static struct node *grid_stride(struct builder *builder)
     unsigned total = volume(builder->kernel->launch.global);
     unsigned many = FAR_PITCH * 4 / type_size(type) / total + 1;
     struct node *k = new_counter(builder), *sum = new_sum(builder, type);
-    struct node *end = number(builder, below(builder, 4) * many * total + below(builder, total));
+    struct node *end =
+        index_parameter(builder, below(builder, 4) * many * total + below(builder, total));
     struct node *step = with_number(builder, MULTIPLY, id(builder, ID_TOTAL), many);
     struct node *node =
         for_loop(builder, k->object, id(builder, ID_LINEAR), operation(builder, LESS, k, end),
@@ -106,11 +88,7 @@ static struct node *own_run(struct builder *builder)
         value = wrapping(builder, ADD, value,
                          place(builder, output, with_number(builder, ADD, at, below(builder, 2))));
     append(body, assign(builder, place(builder, output, with_number(builder, ADD, at, 1)), value));
-    struct node *node = for_loop(builder, k->object, literal(builder, k->type, 0),
-                                 operation(builder, LESS, k, number(builder, trips)),
-                                 with_number(builder, ADD, k, 1));
-    node->kids[3] = body;
-    return node;
+    return repeat(builder, k, index_parameter(builder, trips), body);
 }
 
 /* for (k = 0; k < n; k++) if (hash(in[i], in[k]) == in[0]) out[i] += k; */
@@ -127,16 +105,18 @@ struct node *search(struct builder *builder)
                           place(builder, input, k));
     append(body, assign(builder, copy_of(builder, digest), mixed));
     struct node *wanted = place(builder, input, literal(builder, k->type, 0));
-    digest->lane = wanted->lane = (int)below(builder, type.lanes);
-    digest->type.lanes = wanted->type.lanes = 1;
+    unsigned lane = below(builder, type.lanes);
+    digest = component(builder, digest, lane);
+    wanted = component(builder, wanted, lane);
     struct node *found = operation(builder, EQUAL, with_number(builder, SHIFT_RIGHT, digest, 27),
                                    with_number(builder, BIT_AND, wanted, 31));
     append(body,
            when(builder, found,
                 add_to(builder, place(builder, new_buffer(builder, HIDDEN, k->type), own), k)));
-    struct node *node = for_loop(builder, k->object, literal(builder, k->type, 1),
-                                 operation(builder, LESS, k, number(builder, PICK(builder, 9, 40))),
-                                 with_number(builder, ADD, k, 1));
+    struct node *node =
+        for_loop(builder, k->object, literal(builder, k->type, 1),
+                 operation(builder, LESS, k, index_parameter(builder, PICK(builder, 9, 40))),
+                 with_number(builder, ADD, k, 1));
     node->kids[3] = body;
     return node;
 }
@@ -148,16 +128,18 @@ static struct node *folded(struct builder *builder, struct node *at)
                      PICK(builder, 0, 0, 1, 8, 50));
     switch (below(builder, 6)) {
     case 0:
-        at = operation(builder, MAX, at, number(builder, PICK(builder, 1, 2, 20)));
-        return operation(builder, MIN, at, number(builder, PICK(builder, 15, 30, 100)));
-    case 1: return operation(builder, SHIFT_RIGHT, at, number(builder, PICK(builder, 3, 5, 6)));
+        at = operation(builder, MAX, at, index_parameter(builder, PICK(builder, 1, 2, 20)));
+        return operation(builder, MIN, at, index_parameter(builder, PICK(builder, 15, 30, 100)));
+    case 1:
+        return operation(builder, SHIFT_RIGHT, at,
+                         index_parameter(builder, PICK(builder, 3, 5, 6)));
     case 2:
     case 3:
         return operation(builder, PICK(builder, DIVIDE, REMAINDER), at,
-                         number(builder, PICK(builder, 24, 32, 61, 64, 96)));
+                         index_parameter(builder, PICK(builder, 24, 32, 61, 64, 96)));
     default:
         return operation(builder, PICK(builder, BIT_AND, BIT_AND, BIT_OR, BIT_XOR), at,
-                         number(builder, PICK(builder, 15, 16, 32, 63, 64, 96)));
+                         index_parameter(builder, PICK(builder, 15, 16, 32, 63, 64, 96)));
     }
 }
 
@@ -221,12 +203,40 @@ static struct node *butterfly(struct builder *builder)
                 add_to(builder, places[0], places[1]));
 }
 
-static struct node *exchange(struct builder *builder, struct node *target, struct node *value,
-                             bool is_contested)
+/* out[i / 4][i % 4] = ...; or a switch on i % 2 with a swizzle in each case. */
+static struct node *shared_vectors(struct builder *builder)
 {
-    struct node *node = node_of(builder, ATOMIC, target->type, target, value);
-    node->operation = EXCHANGE;
-    node->flag = is_contested;
+    struct type type = type_of(random_type(builder).scalar, (unsigned)PICK(builder, 2, 3, 4, 4, 8));
+    unsigned share = type.lanes % 4 == 0 ? (unsigned)PICK(builder, 1, 2) : 1,
+             sharers = type.lanes / share;
+    struct node *own = id(builder, ID_LINEAR),
+                *which = with_number(builder, REMAINDER, own, sharers);
+    struct node *index = with_number(builder, DIVIDE, own, sharers);
+    if (chance(builder, 40)) {
+        /* The sharers are far apart, and often in other groups. */
+        unsigned count = (volume(builder->kernel->launch.global) + sharers - 1) / sharers;
+        which = with_number(builder, DIVIDE, own, count);
+        index = with_number(builder, REMAINDER, own, count);
+    }
+    struct node *vector = place(builder, new_buffer(builder, HIDDEN, type), index);
+    struct node *value = expression(builder, type_of(type.scalar, share), VARYING, 0);
+    if (share == 1 && chance(builder, 50)) {
+        vector->kids[2] = which;
+        vector->type.lanes = 1;
+        return add_to(builder, vector, value);
+    }
+    struct node *node = statement_of(builder, SWITCH, which, NULL);
+    bool is_interleaved = chance(builder, 50), adds = chance(builder, 50);
+    for (unsigned i = 0; i < sharers; i++) {
+        struct node *label = statement_of(builder, CASE, NULL, NULL);
+        label->number = i;
+        unsigned pair = is_interleaved ? i << 4 | (i + sharers) : (2 * i + 1) << 4 | 2 * i;
+        struct node *part = component(builder, vector, share == 1 ? i : pair);
+        part->type.lanes = share;
+        append(node, label);
+        append(node, adds ? add_to(builder, part, value) : assign(builder, part, value));
+        append(node, statement_of(builder, BREAK, NULL, NULL));
+    }
     return node;
 }
 
@@ -235,39 +245,28 @@ struct node *polling_loop(struct builder *builder)
     struct type type = type_of(INT, 1);
     struct node *own = id(builder, ID_LINEAR), *k = new_sum(builder, type);
     struct node *word = place(builder, new_zeros(builder, type), own);
+    struct node *exchange = node_of(builder, ATOMIC, type, word, k);
+    exchange->operation = EXCHANGE;
     struct node *end =
         selection(builder, with_number(builder, REMAINDER, own, 13), literal(builder, type, 2),
                   literal(builder, type, PICK(builder, 62, 63, 70, 130)));
-    struct node *node = for_loop(builder, k->object, literal(builder, type, 1),
-                                 operation(builder, LESS, exchange(builder, word, k, false), end),
-                                 with_number(builder, ADD, k, 1));
+    struct node *node =
+        for_loop(builder, k->object, literal(builder, type, 1),
+                 operation(builder, LESS, exchange, end), with_number(builder, ADD, k, 1));
     struct node *sum = new_sum(builder, random_type(builder));
     node->kids[3] = add_to(builder, sum, expression(builder, sum->type, VARYING, 1));
     return node;
-}
-
-/* While the holder of the lock has yielded, the others can only spin. */
-static struct node *locked(struct builder *builder, struct node *statement)
-{
-    struct type type = type_of(INT, 1);
-    struct node *zero = literal(builder, type, 0), *block = new_block(builder);
-    struct node *lock = place(builder, new_zeros(builder, type), zero);
-    struct node *take =
-        statement_of(builder, DO, NULL, exchange(builder, lock, literal(builder, type, 1), true));
-    take->kids[3] = new_block(builder);
-    append(block, take);
-    append(block, statement);
-    append(block, statement_of(builder, EVALUATE, exchange(builder, lock, zero, true), NULL));
-    return block;
 }
 
 struct node *idiom(struct builder *builder)
 {
     if (!in_kernel(builder))
         return NULL;
+    if (chance(builder, 30))
+        return chance(builder, 70) ? filter(builder) : shared_vectors(builder);
     unsigned roll = below(builder, 100);
-    if (roll < 5)
-        return chance(builder, 50) ? polling_loop(builder) : locked(builder, polling_loop(builder));
+    if (roll < 4)
+        return polling_loop(builder);
     if (roll < 13)
         return own_run(builder);
     if (roll < 28)

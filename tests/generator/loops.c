@@ -10,6 +10,15 @@ struct node *for_loop(struct builder *builder, struct object *counter, struct no
     return node;
 }
 
+struct node *repeat(struct builder *builder, struct node *k, struct node *trips, struct node *body)
+{
+    struct node *node =
+        for_loop(builder, k->object, literal(builder, k->type, 0),
+                 operation(builder, LESS, k, trips), with_number(builder, ADD, k, 1));
+    node->kids[3] = body;
+    return node;
+}
+
 static struct node *trip_count(struct builder *builder, enum axes axes)
 {
     if (axes == UNIFORM && chance(builder, 60))

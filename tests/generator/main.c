@@ -22,12 +22,16 @@ static const char usage[] =
     "usage: try-kernels [OPTION]...\n"
     "       try-kernels --replay FILE [--settings WORDS]\n"
     "Runs generated kernels unvectorised, as a first variant and as a specialised one, and\n"
-    "checks every result against the host's. A kernel that fails is shrunk and printed.\n"
+    "checks every result against the host's, or where that leaves bits open, against the\n"
+    "unvectorised one. A kernel that fails is shrunk and printed.\n"
     "  --first SEED      the first seed (default 1)\n"
     "  --count N         how many seeds (default 300, or no end with --seconds)\n"
     "  --seconds N       start no kernel after N seconds\n"
     "  --jobs N          kernels at a time (default 2)\n"
     "  --statements N    the rough size of a kernel, up to 60 (default 9)\n"
+    "  --without LIST    leave out any of waits,lock-step,undefined, which OpenCL does not "
+    "promise\n"
+    "  --containing TEXT try only the kernels whose source has TEXT\n"
     "  --settings WORDS  use only these, as in 'WEFT_VECTOR_WIDTH=8 WEFT_TILE_ROWS=2', or ''\n"
     "  --failures N      stop after N failures (default 5)\n"
     "  --shrink N        seconds to spend on shrinking each (default 30)\n"
@@ -42,6 +46,7 @@ static const char usage[] =
 #else
 #define OLD_CPU "WEFT_VECTOR_WIDTH=2"
 #endif
+#define REFERENCE "WEFT_VECTOR_WIDTH=1"
 #define HOT "WEFT_SPECIALISE=always "
 
 /* The lengths have no common factor, so that every pair comes up. */
@@ -65,9 +70,12 @@ static const char *const hot_settings[] = {
 
 static struct {
     uint64_t first, count, seconds, jobs, statements, failures, shrink_seconds, time_limit;
-    const char *settings, *save, *replay, *icd;
+    const char *settings, *save, *replay, *icd, *containing;
+    unsigned features;
     bool print;
 } options = {.first = 1,
+             .containing = "",
+             .features = ALL_FEATURES,
              .jobs = 2,
              .statements = DEFAULT_STATEMENTS,
              .failures = 5,
@@ -84,12 +92,19 @@ struct failure {
     const char *settings;
     struct verdict verdict;
     time_t deadline;
+    bool needs_reference; /* only the bits that it settles are wrong */
 };
+
+static bool prepare(struct failure *failure, struct kernel *kernel)
+{
+    return !make_trial(failure->trial, kernel) &&
+           (!failure->needs_reference || workers_try(REFERENCE)->outcome == AGREED);
+}
 
 static bool still_fails(struct kernel *kernel, void *context)
 {
     struct failure *failure = context;
-    if (time(NULL) >= failure->deadline || make_trial(failure->trial, kernel))
+    if (time(NULL) >= failure->deadline || !prepare(failure, kernel))
         return false;
     const struct verdict *verdict = workers_try(failure->settings);
     if (verdict->outcome != failure->verdict.outcome)
@@ -114,8 +129,10 @@ static void report(struct failure *failure, struct kernel *kernel, uint64_t seed
     /* Shrinking could turn the fault that a build log tells of into an honest syntax error. */
     if (failure->verdict.outcome != BUILD_FAILED) {
         failure->deadline = time(NULL) + (time_t)options.shrink_seconds;
+        failure->needs_reference =
+            failure->verdict.outcome == WRONG_RESULT && !still_fails(kernel, failure);
         shrink(kernel, still_fails, failure);
-        make_trial(failure->trial, kernel);
+        prepare(failure, kernel);
     }
     if (options.save)
         save(failure, seed);
@@ -125,30 +142,33 @@ static void report(struct failure *failure, struct kernel *kernel, uint64_t seed
     fflush(stdout);
 }
 
-static bool agrees(struct trial *trial, uint64_t seed)
+static void try_seed(struct progress *progress, struct trial *trial, uint64_t seed)
 {
     static struct kernel kernel;
-    generate(&kernel, seed, (unsigned)options.statements);
+    generate(&kernel, seed, (unsigned)options.statements, options.features);
     const char *reason = make_trial(trial, &kernel);
     if (reason)
         errx(2, "seed %" PRIu64 " cannot be tried: %s", seed, reason);
+    if (!strstr(trial->source, options.containing))
+        return;
     if (options.print) {
         write_trial(stdout, trial, "", false);
-        return true;
+        return;
     }
 
-    const char *usual[] = {"WEFT_VECTOR_WIDTH=1",
+    const char *usual[] = {REFERENCE,
                            first_settings[seed % (sizeof first_settings / sizeof *first_settings)],
                            hot_settings[seed % (sizeof hot_settings / sizeof *hot_settings)], NULL};
     const char *asked[] = {options.settings, NULL};
     for (const char **settings = options.settings ? asked : usual; *settings; settings++) {
-        struct failure failure = {trial, *settings, *workers_try(*settings), 0};
+        struct failure failure = {trial, *settings, *workers_try(*settings), 0, false};
         if (failure.verdict.outcome != AGREED) {
             report(&failure, &kernel, seed);
-            return false;
+            progress->failed++;
+            return;
         }
     }
-    return true;
+    progress->agreed++;
 }
 
 static void run_job(struct progress *progress)
@@ -163,7 +183,7 @@ static void run_job(struct progress *progress)
         uint64_t taken = progress->taken++;
         if (taken >= options.count)
             break;
-        ++*(agrees(trial, options.first + taken) ? &progress->agreed : &progress->failed);
+        try_seed(progress, trial, options.first + taken);
     }
     workers_close();
 }
@@ -220,14 +240,39 @@ static uint64_t number(uint64_t least, uint64_t most)
     return value;
 }
 
+static unsigned features_listed(void)
+{
+    static char *const names[] = {"waits", "lock-step", "undefined", NULL};
+    unsigned features = 0;
+    for (char *rest = optarg, *word; *rest;) {
+        int index = getsubopt(&rest, names, &word);
+        if (index < 0)
+            errx(2, "%s is not a feature", word);
+        features |= 1U << index;
+    }
+    return features;
+}
+
 static void parse_options(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"first", 1, NULL, 'f'},    {"count", 1, NULL, 'c'},      {"seconds", 1, NULL, 't'},
-        {"jobs", 1, NULL, 'j'},     {"statements", 1, NULL, 'n'}, {"settings", 1, NULL, 'e'},
-        {"failures", 1, NULL, 'x'}, {"shrink", 1, NULL, 'k'},     {"time-limit", 1, NULL, 'l'},
-        {"save", 1, NULL, 's'},     {"print", 0, NULL, 'p'},      {"replay", 1, NULL, 'r'},
-        {"icd", 1, NULL, 'i'},      {"help", 0, NULL, 'h'},       {0},
+        {"first", 1, NULL, 'f'},
+        {"count", 1, NULL, 'c'},
+        {"seconds", 1, NULL, 't'},
+        {"jobs", 1, NULL, 'j'},
+        {"statements", 1, NULL, 'n'},
+        {"settings", 1, NULL, 'e'},
+        {"failures", 1, NULL, 'x'},
+        {"shrink", 1, NULL, 'k'},
+        {"time-limit", 1, NULL, 'l'},
+        {"save", 1, NULL, 's'},
+        {"print", 0, NULL, 'p'},
+        {"replay", 1, NULL, 'r'},
+        {"icd", 1, NULL, 'i'},
+        {"help", 0, NULL, 'h'},
+        {"without", 1, NULL, 'w'},
+        {"containing", 1, NULL, 'C'},
+        {0},
     };
     options.icd = getenv("TEST_ICD");
     for (int letter; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;) {
@@ -244,6 +289,8 @@ static void parse_options(int argc, char **argv)
         case 's': options.save = optarg; break;
         case 'r': options.replay = optarg; break;
         case 'i': options.icd = optarg; break;
+        case 'w': options.features &= ~features_listed(); break;
+        case 'C': options.containing = optarg; break;
         case 'p': options.print = true; break;
         default: fputs(usage, stdout); exit(letter == 'h' ? 0 : 2);
         }

@@ -46,13 +46,19 @@ void initial_element(const struct kernel *kernel, const struct object *object, s
     }
 }
 
+static size_t lanes_of(const struct object *object)
+{
+    return object->type.lanes;
+}
+
 static void reserve(struct store *store, const struct object *object, size_t count)
 {
     if (count <= store->capacity)
         return;
     size_t capacity = count > 2 * store->capacity ? count : 2 * store->capacity;
     store->bytes = reallocarray(store->bytes, capacity, element_size(object));
-    store->histories = reallocarray(store->histories, capacity, sizeof *store->histories);
+    store->histories =
+        reallocarray(store->histories, capacity * lanes_of(object), sizeof *store->histories);
     if (!store->bytes || !store->histories)
         abort();
     store->capacity = capacity;
@@ -63,13 +69,28 @@ static size_t declared_length(const struct object *object)
     return object->is_array ? object->length : 1;
 }
 
+static void extend_buffer(struct memory *memory, const struct object *object, size_t count)
+{
+    struct store *store = &memory->stores[object->index];
+    reserve(store, object, count);
+    for (; store->count < count; store->count++) {
+        initial_element(memory->kernel, object, store->count,
+                        store->bytes + store->count * element_size(object));
+        for (size_t lane = 0; lane < lanes_of(object); lane++)
+            store->histories[store->count * lanes_of(object) + lane] =
+                (struct history){.is_defined = true};
+    }
+}
+
 void memory_open(struct memory *memory, const struct kernel *kernel)
 {
     *memory = (struct memory){.kernel = kernel};
     const uint64_t *local = kernel->launch.local;
     for (unsigned i = 0; i < kernel->object_count; i++) {
         const struct object *object = &kernel->objects[i];
-        if (object->is_pointer || is_buffer(object))
+        if (object->is_table)
+            extend_buffer(memory, object, object->length);
+        if (object->is_pointer || object->space >= GLOBAL)
             continue;
         size_t copies = object->space == PRIVATE ? local[0] * local[1] * local[2] : 1;
         memory->stores[i].count = copies * declared_length(object);
@@ -91,8 +112,9 @@ void memory_start_group(struct memory *memory)
     memory->epoch++;
     for (unsigned i = 0; i < memory->kernel->object_count; i++) {
         struct store *store = &memory->stores[i];
-        if (memory->kernel->objects[i].space == LOCAL && store->count)
-            memset(store->histories, 0, store->count * sizeof *store->histories);
+        const struct object *object = &memory->kernel->objects[i];
+        if (object->space == LOCAL && store->count)
+            memset(store->histories, 0, store->count * lanes_of(object) * sizeof *store->histories);
     }
 }
 
@@ -101,19 +123,10 @@ void memory_declare(struct memory *memory, const struct object *object, unsigned
     struct store *store = &memory->stores[object->index];
     size_t length = declared_length(object), size = element_size(object);
     memset(store->bytes + item * length * size, 0, length * size);
-    for (size_t i = 0; i < length; i++)
-        store->histories[item * length + i].is_defined = !object->starts_undefined;
-}
-
-static void extend_buffer(struct memory *memory, const struct object *object, size_t count)
-{
-    struct store *store = &memory->stores[object->index];
-    reserve(store, object, count);
-    for (; store->count < count; store->count++) {
-        initial_element(memory->kernel, object, store->count,
-                        store->bytes + store->count * element_size(object));
-        store->histories[store->count] = (struct history){.is_defined = true};
-    }
+    size_t lanes = length * lanes_of(object);
+    for (size_t i = 0; i < lanes; i++)
+        store->histories[item * lanes + i].is_defined =
+            !object->starts_undefined || memory->kernel->is_undefined;
 }
 
 /* Several users may all read, or all apply one commutative atomic. */
@@ -126,18 +139,21 @@ static bool share(struct sharing *sharing, uint32_t user, uint64_t use)
     return !sharing->has_several_users || (sharing->uses == use && !(use & USE_WRITE));
 }
 
-static bool races(struct memory *memory, struct history *history, unsigned item, uint64_t use)
+/* Messages stay within a group, since another may never get to run. */
+static bool races(const struct memory *memory, const struct object *object, struct history *history,
+                  unsigned item, uint64_t use)
 {
-    if (history->epoch != memory->epoch) {
-        history->epoch = memory->epoch;
+    uint32_t epoch = memory->epoch + (object->is_volatile ? memory->step : 0);
+    if (history->epoch != epoch) {
+        history->epoch = epoch;
         history->among_items = (struct sharing){0};
     }
     return !share(&history->among_items, item, use) ||
-           !share(&history->among_groups, memory->group, use);
+           !share(&history->among_groups, memory->group, use == USE_MESSAGE ? USE_WRITE : use);
 }
 
 uint8_t *memory_use(struct memory *memory, const struct object *object, int64_t element,
-                    unsigned item, uint64_t use, const char **reason)
+                    unsigned lane, unsigned item, uint64_t use, const char **reason)
 {
     size_t size = element_size(object), index = (size_t)element;
     if (index >= (is_buffer(object) ? MAX_BUFFER_BYTES / size : declared_length(object))) {
@@ -150,13 +166,14 @@ uint8_t *memory_use(struct memory *memory, const struct object *object, int64_t 
         index += item * declared_length(object);
 
     struct store *store = &memory->stores[object->index];
-    struct history *history = &store->histories[index];
+    struct history *history =
+        &store->histories[index * lanes_of(object) + (object->record ? 0 : lane)];
     history->is_defined |= use == USE_WRITE;
     if (!history->is_defined) {
         *reason = "an undefined value is used";
         return NULL;
     }
-    if (object->space != PRIVATE && races(memory, history, item, use)) {
+    if (object->space != PRIVATE && races(memory, object, history, item, use)) {
         *reason = "work-items race";
         return NULL;
     }

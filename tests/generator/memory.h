@@ -5,18 +5,19 @@
 #include "tests/generator/tree.h"
 
 /* An atomic is USE_ATOMIC shifted left by its operation. */
-enum { USE_READ = 1, USE_WRITE = 2, USE_PARTLY = 4, USE_ATOMIC = 8 };
+enum { USE_READ = 1, USE_WRITE = 2, USE_PARTLY = 4, USE_MESSAGE = 8, USE_ATOMIC = 16 };
 
 /* The elements of one object. A private object has a copy for each work-item of the group. */
 struct store {
     uint8_t *bytes;
-    struct history *histories;
-    size_t count, capacity; /* a buffer's count is one past the last element used */
+    struct history *histories; /* one for each lane of a vector, else for each element */
+    size_t count, capacity;    /* a buffer's count is one past the last element used */
 };
 
 struct memory {
     const struct kernel *kernel;
     uint32_t group, epoch; /* an epoch lasts from one barrier to the next */
+    uint32_t step;         /* for volatile objects, one also ends with each access in step */
     struct store stores[MAX_OBJECTS];
     bool reached[MAX_NODES]; /* the statements that some work-item ran */
 };
@@ -28,9 +29,9 @@ void memory_start_group(struct memory *memory);
 void memory_declare(struct memory *memory, const struct object *object, unsigned item);
 /* The element's bytes, valid until the next call; or null, with a reason. */
 uint8_t *memory_use(struct memory *memory, const struct object *object, int64_t element,
-                    unsigned item, uint64_t use, const char **reason);
+                    unsigned lane, unsigned item, uint64_t use, const char **reason);
 
-/* What an element of a buffer holds before the launch. */
+/* What an element of a buffer or table holds before the launch. */
 void initial_element(const struct kernel *kernel, const struct object *object, size_t element,
                      uint8_t *bytes);
 

@@ -1,7 +1,12 @@
 generator = static_library('generator',
-  'arithmetic.c', 'expressions.c', 'generate.c', 'helpers.c', 'idioms.c', 'interpret.c', 'loops.c',
-  'memory.c', 'nodes.c', 'objects.c', 'places.c', 'print.c', 'sharing.c', 'shrink.c',
-  'statements.c', 'trial.c', 'trial_text.c',
+  # making kernels
+  'collectives.c', 'cycles.c', 'expressions.c', 'generate.c', 'helpers.c', 'idioms.c', 'loops.c',
+  'nodes.c', 'objects.c', 'pixels.c', 'places.c', 'sharing.c', 'statements.c', 'tiles.c',
+  'undefined.c', 'waits.c',
+  # running them on the host
+  'arithmetic.c', 'evaluate.c', 'interpret.c', 'memory.c', 'synchronise.c',
+  # writing them out
+  'print.c', 'protocols.c', 'shrink.c', 'trial.c', 'trial_text.c',
   c_args: '-ffp-contract=off',
   override_options: 'optimization=2',
   include_directories: root)

@@ -26,8 +26,7 @@ struct node *node_of(struct builder *builder, enum node_kind kind, struct type t
                      struct node *first, struct node *second)
 {
     return copy_of(
-        builder, &(struct node){
-                     .kind = kind, .type = type, .kids = {first, second}, .field = -1, .lane = -1});
+        builder, &(struct node){.kind = kind, .type = type, .kids = {first, second}, .field = -1});
 }
 
 struct node *literal(struct builder *builder, struct type type, int64_t number)
@@ -61,6 +60,8 @@ struct node *wrapping(struct builder *builder, enum operation what, struct node 
                       struct node *right)
 {
     enum scalar scalar = left->type.scalar, safe = scalar;
+    if (dares(builder, 70))
+        return operation(builder, what, left, right);
     if (scalar == LONG)
         safe = ULONG;
     /* A lone ushort is multiplied as an int. */
@@ -76,7 +77,8 @@ struct node *cast(struct builder *builder, enum scalar scalar, struct node *valu
     if (value->type.scalar == scalar)
         return value;
     struct node *node = node_of(builder, CAST, type_of(scalar, value->type.lanes), value, NULL);
-    node->flag = is_real(value->type.scalar) && !is_real(scalar);
+    node->flag = is_real(value->type.scalar) && !is_real(scalar) &&
+                 !(value->type.lanes == 1 && dares(builder, 70));
     return node;
 }
 
@@ -103,6 +105,23 @@ struct node *place(struct builder *builder, struct object *object, struct node *
     return node;
 }
 
+struct node *component(struct builder *builder, const struct node *place, unsigned lane)
+{
+    struct node *node = copy_of(builder, place);
+    node->picks_lanes = true;
+    node->number = lane;
+    node->type.lanes = 1;
+    return node;
+}
+
+struct node *vector_at(struct builder *builder, const struct node *first, unsigned lanes)
+{
+    struct node *node = copy_of(builder, first);
+    node->flag = lanes > 1;
+    node->type.lanes = lanes;
+    return node;
+}
+
 struct node *statement_of(struct builder *builder, enum node_kind kind, struct node *first,
                           struct node *second)
 {
@@ -121,6 +140,22 @@ struct node *when(struct builder *builder, struct node *condition, struct node *
     struct node *node = statement_of(builder, IF, condition, body);
     node->kids[2] = statement_of(builder, NOTHING, NULL, NULL);
     return node;
+}
+
+struct node *mix_into(struct builder *builder, struct node *sum, struct node *value)
+{
+    struct node *old = wrapping(builder, MULTIPLY, sum, literal(builder, sum->type, 3));
+    return assign(builder, copy_of(builder, sum), wrapping(builder, ADD, old, value));
+}
+
+struct node *barrier(struct builder *builder)
+{
+    return statement_of(builder, BARRIER, NULL, NULL);
+}
+
+struct node *in_step(struct builder *builder, struct node *condition, struct node *body)
+{
+    return statement_of(builder, IN_STEP, condition, body);
 }
 
 struct node *new_block(struct builder *builder)

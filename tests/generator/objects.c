@@ -93,6 +93,7 @@ static void fill_array(struct builder *builder, struct object *array)
 struct object *new_variable(struct builder *builder, struct type type, enum axes axes)
 {
     struct object *variable = new_object(builder, "v", HIDDEN, PRIVATE, type);
+    variable->starts_undefined = dares(builder, 60);
     if (axes == VARYING && chance(builder, 10))
         make_record(builder, variable);
     if (axes == VARYING && chance(builder, 20)) {
@@ -100,7 +101,7 @@ struct object *new_variable(struct builder *builder, struct type type, enum axes
         variable->length = (unsigned)PICK(builder, 2, 3, 4, 5, 8, 17);
         if (!variable->record && chance(builder, 60))
             fill_array(builder, variable);
-    } else if (!variable->record && chance(builder, 85)) {
+    } else if (!variable->record && !variable->starts_undefined && chance(builder, 85)) {
         append(builder->scope.prologue,
                assign(builder, place(builder, variable, NULL), first_value(builder, type, axes)));
     }
@@ -112,7 +113,7 @@ static unsigned constant_buffer_count(const struct kernel *kernel)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < kernel->object_count; i++)
-        count += kernel->objects[i].space == CONSTANT;
+        count += kernel->objects[i].space == CONSTANT && is_buffer(&kernel->objects[i]);
     return count;
 }
 
@@ -148,7 +149,8 @@ struct object *new_output(struct builder *builder, struct type type)
     if (chance(builder, 15))
         make_record(builder, output);
     traits->pattern = chance(builder, 25) ? CONTIGUOUS : below(builder, GRID_STRIDE);
-    if (traits->pattern == WRAPPED && total > 256)
+    if ((traits->pattern == WRAPPED && total > 256) ||
+        (traits->pattern == INTERLEAVED && !has_groups(builder)))
         traits->pattern = STRIDED;
     if (builder->scope.grid_counter && chance(builder, 80))
         traits->pattern = GRID_STRIDE;
@@ -181,6 +183,36 @@ struct object *new_shared(struct builder *builder)
     return shared;
 }
 
+struct object *new_local(struct builder *builder, struct type type, unsigned length)
+{
+    struct object *array = new_object(builder, "tile", HIDDEN, LOCAL, type);
+    array->is_array = true;
+    array->length = length;
+    return array;
+}
+
+struct object *new_table(struct builder *builder, enum scalar scalar, unsigned length)
+{
+    struct object *table = new_object(builder, "table", HIDDEN, CONSTANT, type_of(scalar, 1));
+    table->is_array = table->is_table = true;
+    table->is_in_function = chance(builder, 30);
+    table->length = length;
+    table->random_bits = is_real(scalar) ? 9 : (unsigned)PICK(builder, 5, 9, 64);
+    return table;
+}
+
+struct node *new_sum(struct builder *builder, struct type type)
+{
+    struct object *sum = new_object(builder, "v", VARIABLE, PRIVATE, type);
+    sum->starts_undefined = dares(builder, 50);
+    return place(builder, sum, NULL);
+}
+
+struct node *new_counter(struct builder *builder)
+{
+    return place(builder, new_object(builder, "k", HIDDEN, PRIVATE, index_type(builder)), NULL);
+}
+
 /* Specialising makes constants of arguments, but not of what is in memory. */
 static struct node *hidden_number(struct builder *builder, enum scalar scalar, int64_t number)
 {
@@ -202,6 +234,11 @@ struct node *parameter(struct builder *builder, enum scalar scalar, int64_t numb
     argument->argument = lane_from(scalar, number);
     traits_of(builder, argument)->axes = UNIFORM;
     return place(builder, argument, NULL);
+}
+
+struct node *index_parameter(struct builder *builder, int64_t number)
+{
+    return parameter(builder, builder->index_type, number);
 }
 
 static struct node *asked(struct builder *builder, enum query what, unsigned dimension)

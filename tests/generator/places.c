@@ -2,15 +2,9 @@
 #include "tests/generator/builder.h"
 
 /* Over any launch's number of work-items, so multiplying modulo it shuffles them. */
-enum { SCATTER_PRIME = 521 };
+enum { SCATTER_PRIME = 1201 };
 
-static struct node *index_parameter(struct builder *builder, int64_t number)
-{
-    return parameter(builder, builder->index_type, number);
-}
-
-static struct node *multiply_add(struct builder *builder, struct node *a, struct node *b,
-                                 struct node *c)
+struct node *multiply_add(struct builder *builder, struct node *a, struct node *b, struct node *c)
 {
     return operation(builder, ADD, operation(builder, MULTIPLY, a, b), c);
 }
@@ -55,6 +49,36 @@ struct node *index_below(struct builder *builder, unsigned bound, enum axes axes
     return cast(builder, builder->index_type, value);
 }
 
+static struct node *bits_reversed(struct builder *builder, struct node *index, int count)
+{
+    struct node *reversed = literal(builder, index->type, 0);
+    for (int bit = 0; bit < count; bit++)
+        reversed = operation(
+            builder, BIT_OR, with_number(builder, SHIFT_LEFT, reversed, 1),
+            with_number(builder, BIT_AND, with_number(builder, SHIFT_RIGHT, index, bit), 1));
+    return reversed;
+}
+
+struct node *lane_pattern(struct builder *builder, struct node *local_id, unsigned bound)
+{
+    int k = PICK(builder, 2, 3, 4, 4, 8, 8, 9, 16, 32);
+    struct node *rest = with_number(builder, REMAINDER, local_id, k);
+    struct node *quotient = with_number(builder, DIVIDE, local_id, k), *index;
+    switch (below(builder, 8)) {
+    case 0: index = with_number(builder, MULTIPLY, rest, PICK(builder, 1, 1, 2, 17)); break;
+    case 1: index = with_number(builder, MULTIPLY, quotient, PICK(builder, 1, 1, 2, 17)); break;
+    case 2: index = with_number(builder, BIT_XOR, local_id, k - (int)below(builder, 2)); break;
+    case 3: index = operation(builder, ADD, local_id, quotient); break;
+    case 4: index = bits_reversed(builder, local_id, PICK(builder, 2, 3, 4, 6)); break;
+    case 5: index = multiply_add(builder, quotient, index_parameter(builder, 2 * k), rest); break;
+    case 6: index = with_number(builder, MULTIPLY, local_id, k); break;
+    default:
+        index = multiply_add(builder, rest, index_parameter(builder, PICK(builder, 4, 8, 9, 33)),
+                             quotient);
+    }
+    return with_number(builder, REMAINDER, index, bound);
+}
+
 /* `index - shift < limit`, where the difference wraps or is negative for the first few. */
 static struct access guarded(struct builder *builder, struct object *buffer, struct node *index,
                              unsigned shift, unsigned limit)
@@ -72,6 +96,13 @@ static struct access guarded(struct builder *builder, struct object *buffer, str
 static struct node *input_index(struct builder *builder, enum axes axes, unsigned depth)
 {
     struct node *at = position(builder, axes);
+    if (axes & ALONG_X && has_groups(builder) && chance(builder, 12)) {
+        struct node *own =
+            id(builder, axes == VARYING ? PICK(builder, ID_LOCAL, ID_LOCAL_X) : ID_LOCAL_X);
+        return multiply_add(builder, position(builder, UNIFORM),
+                            index_parameter(builder, PICK(builder, 1, 16, 72)),
+                            lane_pattern(builder, own, 2048));
+    }
     switch (below(builder, 16)) {
     case 0:
     case 1: return with_number(builder, ADD, at, PICK(builder, 1, 2, 7));
@@ -122,6 +153,18 @@ struct access input_element(struct builder *builder, struct object *input, enum 
     return (struct access){place(builder, input, index), NULL};
 }
 
+/* group * size + l % ways * (size / ways) + l / ways */
+static struct node *interleaved(struct builder *builder, unsigned ways)
+{
+    unsigned run = (volume(builder->kernel->launch.local) + ways - 1) / ways;
+    struct node *own = id(builder, ID_LOCAL);
+    struct node *row =
+        multiply_add(builder, id(builder, ID_GROUP), literal(builder, own->type, ways),
+                     with_number(builder, REMAINDER, own, ways));
+    return multiply_add(builder, row, literal(builder, own->type, run),
+                        with_number(builder, DIVIDE, own, ways));
+}
+
 static struct node *output_index(struct builder *builder, const struct traits *traits,
                                  unsigned depth)
 {
@@ -154,6 +197,7 @@ static struct node *output_index(struct builder *builder, const struct traits *t
         return with_number(builder, REMAINDER, with_number(builder, MULTIPLY, linear, 37),
                            SCATTER_PRIME);
     case WRAPPED: return narrowed(builder, UCHAR, linear, 256 - traits->stride);
+    case INTERLEAVED: return interleaved(builder, traits->stride);
     default: return with_number(builder, ADD, linear, traits->shift);
     }
 }
@@ -182,7 +226,10 @@ struct node *other_local_id(struct builder *builder, unsigned depth)
     case 4:
         return operation(builder, MIN, with_number(builder, ADD, own, PICK(builder, 1, 2, 16)),
                          with_number(builder, SUBTRACT, size, 1));
-    case 5: any = index_below(builder, 256, VARYING, depth); break;
+    case 5:
+        any = chance(builder, 50) ? lane_pattern(builder, own, 256)
+                                  : index_below(builder, 256, VARYING, depth);
+        break;
     case 6: any = position(builder, UNIFORM); break;
     default: any = operation(builder, ADD, own, position(builder, UNIFORM)); break;
     }
@@ -204,7 +251,22 @@ struct access own_element(struct builder *builder, struct object *object, unsign
     return (struct access){place(builder, object, index), NULL};
 }
 
-struct node *part_of(struct builder *builder, struct node *whole)
+/* No lane twice, so that it can be stored to. */
+static struct node *swizzled(struct builder *builder, struct node *vector)
+{
+    unsigned lanes = vector->type.lanes, taken = 0;
+    struct node *part = component(builder, vector, 0);
+    part->type.lanes = 2 + below(builder, lanes < 4 ? lanes - 1 : 3);
+    for (unsigned i = 0, lane = below(builder, lanes); i < part->type.lanes; i++) {
+        while (taken >> lane & 1)
+            lane = (lane + (unsigned)PICK(builder, 1, 1, 2)) % lanes;
+        taken |= 1U << lane;
+        part->number |= lane << 4 * i;
+    }
+    return part;
+}
+
+struct node *part_of(struct builder *builder, struct node *whole, enum axes axes)
 {
     struct node *part = copy_of(builder, whole);
     const struct record *record = part->object->record;
@@ -212,10 +274,13 @@ struct node *part_of(struct builder *builder, struct node *whole)
         part->field = (int)below(builder, record->field_count);
         part->type = record->fields[part->field];
     }
-    if (part->type.lanes > 1 && chance(builder, 25)) {
-        part->lane = (int)below(builder, part->type.lanes);
-        part->type.lanes = 1;
-    }
+    if (part->type.lanes == 1 || chance(builder, 70))
+        return part;
+    if (chance(builder, 75))
+        return chance(builder, 50) ? swizzled(builder, part)
+                                   : component(builder, part, below(builder, part->type.lanes));
+    part->kids[2] = index_below(builder, part->type.lanes, axes, 0);
+    part->type.lanes = 1;
     return part;
 }
 
@@ -252,15 +317,19 @@ static struct access readable_element(struct builder *builder, struct type wante
 
 struct node *load(struct builder *builder, struct type wanted, enum axes axes, unsigned depth)
 {
+    if (chance(builder, 5)) {
+        struct object *table = new_table(builder, wanted.scalar,
+                                         (unsigned)PICK(builder, 2, 5, 8, 16, 17, 32, 64, 100));
+        return coerce(builder, wanted,
+                      place(builder, table, index_below(builder, table->length, axes, depth)));
+    }
     struct access access = readable_element(builder, wanted, axes, depth);
     if (!access.place)
         return coerce(builder, wanted, position(builder, axes));
-    struct node *value = part_of(builder, access.place);
+    struct node *value = part_of(builder, access.place, axes);
     const struct object *object = value->object;
-    if (object->is_constant && !object->record && object->type.lanes == 1 && wanted.lanes > 1) {
-        value->flag = true;
-        value->type.lanes = wanted.lanes;
-    }
+    if (object->is_constant && !object->record && object->type.lanes == 1 && wanted.lanes > 1)
+        value = vector_at(builder, value, wanted.lanes);
     if (access.guard)
         value = selection(builder, access.guard, value, literal(builder, value->type, 7));
     return coerce(builder, wanted, value);
@@ -272,9 +341,7 @@ static struct node *vector_store_target(struct builder *builder, struct object *
     unsigned stride = traits_of(builder, output)->stride;
     struct node *target =
         place(builder, output, with_number(builder, MULTIPLY, id(builder, ID_LINEAR), stride));
-    target->flag = true;
-    target->type.lanes = stride == 5 ? 4 : stride;
-    return target;
+    return vector_at(builder, target, stride == 5 ? 4 : stride);
 }
 
 struct access store_target(struct builder *builder, bool in_step)

@@ -1,4 +1,7 @@
 #include "tests/generator/print.h"
+#include "tests/generator/arithmetic.h"
+#include "tests/generator/memory.h"
+#include "tests/generator/protocols.h"
 
 #include <inttypes.h>
 
@@ -16,6 +19,7 @@ static const char *const scalar_names[] = {
 static const char *const operation_names[] = {
     "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "<", "<=", ">", ">=", "==", "!=",
     "-", "~", "!", "min", "max", "rotate", "mul_hi", "popcount", "fabs", "floor", "sqrt", "fma",
+    "clamp", "add_sat", "sub_sat", "rhadd",
 };
 static const char *const atomic_names[] = {
     [ADD] = "add", [SUBTRACT] = "sub", [BIT_AND] = "and", [BIT_OR] = "or", [BIT_XOR] = "xor",
@@ -23,6 +27,11 @@ static const char *const atomic_names[] = {
 };
 static const char *const query_names[] = {
     "global_id", "local_id", "group_id", "global_size", "local_size", "num_groups", "global_offset",
+    "sub_group_local_id", "sub_group_id", "sub_group_size",
+};
+static const char *const collective_names[] = {
+    "reduce_", "scan_inclusive_", "scan_exclusive_", "shuffle", "shuffle_xor", "broadcast",
+    "broadcast_first", "ballot", "any", "all",
 };
 static const char *const space_names[] = {"private ", "local ", "global ", "constant "};
 /* clang-format on */
@@ -86,16 +95,25 @@ static void print_literal(struct printer *printer, const struct node *node)
         fprintf(printer->out, "%" PRIu64 "%s", node->value.bits, suffix);
 }
 
+static void print_lanes(struct printer *printer, const struct node *node)
+{
+    fputs(".s", printer->out);
+    for (unsigned lane = 0; lane < node->type.lanes; lane++)
+        fprintf(printer->out, "%x", picked_lane(node, lane));
+}
+
 static void print_place(struct printer *printer, const struct node *node)
 {
     bool follows_pointer = node->object->is_pointer && !node->kids[0];
     fprintf(printer->out, follows_pointer ? "(*%s)" : "%s", node->object->name);
     if (node->kids[0])
-        print_form(printer, node, "[@0]");
+        print_form(printer, node, node->object->columns ? "[@0][@1]" : "[@0]");
     if (node->field >= 0)
         fprintf(printer->out, ".f%d", node->field);
-    if (node->lane >= 0)
-        fprintf(printer->out, ".s%d", node->lane);
+    if (node->picks_lanes)
+        print_lanes(printer, node);
+    if (node->kids[2])
+        print_form(printer, node, "[@2]");
 }
 
 static void print_operation(struct printer *printer, const struct node *node, bool bare)
@@ -129,11 +147,16 @@ static void print_conversion(struct printer *printer, const struct node *node)
     print_form(printer, node, node->flag ? "_sat(@0)" : "(@0)");
 }
 
-static void print_swizzle(struct printer *printer, const struct node *node)
+static void print_collective(struct printer *printer, const struct node *node)
 {
-    print_form(printer, node, "(@0).s");
-    for (unsigned lane = 0; lane < node->type.lanes; lane++)
-        fprintf(printer->out, "%x", node->number >> 4 * lane & 15);
+    enum collective what = node->number;
+    bool is_vote = what >= VOTE_ANY, is_arithmetic = what <= EXCLUSIVE_SCAN;
+    fprintf(printer->out, "%s%s_group_%s%s%s", is_vote ? "!!" : "",
+            node->party == WORK_GROUP ? "work" : "sub",
+            node->party == ACTIVE_LANES && (is_vote || is_arithmetic) ? "non_uniform_" : "",
+            collective_names[what], is_arithmetic ? atomic_names[node->operation] : "");
+    print_arguments(printer, node);
+    fputs(what == BALLOT ? ".x" : "", printer->out);
 }
 
 static void print_atomic(struct printer *printer, const struct node *node)
@@ -158,7 +181,10 @@ static void print_expression(struct printer *printer, const struct node *node, b
     FILE *out = printer->out;
     switch (node->kind) {
     case LITERAL: print_literal(printer, node); break;
-    case QUERY: fprintf(out, "get_%s(%u)", query_names[node->query], node->number); break;
+    case QUERY:
+        fprintf(out, node->query < SUB_GROUP_LANE ? "get_%s(%u)" : "(ulong)get_%s()",
+                query_names[node->query], node->number);
+        break;
     case PLACE:
         if (node->flag)
             fprintf(out, "vload%u(0, &", node->type.lanes);
@@ -176,16 +202,19 @@ static void print_expression(struct printer *printer, const struct node *node, b
         print_cast(printer, node->type);
         print_arguments(printer, node);
         break;
-    case SWIZZLE: print_swizzle(printer, node); break;
+    case SWIZZLE:
+        print_form(printer, node, "(@0)");
+        print_lanes(printer, node);
+        break;
     case CALL:
         fprintf(out, "helper%u", node->function->index);
         print_arguments(printer, node);
         break;
     case ATOMIC: print_atomic(printer, node); break;
-    case SUM:
-        fprintf(out, "sub_group_non_uniform_%s_add", node->flag ? "scan_exclusive" : "reduce");
-        print_arguments(printer, node);
+    case UPDATE:
+        print_form(printer, node, node->operation == ADD ? "(0 += @1)" : "(0 ^= @1)");
         break;
+    case COLLECTIVE: print_collective(printer, node); break;
     case ASSIGN:
         if (node->kids[0]->flag) {
             fprintf(out, "vstore%u(", node->kids[0]->type.lanes);
@@ -222,6 +251,26 @@ static void print_braced(struct printer *printer, const struct node *node)
     fputc('}', printer->out);
 }
 
+static void print_wait(struct printer *printer, const struct node *node)
+{
+    FILE *out = printer->out;
+    const struct protocol *protocol =
+        &(node->kind == CRITICAL ? lock_protocols : flag_protocols)[node->number];
+    const char *space = space_names[node->object->space];
+    fprintf(out, "{ %suint *word = &", space);
+    print_place(printer, node);
+    fprintf(out, "; volatile %suint *flag = word; %s", space,
+            node->kind == SEND ? "" : protocol->wait);
+    if (node->kind == CRITICAL) {
+        print_braced(printer, node->kids[1]);
+    } else {
+        fputs(node->kind == SEND ? "word[1] = " : "", out);
+        print_form(printer, node, "@1");
+        fputs(node->kind == SEND ? ";" : " = word[1];", out);
+    }
+    fprintf(out, "%s }", node->kind == RECEIVE ? "" : protocol->signal);
+}
+
 static void print_compound(struct printer *printer, const struct node *node)
 {
     if (node->kind == IF) {
@@ -234,6 +283,11 @@ static void print_compound(struct printer *printer, const struct node *node)
             fputs(" else", printer->out);
             print_braced(printer, node->kids[2]);
         }
+    } else if (node->kind == IN_STEP) {
+        print_form(printer, node, node->kids[0] ? "if (@0)" : "");
+        print_braced(printer, node->kids[1]);
+    } else if (node->object) {
+        print_wait(printer, node);
     } else if (node->kind == FOR) {
         print_form(printer, node, "for (@0; @1; @2)");
         print_braced(printer, node->kids[3]);
@@ -258,6 +312,10 @@ static void print_statement(struct printer *printer, const struct node *node)
     switch (node->kind) {
     case ASSIGN: print_expression(printer, node, true); break;
     case EVALUATE: print_form(printer, node, "@0"); break;
+    case ASSUME:
+        print_form(printer, node,
+                   node->flag ? "if (@0) __builtin_unreachable()" : "__builtin_assume(@0)");
+        break;
     case CASE: fprintf(out, node->flag ? "default:" : "case %u:", node->number); break;
     case LABEL: fprintf(out, "label%u:", node->number); break;
     case GOTO: fprintf(out, "goto label%u", node->number); break;
@@ -280,7 +338,11 @@ static void print_declarator(struct printer *printer, const struct object *objec
 {
     FILE *out = printer->out;
     bool is_pointer = object->is_pointer || (object->is_parameter && object->space != PRIVATE);
-    if (!object->is_generic && (is_pointer || object->space != PRIVATE))
+    if (object->is_volatile)
+        fputs("volatile ", out);
+    if (object->is_in_function)
+        fputs("const ", out);
+    else if (!object->is_generic && (is_pointer || object->space != PRIVATE))
         fputs(space_names[object->space], out);
     if (object->is_constant && object->space == GLOBAL)
         fputs("const ", out);
@@ -290,8 +352,23 @@ static void print_declarator(struct printer *printer, const struct object *objec
         print_type(printer, object->type);
     fprintf(out, " %s%s%s", is_pointer ? "*" : "", object->is_restrict ? "restrict " : "",
             object->name);
-    if (object->is_array && !is_pointer)
+    if (object->columns)
+        fprintf(out, "[%u][%u]", object->length / object->columns, object->columns);
+    else if (object->is_array && !is_pointer)
         fprintf(out, "[%u]", object->length);
+}
+
+static void print_table(struct printer *printer, const struct object *table)
+{
+    print_declarator(printer, table);
+    for (unsigned i = 0; i < table->length; i++) {
+        uint8_t bytes[sizeof(union lane)];
+        initial_element(printer->kernel, table, i, bytes);
+        fputs(i ? ", " : " = {", printer->out);
+        print_literal(printer, &(struct node){.type = table->type,
+                                              .value = lane_load(table->type.scalar, bytes)});
+    }
+    fputs("};\n", printer->out);
 }
 
 static void print_declaration(struct printer *printer, const struct object *object)
@@ -299,9 +376,13 @@ static void print_declaration(struct printer *printer, const struct object *obje
     unsigned skipped = printer->usage->skipped_elements[object->index];
     if (skipped)
         fprintf(printer->out, "    %s += %u;\n", object->name, skipped);
-    if (object->is_parameter)
+    if (object->is_parameter || (object->is_table && !object->is_in_function))
         return;
     indent(printer);
+    if (object->is_table) {
+        print_table(printer, object);
+        return;
+    }
     print_declarator(printer, object);
     if (object->space == PRIVATE && !object->starts_undefined)
         fputs(object->is_array || object->record ? " = {}" : " = 0", printer->out);
@@ -354,7 +435,7 @@ static void print_record(struct printer *printer, const struct record *record)
 
 static void note_usage(const struct node *node, struct usage *usage)
 {
-    if (node->kind == PLACE)
+    if (node->object)
         usage->objects[node->object->index] = true;
     if (node->kind == CALL) {
         usage->functions[node->function->index] = true;
@@ -379,6 +460,9 @@ void print_kernel(FILE *out, const struct kernel *kernel, const struct usage *us
     fputs("#pragma OPENCL FP_CONTRACT OFF\n", out);
     for (unsigned i = 0; i < kernel->record_count; i++)
         print_record(&printer, &kernel->records[i]);
+    for (unsigned i = 0; i < kernel->object_count; i++)
+        if (usage->objects[i] && kernel->objects[i].is_table && !kernel->objects[i].is_in_function)
+            print_table(&printer, &kernel->objects[i]);
     /* A helper calls only those made after it. */
     for (unsigned i = kernel->function_count; i-- > 0;)
         if (usage->functions[i])

@@ -1,11 +1,6 @@
 /* The ways in which work-items share memory without racing: barriers, atomics and a leader. */
 #include "tests/generator/builder.h"
 
-static struct node *barrier(struct builder *builder)
-{
-    return statement_of(builder, BARRIER, NULL, NULL);
-}
-
 static bool takes_atomics(const struct object *object)
 {
     return object->type.lanes == 1 && object->type.scalar >= INT && object->type.scalar <= ULONG &&
@@ -146,24 +141,20 @@ static struct node *phase_body(struct builder *builder, struct object *shared, s
     return block;
 }
 
-static struct node *sub_group_sum(struct builder *builder)
-{
-    struct type type = type_of(UINT, 1);
-    struct node *block = new_block(builder);
-    /* Lanes that have yielded must be waited for. */
-    if (in_kernel(builder) && chance(builder, 40))
-        append(block, polling_loop(builder));
-    struct node *sum = node_of(builder, SUM, type, expression(builder, type, VARYING, 1), NULL);
-    sum->flag = chance(builder, 50);
-    struct object *result = new_object(builder, "v", VARIABLE, PRIVATE, type);
-    append(block, assign(builder, place(builder, result, NULL), sum));
-    return block;
-}
-
 struct node *barrier_phase(struct builder *builder, struct flow flow)
 {
-    if (builder->kernel->sub_group_size && chance(builder, 60))
-        return sub_group_sum(builder);
+    if (builder->kernel->is_opencl_2 &&
+        (builder->kernel->sub_group_size ? chance(builder, 60)
+                                         : has_full_groups(builder) && chance(builder, 20)))
+        return collective(builder);
+    if (in_kernel(builder) && has_full_groups(builder)) {
+        if (builder->features & WAITS && chance(builder, 50))
+            return group_wait(builder, flow);
+        if (builder->features & LOCK_STEP && chance(builder, 50))
+            return lock_step_exchange(builder);
+        if (chance(builder, builder->is_regular ? 70 : 25))
+            return tile_phase(builder);
+    }
     struct object *shared = pick_object(builder, SHARED, VARYING);
     if (in_kernel(builder) && (!shared || chance(builder, 20)))
         shared = new_shared(builder);

@@ -35,8 +35,8 @@ struct node *assignment(struct builder *builder, struct flow flow)
     if (access.place->object->record && chance(builder, 40))
         return when(builder, access.guard, copy_record(builder, access));
 
-    struct node *target = access.place->flag ? access.place : part_of(builder, access.place);
-    enum axes axes = traits_of(builder, target->object)->axes;
+    enum axes axes = traits_of(builder, access.place->object)->axes;
+    struct node *target = access.place->flag ? access.place : part_of(builder, access.place, axes);
     if (chance(builder, 20))
         axes &= random_axes(builder);
     struct node *value =
@@ -188,9 +188,11 @@ static struct node *compound(struct builder *builder, struct flow flow)
         return idiom(builder);
     if (roll < 37)
         return branch(builder, flow);
-    if (roll < 67)
+    if (roll < 43)
+        return flow.loop_depth < MAX_LOOP_DEPTH ? irreducible_cycle(builder, flow) : NULL;
+    if (roll < 69)
         return flow.loop_depth < MAX_LOOP_DEPTH ? loop(builder, flow) : NULL;
-    if (roll < 75)
+    if (roll < 76)
         return switch_statement(builder, flow);
     return roll < 84 ? web_of_jumps(builder, flow) : call_statement(builder, flow);
 }
@@ -201,6 +203,8 @@ static struct node *regular_statement(struct builder *builder, struct flow flow)
     builder->statements_left -= 5;
     if (builder->scope.has_barriers && chance(builder, 50))
         return barrier_phase(builder, flow);
+    if (dares(builder, 20))
+        return undefined_statement(builder);
     return chance(builder, 85) ? idiom(builder) : assignment(builder, flow);
 }
 
@@ -210,7 +214,12 @@ struct node *statement(struct builder *builder, struct flow flow)
         return regular_statement(builder, flow);
     struct node *node = NULL;
     builder->statements_left--;
-    if (builder->statements_left > 0 && flow.depth < MAX_DEPTH && chance(builder, 55))
+    if (in_kernel(builder) && dares(builder, 15))
+        node = undefined_statement(builder);
+    else if (in_kernel(builder) && builder->features & WAITS && !flow.holds_lock &&
+             chance(builder, 8))
+        node = locked_update(builder, flow);
+    else if (builder->statements_left > 0 && flow.depth < MAX_DEPTH && chance(builder, 55))
         node = compound(builder, flow);
     else if (chance(builder, flow.may_break ? 35 : 12))
         node = jump(builder, flow);

@@ -43,10 +43,14 @@ struct object {
     const struct record *record; /* of an element, if that is a struct */
     bool is_array;
     unsigned length;   /* of a private or local array; a buffer is as long as its use requires */
+    unsigned columns;  /* if not 0, those elements are declared as rows of this many */
     bool is_parameter; /* passed in, not declared */
     bool is_pointer;   /* a helper's name for its caller's object */
     bool is_generic;   /* a pointer declared with no address space */
-    bool is_constant, is_restrict, starts_undefined;
+    bool is_constant, is_restrict, is_volatile, starts_undefined;
+    bool is_table;        /* a constant array with an initialiser */
+    bool is_in_function;  /* a table that is declared there, as private */
+    bool is_unspecified;  /* an output that may hold anything, if all variants agree */
     bool guard_before;    /* a buffer starts at a guard page, where most end at one */
     unsigned random_bits; /* how wide the integers are that a buffer starts with */
     union lane argument;  /* the value of a scalar argument of the kernel */
@@ -58,45 +62,65 @@ enum operation {
     LESS, LESS_EQUAL, GREATER, GREATER_EQUAL, EQUAL, NOT_EQUAL,
     NEGATE, COMPLEMENT, NOT,
     MIN, MAX, ROTATE, MUL_HI, POPCOUNT, FABS, FLOOR, SQRT, FMA,
+    CLAMP, ADD_SAT, SUB_SAT, RHADD,
     EXCHANGE, /* as an atomic only */
 };
 
 enum query {
     GLOBAL_ID, LOCAL_ID, GROUP_ID, GLOBAL_SIZE, LOCAL_SIZE, GROUP_COUNT, GLOBAL_OFFSET,
+    SUB_GROUP_LANE, SUB_GROUP_ID, SUB_GROUP_SIZE,
 };
+
+enum collective {
+    REDUCE, INCLUSIVE_SCAN, EXCLUSIVE_SCAN, /* with an operation */
+    SHUFFLE, SHUFFLE_XOR, BROADCAST,        /* with an index */
+    BROADCAST_FIRST, BALLOT, VOTE_ANY, VOTE_ALL,
+};
+
+/* Who takes part in a collective. */
+enum party { WORK_GROUP, SUB_GROUP, ACTIVE_LANES };
 /* clang-format on */
 
+/* A lock is two words, followed by the two that it guards. A mailbox is a flag and a value. */
+enum { LOCK_WORDS = 4, FIRST_GUARDED_WORD = 2, MAILBOX_WORDS = 2 };
+
 enum node_kind {
-    LITERAL,   /* value, in every lane */
-    QUERY,     /* query, of dimension `number` */
-    PLACE,     /* object[0], then field, then lane; with `flag`, a vload or vstore there */
-    ADDRESS,   /* &0 */
-    OPERATION, /* operation(0, 1, 2) */
-    CAST,      /* (type)0; with `flag`, saturating */
-    SELECT,    /* 0 ? 1 : 2 */
-    BOTH,      /* 0 && 1 */
-    EITHER,    /* 0 || 1 */
-    ANY,       /* any(0) */
-    VECTOR,    /* (type)(0, 1, 2, 3) */
-    SWIZZLE,   /* 0.sN, with a hexadecimal digit of `number` for each lane */
-    CALL,      /* function(0, 1, 2, 3) */
-    ATOMIC,    /* operation on place 0 with 1; with `flag`, the order of callers is no matter */
-    SUM,       /* of 0 over the sub-group; with `flag`, over those before. Only as a whole source */
-    NOTHING,   /* the first statement */
-    BLOCK,     /* { list } */
-    ASSIGN,    /* 0 = 1 */
-    EVALUATE,  /* 0; */
-    IF,        /* if (0) 1 else 2; with `flag`, 0 is expected to be `number` */
-    FOR,       /* for (0; 1; 2) 3 */
-    DO,        /* do 3 while (1) */
-    SWITCH,    /* switch (0) { list } */
-    CASE,      /* case number:, or with `flag`, default: */
-    LABEL,     /* number */
-    GOTO,      /* number */
+    LITERAL,    /* value, in every lane */
+    QUERY,      /* query, of dimension `number` */
+    PLACE,      /* object[0][1], then field, then lanes or [2]; with `flag`, a vload or vstore */
+    ADDRESS,    /* &0 */
+    OPERATION,  /* operation(0, 1, 2) */
+    CAST,       /* (type)0; with `flag`, saturating */
+    SELECT,     /* 0 ? 1 : 2 */
+    BOTH,       /* 0 && 1 */
+    EITHER,     /* 0 || 1 */
+    ANY,        /* any(0) */
+    VECTOR,     /* (type)(0, 1, 2, 3) */
+    SWIZZLE,    /* 0.sN, with a hexadecimal digit of `number` for each lane */
+    CALL,       /* function(0, 1, 2, 3) */
+    ATOMIC,     /* operation on place 0 with 1; with `flag`, the order of callers is no matter */
+    UPDATE,     /* 0 operation= 1, on a word that the lock in hand guards */
+    COLLECTIVE, /* `number` of 0, with index 1, among `party`. Only as a whole source */
+    NOTHING,    /* the first statement */
+    BLOCK,      /* { list } */
+    ASSIGN,     /* 0 = 1 */
+    EVALUATE,   /* 0; */
+    IF,         /* if (0) 1 else 2; with `flag`, 0 is expected to be `number` */
+    FOR,        /* for (0; 1; 2) 3 */
+    DO,         /* do 3 while (1) */
+    SWITCH,     /* switch (0) { list } */
+    CASE,       /* case number:, or with `flag`, default: */
+    LABEL,      /* number */
+    GOTO,       /* number */
     BREAK,
     CONTINUE,
     RETURN, /* 0, if there is one */
     BARRIER,
+    IN_STEP,  /* if (0) 1, whose assignments the group runs together, an access at a time */
+    CRITICAL, /* 1, with the lock at object[0] held by protocol `number` */
+    SEND,     /* 1 to the mailbox at object[0], by protocol `number` */
+    RECEIVE,  /* from there into place 1, once it has been sent */
+    ASSUME,   /* __builtin_assume(0), or with `flag`, if (0) __builtin_unreachable() */
 };
 
 /* The digits above stand for kids. Expressions without side effects may be shared. */
@@ -111,7 +135,9 @@ struct node {
     enum query query;
     union lane value;
     unsigned number;
-    int field, lane; /* -1 for the whole */
+    enum party party;
+    int field;        /* -1 for the whole */
+    bool picks_lanes; /* a place has a swizzle, with `number` as for SWIZZLE */
     bool flag;
     bool has_barrier; /* worked out by the interpreter */
 };
@@ -134,6 +160,7 @@ struct kernel {
     struct launch launch;
     bool is_opencl_2; /* so groups may be non-uniform, and pointers generic */
     bool shares_global_memory;
+    bool is_undefined;       /* it may do what only docs/undefined.md gives a meaning */
     unsigned sub_group_size; /* 0 if it does not matter */
     unsigned node_count, object_count, function_count, record_count;
     struct function functions[MAX_FUNCTIONS];
@@ -182,6 +209,11 @@ static inline bool is_statement(const struct node *node)
     return node->kind >= NOTHING;
 }
 
+static inline unsigned picked_lane(const struct node *node, unsigned index)
+{
+    return node->number >> 4 * index & 15;
+}
+
 static inline bool is_comparison(enum operation operation)
 {
     return operation >= LESS && operation <= NOT_EQUAL;
@@ -189,7 +221,7 @@ static inline bool is_comparison(enum operation operation)
 
 static inline bool is_buffer(const struct object *object)
 {
-    return object->space >= GLOBAL && !object->is_pointer;
+    return object->space >= GLOBAL && !object->is_pointer && !object->is_table;
 }
 
 #endif

@@ -18,7 +18,12 @@ static void set_rules(const struct object *object, const uint8_t *element, uint8
         for (unsigned lane = 0; lane < type.lanes; lane++, offset += size) {
             bool is_nan =
                 is_real(type.scalar) && isnan(lane_load(type.scalar, element + offset).real);
-            memset(rules + offset, !is_nan ? EXACT : size == 4 ? FLOAT_NAN : DOUBLE_NAN, size);
+            memset(rules + offset,
+                   object->is_unspecified ? UNSPECIFIED
+                   : !is_nan              ? EXACT
+                   : size == 4            ? FLOAT_NAN
+                                          : DOUBLE_NAN,
+                   size);
         }
     }
 }
@@ -128,7 +133,7 @@ bool is_expected(const struct trial *trial, const struct trial_argument *argumen
     for (size_t at = 0, step = 1; at < argument->size; at += step) {
         step = rules[at] == FLOAT_NAN ? 4 : rules[at] == DOUBLE_NAN ? 8 : 1;
         if (step > 1 ? isnan(lane_load(step == 4 ? FLOAT : DOUBLE, actual + at).real)
-                     : rules[at] == PADDING || actual[at] == expected[at])
+                     : rules[at] != EXACT || actual[at] == expected[at])
             continue;
         size_t size = argument->element_size, word = size % 8 ? size & -size : 8;
         at -= at % word;
@@ -139,4 +144,14 @@ bool is_expected(const struct trial *trial, const struct trial_argument *argumen
         return false;
     }
     return true;
+}
+
+void settle(struct trial *trial, const struct trial_argument *argument, const uint8_t *actual)
+{
+    for (size_t i = 0, at = argument->start; i < argument->size; i++, at++) {
+        if (trial->rules[at] != PADDING) {
+            trial->expected[at] = actual[i];
+            trial->rules[at] = EXACT;
+        }
+    }
 }

@@ -18,8 +18,9 @@ struct trial_argument {
     size_t element_size, skipped_elements;
 };
 
-/* How a byte of a result is compared. Any NaN will do for a NaN. */
-enum rule { EXACT, PADDING, FLOAT_NAN, DOUBLE_NAN };
+/* How a byte of a result is compared. Any NaN will do for a NaN, and anything for what is
+ * unspecified, until one variant has settled those bits. */
+enum rule { EXACT, PADDING, FLOAT_NAN, DOUBLE_NAN, UNSPECIFIED };
 
 struct trial {
     char source[MAX_SOURCE], options[64];
@@ -36,6 +37,9 @@ const char *make_trial(struct trial *trial, struct kernel *kernel);
 /* Whether a buffer holds what it should. If not, `message` says where it first differs. */
 bool is_expected(const struct trial *trial, const struct trial_argument *argument,
                  const uint8_t *actual, char *message, size_t message_size);
+
+/* Makes a buffer that was as expected the only right one from now on, but for its padding. */
+void settle(struct trial *trial, const struct trial_argument *argument, const uint8_t *actual);
 
 /* As text: the kernel, then a comment that holds the rest. */
 void write_trial(FILE *out, const struct trial *trial, const char *settings, bool with_buffers);

@@ -11,7 +11,8 @@
     "dimensions %u global" TRIPLE(format) " local" TRIPLE(format) " offset" TRIPLE(format)
 
 static const char *const kind_names[] = {"scalar", "local", "after-guard", "before-guard"};
-static const char rule_marks[] = {[PADDING] = '.', [FLOAT_NAN] = 'n', [DOUBLE_NAN] = 'N'};
+static const char rule_marks[] = {
+    [PADDING] = '.', [FLOAT_NAN] = 'n', [DOUBLE_NAN] = 'N', [UNSPECIFIED] = 'x'};
 
 static void write_bytes(FILE *out, const uint8_t *bytes, const uint8_t *rules, size_t size)
 {
@@ -56,7 +57,7 @@ static bool read_bytes(FILE *in, uint8_t *bytes, uint8_t *rules, size_t size)
 {
     for (size_t i = 0; i < size; i++) {
         char digits[3] = {0};
-        if (fscanf(in, " %2[0-9a-f.nN]", digits) != 1)
+        if (fscanf(in, " %2[0-9a-f.nNx]", digits) != 1)
             return false;
         const char *mark = memchr(rule_marks, digits[0], sizeof rule_marks);
         rules[i] = mark ? (uint8_t)(mark - rule_marks) : EXACT;
