@@ -29,15 +29,30 @@ enum weft_site_kind {
     WEFT_SITE_ATOMIC_READ,
     WEFT_SITE_ATOMIC_WRITE, /* a store or an exchange */
     WEFT_SITE_ATOMIC_UPDATE,
+    WEFT_SITE_IMAGE_READ, /* at whole coordinates */
+    WEFT_SITE_IMAGE_SAMPLE,
+    WEFT_SITE_ASYNC_COPY,
     WEFT_SITE_BARRIER,
     WEFT_SITE_SUB_GROUP_BARRIER,
     WEFT_SITE_GROUP_FUNCTION,
     WEFT_SITE_SUB_GROUP_FUNCTION,
-    /* Other uses of a value. */
+    /* Other uses of a value that may be unset. */
     WEFT_SITE_BRANCH,
     WEFT_SITE_ADDRESS,
     WEFT_SITE_DIVISOR,
     WEFT_SITE_OUTPUT,
+    /* Faults that the kernel finds itself, with the two values that it reports and the site's size.
+     */
+    WEFT_SITE_ZERO_DIVISOR,
+    WEFT_SITE_UNDEFINED_CONSTANT,
+    WEFT_SITE_ADD, /* the operands; their bits */
+    WEFT_SITE_SUBTRACT,
+    WEFT_SITE_MULTIPLY,
+    WEFT_SITE_DIVIDE,
+    WEFT_SITE_TO_SIGNED, /* a double; the integer's bits */
+    WEFT_SITE_TO_UNSIGNED,
+    WEFT_SITE_VECTOR_INDEX, /* the index and the number of components */
+    WEFT_SITE_MEMBER,       /* the offset and the array's size; the bytes accessed */
 };
 
 enum weft_site_flags {
@@ -45,6 +60,8 @@ enum weft_site_flags {
     WEFT_SITE_RELEASES = 1 << 1,
     WEFT_SITE_POLLS = 1 << 2, /* a plain read that stands for an atomic one */
     WEFT_SITE_IS_GLOBAL = 1 << 3,
+    WEFT_SITE_USES_RESULT = 1 << 4,   /* of an atomic operation */
+    WEFT_SITE_IN_ASYNC_COPY = 1 << 5, /* so the access belongs to no work-item */
 };
 
 /* The part of a vector that an access to all of it is for. */
@@ -60,6 +77,7 @@ struct weft_site {
     uint8_t kind;
     uint8_t flags;
     struct weft_components components;
+    uint32_t element_bytes; /* of the struct or vector that a write is to a part of */
 };
 
 enum weft_space {
@@ -77,12 +95,16 @@ enum {
     WEFT_HANDLE_ARGUMENTS,
 };
 
+#define WEFT_WIDEST_WRITE 16
+
 struct weft_tracked_variable {
     struct weft_place place;
     uint64_t size;
     uint32_t name;
     uint8_t space;
-    uint8_t is_written; /* of WEFT_HANDLE_UNKNOWN: any variable may be */
+    /* A power of two, up to WEFT_WIDEST_WRITE, that divides the size and offset of every write to
+     * it; 0 if there is none. A write to WEFT_HANDLE_UNKNOWN may be to any variable. */
+    uint8_t write_bytes;
 };
 
 struct weft_covered_line {
@@ -112,8 +134,7 @@ struct weft_sanitizer_table {
     struct weft_place origins[WEFT_FIRST_READ_ORIGIN];
 };
 
-/* What a checked kernel calls. `item` is the local linear ID; an asynchronous copy belongs to no
- * work-item, and gives the group's size. */
+/* What an instrumented kernel calls. */
 
 /* The private memory that a kernel sets aside for the record of a private variable. */
 #define WEFT_SANITIZE_RECORD_BYTES 64
@@ -122,11 +143,13 @@ struct weft_load_source {
     uint64_t bytes, labels; /* where to load them from */
 };
 
-void weft_rt_sanitize_bind(uint64_t variable, uint64_t start);
+/* Gives the `item` of all the other calls. */
+uint64_t weft_rt_sanitize_item(uint64_t local_linear_id);
+void weft_rt_sanitize_bind(uint64_t item, uint64_t variable, uint64_t start);
 void weft_rt_sanitize_declare(uint64_t item, uint64_t record, uint64_t variable, uint64_t start,
                               uint64_t labels);
 /* A pointer goes to memory or becomes an integer, and comes back. */
-void weft_rt_sanitize_remember(uint64_t pointer, uint64_t handle);
+void weft_rt_sanitize_remember(uint64_t item, uint64_t pointer, uint64_t handle);
 uint64_t weft_rt_sanitize_find(uint64_t item, uint64_t pointer);
 
 struct weft_load_source weft_rt_sanitize_load(uint64_t site, uint64_t item, uint64_t handle,
@@ -140,32 +163,46 @@ void weft_rt_sanitize_copy(uint64_t site, uint64_t item, uint64_t to_handle, uin
                            uint64_t from_handle, uint64_t from, uint64_t size);
 void weft_rt_sanitize_fill(uint64_t site, uint64_t item, uint64_t handle, uint64_t address,
                            uint64_t byte, uint64_t size);
-void weft_rt_sanitize_pixel(uint64_t site, uint64_t item, uint64_t image, int64_t x, int64_t y,
-                            int64_t z);
+/* Before an image is read or written, and after it is written. Coordinates are doubles. */
+void weft_rt_sanitize_pixel(uint64_t site, uint64_t item, uint64_t image, uint64_t sampler,
+                            uint64_t x, uint64_t y, uint64_t z);
+void weft_rt_sanitize_pixel_written(uint64_t item);
 
-/* Before and after a barrier. */
-void weft_rt_sanitize_arrive(uint64_t site, uint64_t item, uint64_t fences);
+/* Before an asynchronous copy, whose event it returns, before wait_group_events, and before
+ * async_work_group_copy_fence. */
+uint64_t weft_rt_sanitize_start_copy(uint64_t site, uint64_t item, uint64_t to, uint64_t from,
+                                     uint64_t count, uint64_t stride, uint64_t event);
+void weft_rt_sanitize_await_copies(uint64_t item, uint64_t count, uint64_t handle, uint64_t events);
+void weft_rt_sanitize_fence_copies(uint64_t item);
+
+/* Before and after a barrier. `iterations` is a hash of the turns of the loops around it. */
+void weft_rt_sanitize_arrive(uint64_t site, uint64_t item, uint64_t fences, uint64_t iterations);
 void weft_rt_sanitize_depart(uint64_t site, uint64_t item);
 
 void weft_rt_sanitize_unset(uint64_t site, uint64_t item, uint64_t label);
-void weft_rt_sanitize_division(uint64_t site, uint64_t item);
+void weft_rt_sanitize_fault(uint64_t site, uint64_t item, uint64_t first, uint64_t second);
 void weft_rt_sanitize_count(uint64_t counter);
 
-#define WEFT_SANITIZE_IMPORTS(X) \
-    X(weft_rt_sanitize_bind)     \
-    X(weft_rt_sanitize_declare)  \
-    X(weft_rt_sanitize_remember) \
-    X(weft_rt_sanitize_find)     \
-    X(weft_rt_sanitize_load)     \
-    X(weft_rt_sanitize_atomic)   \
-    X(weft_rt_sanitize_store)    \
-    X(weft_rt_sanitize_copy)     \
-    X(weft_rt_sanitize_fill)     \
-    X(weft_rt_sanitize_pixel)    \
-    X(weft_rt_sanitize_arrive)   \
-    X(weft_rt_sanitize_depart)   \
-    X(weft_rt_sanitize_unset)    \
-    X(weft_rt_sanitize_division) \
+#define WEFT_SANITIZE_IMPORTS(X)      \
+    X(weft_rt_sanitize_item)          \
+    X(weft_rt_sanitize_bind)          \
+    X(weft_rt_sanitize_declare)       \
+    X(weft_rt_sanitize_remember)      \
+    X(weft_rt_sanitize_find)          \
+    X(weft_rt_sanitize_load)          \
+    X(weft_rt_sanitize_atomic)        \
+    X(weft_rt_sanitize_store)         \
+    X(weft_rt_sanitize_copy)          \
+    X(weft_rt_sanitize_fill)          \
+    X(weft_rt_sanitize_pixel)         \
+    X(weft_rt_sanitize_pixel_written) \
+    X(weft_rt_sanitize_start_copy)    \
+    X(weft_rt_sanitize_await_copies)  \
+    X(weft_rt_sanitize_fence_copies)  \
+    X(weft_rt_sanitize_arrive)        \
+    X(weft_rt_sanitize_depart)        \
+    X(weft_rt_sanitize_unset)         \
+    X(weft_rt_sanitize_fault)         \
     X(weft_rt_sanitize_count)
 
 #endif

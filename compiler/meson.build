@@ -31,7 +31,8 @@ foreach name : ['CodeGen', 'Frontend', 'Driver', 'Options', 'Parse', 'Serializat
 endforeach
 llvm_link_args += run_command(llvm_config, '--link-static', '--libs',
   'x86codegen', 'aarch64codegen', 'passes', 'linker', 'bitreader', 'bitwriter', 'coverage',
-  'frontenddriver', 'frontendhlsl', 'frontendopenmp', 'option', check: true).stdout().split()
+  'frontenddriver', 'frontendhlsl', 'frontendopenmp', 'option', 'symbolize',
+  check: true).stdout().split()
 llvm_link_args += '-Wl,--gc-sections'
 if cpp.has_link_argument('-fuse-ld=lld')
   llvm_link_args += '-fuse-ld=lld'
@@ -60,7 +61,7 @@ compiler_link_args = ['-Wl,--build-id', '-no-pie', '-l:libstdc++.a', '-static-li
 
 weft_compiler = executable('weft-compiler',
   'server/command_line.c', 'server/guard.c', 'server/heap.c', 'server/main.c',
-  'server/old_glibc.c', 'server/serve.c',
+  'server/old_glibc.c', 'server/serve.c', 'server/symbolise.c',
   dependencies: compiler_dep,
   implicit_include_directories: false,
   link_language: 'cpp',

@@ -3,6 +3,7 @@ icd_sources = files(
   'buffer.c',
   'buffer_commands.c',
   'build.c',
+  'call_names.c',
   'check.c',
   'command_buffer.c',
   'context.c',

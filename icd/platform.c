@@ -1,5 +1,6 @@
 /* The platform, and the three symbols through which an ICD loader finds it. */
 #include "icd/api.h"
+#include "icd/call_names.h"
 #include "icd/check.h"
 #include "icd/info.h"
 #include "icd/names.h"
@@ -56,6 +57,13 @@ static void fill_dispatch(void)
     weft_object_dispatch = &dispatch;
     weft_withdraw_newer_calls(&dispatch.table);
     weft_sanitizer_install();
+    if (!weft_hooks)
+        return;
+    for (size_t i = 0; i < WEFT_COUNT(dispatch.slots); i++)
+        if (dispatch.slots[i] && weft_call_name(i))
+            dispatch.slots[i] = weft_hooks->wrap(weft_call_name(i), dispatch.slots[i]);
+    for (size_t i = 0; i < named_count; i++)
+        named[i].function = weft_hooks->wrap(named[i].name, named[i].function);
 }
 
 static void set_up(void)

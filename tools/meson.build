@@ -3,7 +3,10 @@ tool_sources = files(
   'check/check.c',
   'check/coverage.c',
   'check/findings.c',
+  'check/journal.c',
+  'check/print.c',
   'check/sarif.c',
+  'check/stacks.c',
   'check/suppressions.c',
   'common/command.c',
   'common/driver.c',
@@ -30,7 +33,7 @@ library_from_command = run_command('realpath', '--canonicalize-missing', '--no-s
 weft_command = executable('weft', tool_sources,
   c_args: '-DWEFT_LIBRARY_FROM_COMMAND="@0@"'.format(library_from_command),
   implicit_include_directories: false,
-  dependencies: [abi, json, meson.get_compiler('c').find_library('dl')],
+  dependencies: [abi, json, dependency('threads'), meson.get_compiler('c').find_library('dl')],
   install: true)
 
 install_man(configure_file(input: 'weft.1.in', output: 'weft.1',

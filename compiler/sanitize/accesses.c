@@ -52,25 +52,25 @@ static bool is_fixed_access(struct weft_sanitizer *s, LLVMValueRef access, struc
     return true;
 }
 
-static uint8_t space_flag(LLVMValueRef address)
+static uint8_t flags_for(LLVMValueRef access, LLVMValueRef address)
 {
-    return LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == WEFT_GLOBAL ? WEFT_SITE_IS_GLOBAL : 0;
+    bool is_global = LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == WEFT_GLOBAL;
+    return (is_global ? WEFT_SITE_IS_GLOBAL : 0) |
+           (weft_is_tagged(access, WEFT_GROUP_COPY_TAG) ? WEFT_SITE_IN_ASYNC_COPY : 0);
 }
 
-static LLVMValueRef owner_of(struct weft_sanitizer *s, LLVMValueRef access)
+/* The size of the array element that the address is in. */
+static uint32_t element_bytes(const struct weft_sanitizer *s, LLVMValueRef address, uint64_t least)
 {
-    const struct weft_builder *b = &s->b;
-    if (!weft_is_tagged(access, WEFT_GROUP_COPY_TAG))
-        return s->item;
-    if (!s->group_size) {
-        weft_build_after(b, s->item);
-        s->group_size = weft_integer(b->i64, 1);
-        for (int axis = 0; axis < 3; axis++)
-            s->group_size = weft_binary(b, LLVMMul, s->group_size,
-                                        weft_call_item_function(b, "_Z14get_local_sizej", axis));
-        weft_build_before(b, access);
+    uint64_t most = least;
+    for (; weft_opcode(address) == LLVMGetElementPtr || weft_opcode(address) == LLVMAddrSpaceCast;
+         address = LLVMGetOperand(address, 0)) {
+        uint64_t size = weft_opcode(address) == LLVMGetElementPtr
+                            ? weft_size_of(&s->b, LLVMGetGEPSourceElementType(address))
+                            : 0;
+        most = size > most && size <= UINT32_MAX ? size : most;
     }
-    return s->group_size;
+    return most;
 }
 
 static uint16_t site_alignment(uint64_t bytes)
@@ -86,7 +86,8 @@ static LLVMValueRef access_site(struct weft_sanitizer *s, LLVMValueRef access,
         .size = accessed_bytes(s, access),
         .alignment = site_alignment(LLVMGetAlignment(access)),
         .kind = kind,
-        .flags = weft_ordering_flags(s, access) | space_flag(weft_address_of(access)),
+        .flags = weft_ordering_flags(s, access) | flags_for(access, weft_address_of(access)),
+        .element_bytes = element_bytes(s, weft_address_of(access), accessed_bytes(s, access)),
         .components = components ? *components : (struct weft_components){0},
     };
     return weft_new_site(s, access, site);
@@ -115,8 +116,7 @@ static void instrument_load(struct weft_sanitizer *s, LLVMValueRef load)
         LLVMTypeRef pair =
             LLVMStructTypeInContext(b->context, (LLVMTypeRef[]){b->i64, b->i64}, 2, false);
         weft_build_before(b, load);
-        LLVMValueRef source =
-            WEFT_CALL_RUNTIME(b, pair, load, site, owner_of(s, load), handle, address);
+        LLVMValueRef source = WEFT_CALL_RUNTIME(b, pair, load, site, s->item, handle, address);
         LLVMSetOperand(load, 0, as_pointer(b, weft_part(b, source, 0)));
         if (!LLVMIsAtomic(load))
             LLVMSetAlignment(load, 1);
@@ -131,13 +131,14 @@ void weft_remember_pointer(struct weft_sanitizer *s, LLVMValueRef user, LLVMValu
         return;
     LLVMValueRef handle = weft_handle_of(s, pointer);
     weft_build_before(&s->b, user);
-    WEFT_CALL_RUNTIME(&s->b, NULL, remember, pointer, handle);
+    WEFT_CALL_RUNTIME(&s->b, NULL, remember, s->item, pointer, handle);
 }
 
-static LLVMValueRef written_handle(struct weft_sanitizer *s, LLVMValueRef address)
+static LLVMValueRef written_handle(struct weft_sanitizer *s, LLVMValueRef address, uint64_t bytes,
+                                   uint64_t alignment)
 {
     LLVMValueRef handle = weft_handle_of(s, address);
-    weft_note_written(s, handle);
+    weft_note_written(s, handle, bytes | alignment);
     return handle;
 }
 
@@ -166,10 +167,14 @@ static void instrument_store(struct weft_sanitizer *s, LLVMValueRef store)
         weft_store(b, weft_labels_of(s, value), label_address(s, part), 1);
         return;
     }
-    LLVMValueRef handle = written_handle(s, address), site = access_site(s, store, WEFT_SITE_WRITE);
+    const struct weft_components *components = weft_map_get(&s->components, store);
+    LLVMValueRef handle =
+        written_handle(s, address, components ? components->bytes : accessed_bytes(s, store),
+                       LLVMGetAlignment(store));
+    LLVMValueRef site = access_site(s, store, WEFT_SITE_WRITE);
     weft_build_before(b, store);
     LLVMValueRef staged = stage(s, value, accessed_bytes(s, store));
-    WEFT_CALL_RUNTIME(b, NULL, store, site, owner_of(s, store), handle, address, staged);
+    WEFT_CALL_RUNTIME(b, NULL, store, site, s->item, handle, address, staged);
     LLVMInstructionEraseFromParent(store);
 }
 
@@ -190,21 +195,32 @@ static void instrument_atomic(struct weft_sanitizer *s, LLVMValueRef access)
     for (unsigned i = 0; i < weft_operand_count(access); i++)
         if (i != address_index && kind != WEFT_SITE_ATOMIC_WRITE)
             weft_instrument_use(s, access, LLVMGetOperand(access, i), kind);
-    LLVMValueRef address = weft_address_of(access), handle = written_handle(s, address);
+    LLVMValueRef address = weft_address_of(access);
+    LLVMValueRef handle =
+        written_handle(s, address, accessed_bytes(s, access), LLVMGetAlignment(access));
     LLVMValueRef site = access_site(s, access, kind);
     weft_build_before(b, access);
     LLVMValueRef allowed = WEFT_CALL_RUNTIME(b, b->i64, atomic, site, s->item, handle, address);
     LLVMSetOperand(access, address_index, as_pointer(b, allowed));
 }
 
-static LLVMValueRef block_site(struct weft_sanitizer *s, LLVMValueRef call, unsigned operand)
+static uint16_t block_alignment(LLVMValueRef call, unsigned operand)
 {
     LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(
         call, operand + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
+    return site_alignment(aligned ? LLVMGetEnumAttributeValue(aligned) : 1);
+}
+
+static LLVMValueRef block_site(struct weft_sanitizer *s, LLVMValueRef call, unsigned operand)
+{
+    int64_t bytes;
+    if (!weft_constant_integer(LLVMGetOperand(call, 2), &bytes) || bytes > UINT32_MAX)
+        bytes = 1;
     struct weft_site site = {
-        .alignment = site_alignment(aligned ? LLVMGetEnumAttributeValue(aligned) : 1),
+        .alignment = block_alignment(call, operand),
         .kind = operand ? WEFT_SITE_READ : WEFT_SITE_WRITE,
-        .flags = space_flag(LLVMGetOperand(call, operand)),
+        .flags = flags_for(call, LLVMGetOperand(call, operand)),
+        .element_bytes = element_bytes(s, LLVMGetOperand(call, operand), bytes),
     };
     return weft_new_site(s, call, site);
 }
@@ -238,14 +254,15 @@ static void instrument_block(struct weft_sanitizer *s, LLVMValueRef call)
             LLVMBuildMemSet(b->ir, labels, weft_integer(b->i8, 0), size, 1);
         return;
     }
-    LLVMValueRef handle = written_handle(s, to);
+    int64_t bytes;
+    LLVMValueRef handle = written_handle(s, to, weft_constant_integer(size, &bytes) ? bytes : 1,
+                                         block_alignment(call, 0));
     LLVMValueRef from_handle = copies ? weft_handle_of(s, from) : NULL;
     LLVMValueRef site = block_site(s, call, 0);
     weft_build_before(b, call);
     if (copies) {
         block_site(s, call, 1);
-        WEFT_CALL_RUNTIME(b, NULL, copy, site, owner_of(s, call), handle, to, from_handle, from,
-                          size);
+        WEFT_CALL_RUNTIME(b, NULL, copy, site, s->item, handle, to, from_handle, from, size);
     } else {
         WEFT_CALL_RUNTIME(b, NULL, fill, site, s->item, handle, to, from, size);
     }

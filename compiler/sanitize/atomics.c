@@ -66,9 +66,9 @@ static bool is_poll(const struct exchanges *exchanges, LLVMValueRef load,
            (LLVMGetVolatile(load) || weft_map_get(&exchanges->blocks_before, block));
 }
 
-void weft_survey_atomics(struct weft_sanitizer *s, const struct weft_flow *flow,
-                         const struct weft_list *all)
+void weft_survey_atomics(struct weft_sanitizer *s, const struct weft_list *all)
 {
+    const struct weft_flow *flow = s->flow;
     struct exchanges exchanges = {0};
     bool has_exchange = false;
     for (size_t i = 0; i < all->count; i++) {
@@ -89,12 +89,13 @@ uint8_t weft_ordering_flags(const struct weft_sanitizer *s, LLVMValueRef access)
 {
     if (!LLVMIsAtomic(access))
         return weft_map_get(&s->polls, access) ? WEFT_SITE_POLLS : 0;
+    uint8_t result = is_used(access, MOST_STEPS) ? WEFT_SITE_USES_RESULT : 0;
     /* OpenCL C 1.x has no orders, so its locks are made of exchanges, with or without fences. */
     if (!s->has_fence && !is_exchange(access) &&
         LLVMGetOrdering(access) == LLVMAtomicOrderingMonotonic)
-        return 0;
+        return result;
     if (LLVMIsALoadInst(access))
-        return WEFT_SITE_ACQUIRES;
+        return result | WEFT_SITE_ACQUIRES;
     /* A work-item that ignores the result cannot know who came before it. */
-    return WEFT_SITE_RELEASES | (is_used(access, MOST_STEPS) ? WEFT_SITE_ACQUIRES : 0);
+    return result | WEFT_SITE_RELEASES | (result ? WEFT_SITE_ACQUIRES : 0);
 }

@@ -1,4 +1,4 @@
-/* Calls from a checked kernel to the runtime. */
+/* Calls from an instrumented kernel to the runtime, and the marks that stand for them meanwhile. */
 #include "compiler/bridge/utilities.h"
 #include "compiler/sanitize/sanitizer.h"
 
@@ -27,14 +27,15 @@ LLVMValueRef weft_call_runtime(const struct weft_builder *b, LLVMTypeRef result,
     return weft_call(b, function, arguments, count);
 }
 
-LLVMValueRef weft_call_item_function(const struct weft_builder *b, const char *name, int axis)
+LLVMValueRef weft_add_mark(const struct weft_builder *b, LLVMTypeRef result, const char *name,
+                           LLVMValueRef *arguments, unsigned count)
 {
-    unsigned count = axis >= 0;
     LLVMValueRef function = LLVMGetNamedFunction(b->module, name);
-    if (!function)
-        function = LLVMAddFunction(b->module, name,
-                                   LLVMFunctionType(b->i64, (LLVMTypeRef[]){b->i32}, count, false));
-    return weft_call(b, function, (LLVMValueRef[]){weft_integer(b->i32, axis)}, count);
+    if (!function) {
+        result = result ? result : LLVMVoidTypeInContext(b->context);
+        function = LLVMAddFunction(b->module, name, LLVMFunctionType(result, NULL, 0, true));
+    }
+    return weft_call(b, function, arguments, count);
 }
 
 bool weft_calls_named(LLVMValueRef instruction, const char *part)

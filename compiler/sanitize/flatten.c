@@ -21,6 +21,8 @@ static bool is_inlined(LLVMValueRef function)
         return false;
     if (weft_name_starts(function, WEFT_USER_PREFIX) || picks_among_arguments(function))
         return true;
+    if (weft_name_starts(function, "_Z27async_work_group_copy_fence")) /* for its barrier */
+        return true;
     if (strstr(weft_name(function), "ocl_image"))
         return false;
     for (LLVMValueRef p = LLVMGetFirstParam(function); p; p = LLVMGetNextParam(p))
@@ -36,7 +38,7 @@ static void ask_to_inline(LLVMValueRef call)
     weft_add_attribute(weft_callee(call), LLVMAttributeFunctionIndex, "alwaysinline", 0);
 }
 
-/* What the checks must still know of a built-in once it is inlined; or null. */
+/* What the sanitizer must still know of a built-in once it is inlined; or null. */
 static const char *tag_for(LLVMValueRef function)
 {
     static const char *const with_second_result[] = {"_Z6sincos", "_Z5frexp",  "_Z4modf",
@@ -44,11 +46,7 @@ static const char *tag_for(LLVMValueRef function)
     for (size_t i = 0; i < sizeof with_second_result / sizeof *with_second_result; i++)
         if (weft_name_starts(function, with_second_result[i]))
             return WEFT_ARITHMETIC_TAG;
-    return weft_name_starts(function, "_Z21async_work_group_copy") ||
-                   weft_name_starts(function, "_Z26async_work_group_copy_") ||
-                   weft_name_starts(function, "_Z29async_work_group_strided_copy")
-               ? WEFT_GROUP_COPY_TAG
-               : NULL;
+    return weft_is_async_copy(function) ? WEFT_GROUP_COPY_TAG : NULL;
 }
 
 /* Returns the function's size with all that goes into it, or some size past the limit. */
@@ -112,13 +110,14 @@ bool weft_flatten(struct weft_job *job)
 {
     WEFT_EACH_FUNCTION (function, job->module) {
         weft_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
-        /* The library's own would be inlined with no check having seen the call. */
+        /* The library's own would be inlined before the sanitizer saw the call. */
         if (!is_inlined(function))
             weft_remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
         else
             erase_lifetimes(function);
     }
     weft_run_module_passes(job->machine, job->module, "globaldce,function(mem2reg)");
+    weft_mark_async_copies(job->module);
     struct weft_map sizes = {0};
     if (prepare(&sizes, job->kernel, NULL) > MOST_INSTRUCTIONS) {
         weft_text_print(&job->log,

@@ -9,13 +9,44 @@ static bool calls_any(LLVMValueRef call, const char *const *parts)
 }
 #define CALLS_ANY(call, ...) calls_any(call, (const char *const[]){__VA_ARGS__, NULL})
 
+/* A hash of how many turns the loop and those around it have made. */
+static LLVMValueRef iterations_of(struct weft_sanitizer *s, const struct weft_loop *loop)
+{
+    const struct weft_builder *b = &s->b;
+    LLVMValueRef turns = loop->depth ? weft_map_get(&s->iterations, loop) : weft_integer(b->i32, 0);
+    if (turns)
+        return turns;
+    LLVMValueRef outer = iterations_of(s, loop->parent);
+    weft_build_before(b, LLVMGetFirstInstruction(loop->header->ref));
+    turns = LLVMBuildPhi(b->ir, b->i32, "");
+    weft_map_put(&s->iterations, loop, turns);
+    /* A switch may lead here more than once, and needs the same value each time. */
+    WEFT_EACH_USE (use, LLVMBasicBlockAsValue(loop->header->ref)) {
+        LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
+        LLVMValueRef value = NULL;
+        for (unsigned i = 0; i < LLVMCountIncoming(turns); i++)
+            if (LLVMGetIncomingBlock(turns, i) == from)
+                value = LLVMGetIncomingValue(turns, i);
+        weft_build_before(b, LLVMGetUser(use));
+        if (!value)
+            value = weft_loop_holds(loop, weft_flow_block(s->flow, from))
+                        ? weft_binary_constant(b, LLVMAdd, turns, 1)
+                        : weft_binary_constant(b, LLVMMul, outer, 0x2c1b3c6d);
+        LLVMAddIncoming(turns, &value, &from, 1);
+    }
+    return turns;
+}
+
 static void instrument_collective(struct weft_sanitizer *s, LLVMValueRef call,
                                   enum weft_site_kind kind, LLVMValueRef fences)
 {
     const struct weft_builder *b = &s->b;
     LLVMValueRef site = weft_new_site(s, call, (struct weft_site){.kind = kind});
+    LLVMValueRef zero = weft_integer(b->i32, 0), iterations = zero;
+    if (kind == WEFT_SITE_BARRIER || kind == WEFT_SITE_GROUP_FUNCTION)
+        iterations = iterations_of(s, weft_block_of(s->flow, call)->loop);
     weft_build_before(b, call);
-    WEFT_CALL_RUNTIME(b, NULL, arrive, site, s->item, fences ? fences : weft_integer(b->i32, 0));
+    WEFT_CALL_RUNTIME(b, NULL, arrive, site, s->item, fences ? fences : zero, iterations);
     weft_build_after(b, call);
     WEFT_CALL_RUNTIME(b, NULL, depart, site, s->item);
 }

@@ -10,7 +10,7 @@ enum { MOST_WORDS = 16 };
 static bool passes_labels_on(LLVMValueRef user)
 {
     return LLVMTypeIsSized(LLVMTypeOf(user)) && !LLVMIsAAllocaInst(user) &&
-           !weft_address_of(user) &&
+           !weft_calls(user, WEFT_MARK_COPY) && !weft_address_of(user) &&
            (!weft_takes_from_others(user) || weft_can_exchange_labels(user));
 }
 

@@ -1,20 +1,12 @@
-/* Marks what checks need to know of the program's own code and later stages would hide: where
- * variables are declared, divisors, and what printf prints. Also adds the counters for coverage.
+/* Marks what the sanitizer must know of the program's own code and later stages would hide: where
+ * variables are declared, operations that may be undefined, and what printf prints. Also adds the
+ * counters for coverage.
  * Needs: program IR as Clang made it. Guarantees: job->checks, if the target asks for any. */
 #include "compiler/bridge/utilities.h"
 #include "compiler/sanitize/sanitizer.h"
 #include "compiler/sanitize/stages.h"
 
 #include <llvm-c/DebugInfo.h>
-
-static void mark(const struct weft_builder *b, const char *name, LLVMValueRef value)
-{
-    LLVMValueRef function = LLVMGetNamedFunction(b->module, name);
-    if (!function)
-        function = LLVMAddFunction(
-            b->module, name, LLVMFunctionType(LLVMVoidTypeInContext(b->context), NULL, 0, true));
-    weft_call(b, function, &value, 1);
-}
 
 /* A store, unlike a call, lets the variable become a value. */
 static void mark_declaration(const struct weft_builder *b, LLVMValueRef variable)
@@ -23,7 +15,7 @@ static void mark_declaration(const struct weft_builder *b, LLVMValueRef variable
     if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind)
         return;
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
-        mark(b, WEFT_MARK_DECLARED, variable);
+        WEFT_ADD_MARK(b, NULL, WEFT_MARK_DECLARED, variable);
         return;
     }
     LLVMValueRef unset = LLVMBuildFreeze(b->ir, LLVMGetPoison(type), "");
@@ -55,19 +47,14 @@ static void mark_variable(const struct weft_builder *b, LLVMValueRef variable)
 static void mark_instruction(const struct weft_builder *b, LLVMValueRef instruction)
 {
     weft_build_before(b, instruction);
-    switch (weft_opcode(instruction)) {
-    case LLVMAlloca: mark_variable(b, instruction); break;
-    case LLVMSDiv:
-    case LLVMUDiv:
-    case LLVMSRem:
-    case LLVMURem: mark(b, WEFT_MARK_DIVISOR, LLVMGetOperand(instruction, 1)); break;
-    case LLVMCall:
-        if (weft_calls(instruction, "printf"))
-            for (unsigned i = 1; i < weft_operand_count(instruction); i++)
-                mark(b, WEFT_MARK_OUTPUT, LLVMGetOperand(instruction, i));
-        break;
-    default: break;
+    if (LLVMIsAAllocaInst(instruction)) {
+        mark_variable(b, instruction);
+        return;
     }
+    if (weft_calls(instruction, "printf"))
+        for (unsigned i = 1; i < weft_operand_count(instruction); i++)
+            WEFT_ADD_MARK(b, NULL, WEFT_MARK_OUTPUT, LLVMGetOperand(instruction, i));
+    weft_mark_faults(b, instruction);
 }
 
 static void mark_functions(const struct weft_builder *b)

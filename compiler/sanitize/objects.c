@@ -132,7 +132,7 @@ static uint32_t name_in_source(struct weft_sanitizer *s, LLVMValueRef global)
 static LLVMValueRef bind_start(struct weft_sanitizer *s, LLVMValueRef handle, LLVMValueRef root)
 {
     weft_build_after(&s->b, s->item);
-    WEFT_CALL_RUNTIME(&s->b, NULL, bind, handle, root);
+    WEFT_CALL_RUNTIME(&s->b, NULL, bind, s->item, handle, root);
     return handle;
 }
 
@@ -188,17 +188,22 @@ LLVMValueRef weft_handle_of(struct weft_sanitizer *s, LLVMValueRef pointer)
     return handle;
 }
 
-void weft_note_written(struct weft_sanitizer *s, LLVMValueRef handle)
+void weft_note_written(struct weft_sanitizer *s, LLVMValueRef handle, uint64_t bytes)
 {
-    if (!weft_map_mark(&s->written, handle))
+    bytes |= WEFT_WIDEST_WRITE;
+    bytes &= -bytes;
+    uintptr_t known = (uintptr_t)weft_map_get(&s->written, handle);
+    if (known && known <= bytes)
         return;
+    weft_map_put(&s->written, handle, (void *)(uintptr_t)bytes);
     if (LLVMIsAPHINode(handle) || LLVMIsASelectInst(handle)) {
         for (unsigned i = !LLVMIsAPHINode(handle); i < weft_operand_count(handle); i++)
-            weft_note_written(s, LLVMGetOperand(handle, i));
+            weft_note_written(s, LLVMGetOperand(handle, i), bytes);
         return;
     }
     struct weft_tracked_variable *variable = weft_map_get(&s->variables, handle);
     if (!variable)
         variable = s->table->variables.items[WEFT_HANDLE_UNKNOWN];
-    variable->is_written = true;
+    if (!variable->write_bytes || bytes < variable->write_bytes)
+        variable->write_bytes = bytes;
 }

@@ -1,9 +1,12 @@
-/* The two ways to run weft-compiler. Each returns the exit status. */
+/* The ways to run weft-compiler. Each returns the exit status. */
 #ifndef WEFT_COMPILER_SERVER_SERVER_H
 #define WEFT_COMPILER_SERVER_SERVER_H
 
 /* Answers the library's requests on this socket; see abi/message.h. */
 int weft_serve(int socket);
+
+/* See WEFT_SYMBOLISE_FLAG in abi/check.h. */
+int weft_symbolise(char **frames);
 
 int weft_run_command_line(int count, char **arguments);
 

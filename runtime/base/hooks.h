@@ -7,10 +7,12 @@
 #ifndef WEFT_RUNTIME_BASE_HOOKS_H
 #define WEFT_RUNTIME_BASE_HOOKS_H
 
+#include "runtime/base/destructor_callbacks.h"
 #include "runtime/base/opencl.h"
 
 struct weft_box;
 struct weft_command;
+struct weft_enqueue;
 struct weft_grid;
 struct weft_module;
 
@@ -36,10 +38,17 @@ struct weft_hooks {
     struct weft_command *(*unmap)(struct weft_command *unmap, cl_mem owner, const void *pointer);
     void (*memory_destroyed)(cl_mem memory);
 
-    /* Runs a launch in the pool's place, by calling `run_group` for each group. `table` is the
-     * variant's. False if memory ran out. */
+    /* An entry point, with a thunk round it that notes which call the thread is in. */
+    weft_any_function *(*wrap)(const char *name, weft_any_function *function);
+
+    /* Before a command is put in its queue, and in place of its kind's `run`. */
+    void (*submitted)(struct weft_command *command, const struct weft_enqueue *enqueue);
+    cl_int (*run)(struct weft_command *command);
+
+    /* Runs a launch, by calling `run_group` for each group on any thread. `table` is the variant's.
+     * Either gives false if memory ran out. */
     bool (*launch)(const struct weft_grid *grid, const void *table,
-                   void (*run_group)(void *state, uint64_t group), void *state);
+                   bool (*run_group)(void *state, uint64_t group), void *state);
     void (*module_loaded)(struct weft_module *module);
 
     void (*call_failed)(const char *format, const char *message);

@@ -241,10 +241,14 @@ static void work(void *state, struct weft_share *share)
     weft_workspace_trim(selection.workspace);
 }
 
-static void run_checked_group(void *state, uint64_t group)
+static bool run_checked_group(void *state, uint64_t group)
 {
     const struct run *run = state;
-    run_groups(run, &run->first, group, group + 1);
+    struct selection selection = run->first;
+    if (!find_workspace(run, &selection))
+        return false;
+    run_groups(run, &selection, group, group + 1);
+    return true;
 }
 
 static uint64_t run_checked(struct run *run, const struct weft_grid *grid)
@@ -252,7 +256,6 @@ static uint64_t run_checked(struct run *run, const struct weft_grid *grid)
     uint64_t began = weft_now_ns();
     run->lacked_memory =
         !weft_hooks->launch(grid, run->first.whole->code.checks, run_checked_group, run);
-    weft_workspace_trim(run->first.workspace);
     return weft_now_ns() - began;
 }
 

@@ -17,6 +17,9 @@ void *weft_pages_map_huge(size_t bytes, size_t lead);
 /* Takes a whole mapping. */
 void weft_pages_unmap(void *start, size_t bytes);
 
+/* Whether all these bytes are in some mapping, which need not be ours. */
+bool weft_pages_exist(const void *start, size_t bytes);
+
 /* The rest take whole pages of a mapping. */
 
 /* Makes them fault on any access. */

@@ -146,7 +146,9 @@ static cl_int run(struct weft_command *command)
             weft_event_notify(event);
         if (event->profiled)
             event->times[WEFT_STARTED] = weft_now_ns();
-        status = command->kind->run ? command->kind->run(command) : CL_SUCCESS;
+        status = weft_hooks           ? weft_hooks->run(command)
+                 : command->kind->run ? command->kind->run(command)
+                                      : CL_SUCCESS;
         if (event->profiled)
             event->times[WEFT_ENDED] = weft_now_ns();
         if (status != CL_SUCCESS && !command->has_handle)
@@ -348,6 +350,8 @@ cl_int weft_command_submit(struct weft_command *command, const struct weft_enque
     atomic_init(&event->object.refs, 1 + command->has_handle);
     if (weft_hooks && command->has_handle)
         weft_hooks->held(WEFT_EVENT, 1);
+    if (weft_hooks)
+        weft_hooks->submitted(command, enqueue);
     event->profiled &= enqueue->event != NULL;
     if (event->profiled)
         event->times[WEFT_QUEUED] = weft_now_ns();

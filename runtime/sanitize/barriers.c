@@ -2,57 +2,93 @@
 #include "runtime/sanitize/findings.h"
 #include "runtime/sanitize/races.h"
 
-void weft_rt_sanitize_arrive(uint64_t site, uint64_t item, uint64_t fences)
+/* Accesses and arrivals at barriers, which take about half a second. */
+enum { MOST_IDLE_STEPS = 1 << 24 };
+
+/* A divergent barrier lets those through that have come, as most GPUs do. But they may then wait
+ * for ever for what the others were to do. */
+void weft_watch_for_hang(struct weft_runner *runner)
 {
-    weft_watch.items[item].waiting_at = site + 1;
-    weft_watch.items[item].fences = (uint8_t)fences;
+    if (++runner->idle_steps < MOST_IDLE_STEPS)
+        return;
+    weft_require_order(runner);
+    weft_report_incomplete(
+        runner, "the launch was ended, since a group got no further after a divergent barrier");
+    weft_leave(runner);
 }
 
-static bool waits_like(uint32_t item, uint32_t site)
+void weft_rt_sanitize_arrive(uint64_t site, uint64_t item, uint64_t fences, uint64_t iterations)
 {
-    uint32_t waiting_at = weft_watch.items[item].waiting_at;
-    return waiting_at && weft_is_sub_group_site(waiting_at - 1) == weft_is_sub_group_site(site);
+    struct weft_item *waiter = (struct weft_item *)item;
+    waiter->waiting_at = site + 1;
+    waiter->fences = (uint8_t)fences;
+    waiter->iterations = (uint32_t)iterations;
+    if (waiter->runner->idle_steps)
+        weft_watch_for_hang(waiter->runner);
 }
 
-static void open_barrier(uint32_t site, uint32_t item)
+static bool waits_like(const struct weft_item *item, uint32_t site)
 {
-    uint32_t first = 0, count = weft_watch.item_count;
+    return item->waiting_at &&
+           (item->waiting_at == site + 1 ||
+            weft_is_sub_group_site(item->waiting_at - 1) == weft_is_sub_group_site(site));
+}
+
+static void note_divergence(const struct weft_item *item, uint32_t site,
+                            const struct weft_divergence *divergence)
+{
+    struct weft_runner *runner = item->runner;
+    if (weft_is_news(runner, site, WEFT_FINDING_DIVERGENCE, WEFT_NO_SITE))
+        weft_report_divergence(item, site, divergence);
+    for (uint64_t i = 0; i < weft_watch.object_count; i++)
+        runner->objects[i].cautions |= WEFT_MAY_HANG;
+    weft_watch_for_hang(runner);
+}
+
+static void open_barrier(uint32_t site, const struct weft_item *leaver)
+{
+    struct weft_runner *runner = leaver->runner;
+    uint32_t first = 0, count = runner->item_count;
     if (weft_is_sub_group_site(site)) {
         uint32_t lanes = weft_watch.grid->jit->kernel->sub_group_size;
-        first = item & -lanes;
+        first = leaver->index & -lanes;
         count = count - first < lanes ? count - first : lanes;
     }
     /* The finding is the same whichever work-item leaves first. */
-    for (uint32_t i = item; i-- > first;)
-        if (waits_like(i, site))
-            site = weft_watch.items[item = i].waiting_at - 1;
+    const struct weft_item *item = &runner->items[first];
+    while (item < leaver && !waits_like(item, site))
+        item++;
+    site = item->waiting_at ? item->waiting_at - 1 : site;
     struct weft_divergence divergence = {.expected = count};
     unsigned fences = 0;
     for (uint32_t i = first; i < first + count; i++) {
-        struct weft_item *other = &weft_watch.items[i];
-        if (other->waiting_at == site + 1) {
+        struct weft_item *other = &runner->items[i];
+        if (other->waiting_at == site + 1 && other->iterations == item->iterations) {
             divergence.arrived++;
         } else if (divergence.arrived == i - first) {
             divergence.absent = i;
             divergence.absent_waits_at = other->waiting_at;
         }
-        if (waits_like(i, site)) {
+        if (waits_like(other, site)) {
             fences |= other->fences;
             other->waiting_at = 0;
             other->may_depart = true;
         }
     }
-    if (divergence.arrived != count && weft_is_news(site, WEFT_FINDING_DIVERGENCE, WEFT_NO_SITE))
-        weft_report_divergence(site, item, &divergence);
-    if (!weft_is_sub_group_site(site))
-        weft_time_barrier(fences);
-    else if (weft_watch.sites[site].kind == WEFT_SITE_SUB_GROUP_BARRIER)
-        weft_time_sub_group_barrier(first, count);
+    if (divergence.arrived != count)
+        note_divergence(item, site, &divergence);
+    if (!weft_is_sub_group_site(site)) {
+        weft_retire_copies(runner, false);
+        weft_time_barrier(runner, fences);
+    } else if (weft_watch.sites[site].kind == WEFT_SITE_SUB_GROUP_BARRIER) {
+        weft_time_sub_group_barrier(runner, first, count);
+    }
 }
 
 void weft_rt_sanitize_depart(uint64_t site, uint64_t item)
 {
-    if (!weft_watch.items[item].may_depart)
-        open_barrier(site, item);
-    weft_watch.items[item].may_depart = false;
+    struct weft_item *leaver = (struct weft_item *)item;
+    if (!leaver->may_depart)
+        open_barrier(site, leaver);
+    leaver->may_depart = false;
 }

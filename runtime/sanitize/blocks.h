@@ -5,16 +5,28 @@
 #include "runtime/base/opencl.h"
 #include "runtime/os/sync.h"
 
+struct weft_box;
+
+/* The last launch that wrote to a block. */
+struct weft_writer {
+    const struct weft_caller *caller; /* null if there has been none */
+    uint64_t items;
+    uint32_t element_bytes;
+    bool has_no_other_output;
+};
+
 struct weft_block {
     uintptr_t start;
     size_t size;
     cl_mem_flags flags;
     _Atomic uint32_t refs;
     bool host_may_write; /* with no command to show it */
-    /* These belong to the launch that is running. */
-    struct weft_watched *watched;
-    struct weft_history *history;
-    uint8_t labels[];
+    /* A block has no labels until it needs them. Till then `is_unset` holds for all its bytes. */
+    uint8_t *_Atomic labels;
+    atomic_bool is_unset;
+    const struct weft_caller *made;
+    struct weft_writer writer;
+    struct weft_watched *watched; /* by the launch that is running */
 };
 
 /* Guards the set of blocks, and the list of maps. */
@@ -24,7 +36,13 @@ extern struct weft_lock weft_blocks_lock;
 struct weft_block *weft_block_at(uintptr_t address);
 void weft_block_unref(struct weft_block *block);
 
-/* Clears the labels around these bytes where the host is seen to have written. */
+/* Null if there is no room for them. */
+uint8_t *weft_block_labels(struct weft_block *block);
+uintptr_t weft_row_start(const struct weft_box *box, const size_t region[3], size_t row);
+
+/* Whether the host is seen to have written around these bytes where they are labelled as unset. The
+ * second clears those labels. */
+bool weft_host_has_written(const struct weft_block *block, uintptr_t address, size_t size);
 void weft_notice_host_writes(struct weft_block *block, uintptr_t address, size_t size);
 
 /* What the host has mapped of these bytes. */

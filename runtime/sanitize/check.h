@@ -2,12 +2,7 @@
 #ifndef WEFT_RUNTIME_SANITIZE_CHECK_H
 #define WEFT_RUNTIME_SANITIZE_CHECK_H
 
-#include "runtime/base/opencl.h"
-
-struct weft_box;
-struct weft_command;
-struct weft_grid;
-struct weft_module;
+#include "runtime/base/hooks.h"
 
 /* weft_sanitize_flags, or 0. */
 extern uint32_t weft_checks;
@@ -33,10 +28,11 @@ struct weft_command *weft_check_unmap(struct weft_command *unmap, cl_mem owner,
                                       const void *pointer);
 void weft_check_memory_destroyed(cl_mem memory);
 
-/* Has `run_group` called for each group in turn, with no other launch running. `table` is the
- * kernel's. False if memory ran out. */
+weft_any_function *weft_check_wrap(const char *name, weft_any_function *function);
+void weft_check_submitted(struct weft_command *command, const struct weft_enqueue *enqueue);
+cl_int weft_check_run(struct weft_command *command);
 bool weft_check_launch(const struct weft_grid *grid, const void *table,
-                       void (*run_group)(void *state, uint64_t group), void *state);
+                       bool (*run_group)(void *state, uint64_t group), void *state);
 
 /* So that coverage also has the kernels that never run. */
 void weft_check_list_lines(struct weft_module *module);

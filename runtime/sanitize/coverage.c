@@ -14,7 +14,7 @@
 
 void weft_rt_sanitize_count(uint64_t counter)
 {
-    weft_watch.counts[counter]++;
+    weft_own_runner()->counts[counter]++;
 }
 
 static void name_counters(const struct weft_binary *binary, const char *kernel,
@@ -56,7 +56,7 @@ void weft_add_coverage(const struct weft_jit_kernel *jit, const struct weft_sani
     if (weft_is_new_key(name))
         list_lines(&jit->module->binary, table, name);
     size_t size = table->counter_count * sizeof *counts;
-    int file = weft_open_in_folder(name, O_RDWR);
+    int file = weft_open_in_folder(name, O_RDWR | O_CREAT);
     if (file < 0)
         return;
     _Atomic uint64_t *totals = posix_fallocate(file, 0, (off_t)size) == 0

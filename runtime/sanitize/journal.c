@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 struct weft_lock weft_journal_lock;
+static void *keys;
 
 void weft_make_key(struct weft_hasher *hasher, char key[WEFT_KEY_BYTES])
 {
@@ -24,9 +25,16 @@ static int compare_keys(const void *left, const void *right)
     return strcmp(left, right);
 }
 
+bool weft_is_known_key(const char *key)
+{
+    weft_lock(&weft_journal_lock);
+    bool is_known = tfind(key, &keys, compare_keys);
+    weft_unlock(&weft_journal_lock);
+    return is_known;
+}
+
 bool weft_is_new_key(const char *key)
 {
-    static void *keys;
     weft_lock(&weft_journal_lock);
     bool is_new = !tfind(key, &keys, compare_keys);
     char *copy = is_new ? strdup(key) : NULL;
@@ -40,7 +48,7 @@ int weft_open_in_folder(const char *name, int flags)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", weft_setting(WEFT_SETTING_CHECK_FOLDER), name);
-    return open(path, flags | O_CREAT | O_CLOEXEC, 0600);
+    return open(path, flags | O_CLOEXEC, 0600);
 }
 
 /* Processes that do this at once write the same bytes. */
@@ -50,7 +58,7 @@ static void copy_source(struct weft_bytes source, char name[WEFT_KEY_BYTES])
     weft_hash_start(&hasher);
     weft_hash_add(&hasher, source.data, source.size);
     weft_make_key(&hasher, name);
-    int file = weft_open_in_folder(name, O_WRONLY);
+    int file = weft_open_in_folder(name, O_WRONLY | O_CREAT);
     if (file < 0)
         return;
     if (lseek(file, 0, SEEK_END) < (off_t)source.size)
@@ -74,6 +82,18 @@ void weft_locate(const struct weft_binary *binary, const struct weft_sanitizer_t
         copy_source(source, location->copy);
     location->line = place.line;
     location->column = place.column;
+}
+
+uint64_t weft_hash_location(const struct weft_location *location)
+{
+    struct weft_hasher hasher;
+    weft_hash_start(&hasher);
+    weft_hash_add_part(&hasher, location->file, strlen(location->file));
+    weft_hash_add_part(&hasher, location->copy, strlen(location->copy));
+    weft_hash_add(&hasher, (uint32_t[]){location->line, location->column}, 2 * sizeof(uint32_t));
+    uint64_t bits;
+    memcpy(&bits, weft_hash_finish(&hasher).bytes, sizeof bits);
+    return bits;
 }
 
 void weft_entry_open(struct weft_entry *entry)
@@ -114,35 +134,22 @@ void weft_entry_location(struct weft_entry *entry, const struct weft_location *l
     weft_entry_number(entry, location ? location->column : 0);
 }
 
-void weft_entry_send(struct weft_entry *entry)
+uint64_t weft_entry_send(struct weft_entry *entry)
 {
     if (!entry->stream)
-        return;
+        return 0;
     fputc('\n', entry->stream);
     int file = fclose(entry->stream) == 0
                    ? weft_open_in_folder(WEFT_CHECK_JOURNAL, O_WRONLY | O_APPEND)
                    : -1;
+    off_t end = 0;
     if (file >= 0) {
-        (void)!write(file, entry->bytes, entry->size);
+        if (write(file, entry->bytes, entry->size) == (ssize_t)entry->size)
+            end = lseek(file, 0, SEEK_CUR);
         close(file);
     }
     free(entry->bytes);
-}
-
-void weft_write_finding(const struct weft_finding *finding)
-{
-    struct weft_entry entry;
-    weft_entry_open(&entry);
-    weft_entry_line(&entry, "finding");
-    weft_entry_text(&entry, finding->key);
-    weft_entry_text(&entry, weft_finding_names[finding->kind]);
-    weft_entry_text(&entry, finding->kernel);
-    weft_entry_location(&entry, finding->location);
-    weft_entry_text(&entry, finding->message);
-    weft_entry_text(&entry, finding->item);
-    weft_entry_location(&entry, finding->note_location);
-    weft_entry_text(&entry, finding->note);
-    weft_entry_send(&entry);
+    return end > 0 ? (uint64_t)end : 0;
 }
 
 void weft_write_repeats(const char *key, uint64_t count)

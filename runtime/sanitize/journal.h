@@ -6,6 +6,7 @@
 #include "abi/check.h"
 #include "abi/sanitize.h"
 #include "runtime/os/sync.h"
+#include "runtime/sanitize/calls.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -35,6 +36,7 @@ void weft_forget_held_objects(void);
 void weft_make_key(struct weft_hasher *hasher, char key[WEFT_KEY_BYTES]);
 /* True the first time that this process asks about `key`. */
 bool weft_is_new_key(const char *key);
+bool weft_is_known_key(const char *key);
 /* A file in the folder; negative if it cannot be opened. */
 int weft_open_in_folder(const char *name, int flags);
 
@@ -42,20 +44,42 @@ int weft_open_in_folder(const char *name, int flags);
 void weft_locate(const struct weft_binary *binary, const struct weft_sanitizer_table *table,
                  struct weft_place place, struct weft_location *location);
 
+uint64_t weft_hash_location(const struct weft_location *location);
+
 void weft_entry_open(struct weft_entry *entry);
 void weft_entry_line(struct weft_entry *entry, const char *type);
 void weft_entry_text(struct weft_entry *entry, const char *text);
 void weft_entry_number(struct weft_entry *entry, uint64_t number);
 /* `location` is null for none. */
 void weft_entry_location(struct weft_entry *entry, const struct weft_location *location);
-void weft_entry_send(struct weft_entry *entry);
+/* Returns the length that the journal then has; 0 if it failed. */
+uint64_t weft_entry_send(struct weft_entry *entry);
 
+/* Returned by value, so that one can be an argument of the next. */
+struct weft_phrase {
+    char text[640];
+};
+__attribute__((format(printf, 1, 2))) struct weft_phrase weft_say(const char *format, ...);
+
+/* All but the kind and the message may be null. */
 struct weft_finding {
     enum weft_finding_kind kind;
-    const char *key, *kernel, *message, *item, *note; /* the last may be null */
+    const char *message, *kernel, *item, *note;
     const struct weft_location *location, *note_location;
+    /* The first says which test has the finding, and where it is if no kernel's line does. */
+    struct {
+        const char *caption; /* the call's name follows, as in "released by" */
+        const struct weft_caller *caller;
+    } stacks[WEFT_MOST_STACKS];
 };
-void weft_write_finding(const struct weft_finding *finding);
+
+/* Whether this process has yet to write the finding for that test. */
+bool weft_is_unreported(const char *key, const char *test);
+/* Returns once it has been printed. */
+void weft_write_finding(const struct weft_finding *finding, const char *key);
+/* Writes a finding about the host, or counts it if the test has had one of that kind and `identity`
+ * at the same place. */
+void weft_report(const struct weft_finding *finding, const char *identity);
 void weft_write_repeats(const char *key, uint64_t count);
 
 static inline const char *weft_table_text(const struct weft_sanitizer_table *table, uint32_t offset)

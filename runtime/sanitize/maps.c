@@ -4,6 +4,7 @@
 #include "runtime/memory/memory.h"
 #include "runtime/sanitize/blocks.h"
 #include "runtime/sanitize/check.h"
+#include "runtime/sanitize/readback.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,6 +89,8 @@ static cl_int run_map(struct weft_command *command)
     const struct noted_command *noted = (struct noted_command *)command;
     if (noted->map.writes)
         weft_check_transferred(&noted->box, NULL, noted->region);
+    else if (!noted->box.owner || !noted->box.owner->host_pointer)
+        weft_check_readback(&noted->box, noted->region);
     struct map *map = excludes_kernels(&noted->map) ? malloc(sizeof *map) : NULL;
     if (map) {
         *map = noted->map;

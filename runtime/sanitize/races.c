@@ -10,273 +10,217 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum {
-    STAMP_BITS = 37, /* the time, and then the work-item */
-    WIDEST_CELL_SHIFT = 4,
-    MAPPED_BYTES = 256 << 10,
-    HUGE_BYTES = 16 << 20,
-    RELEASE_PLACES = 1024,
-    LOCAL_FENCE = 1,
-    GLOBAL_FENCE = 2,
-};
-
-/* Plain reads and atomic changes race with each other, and atomic reads only with plain writes.
- * A record has both roles if one work-item did both at one time. */
-enum role { NEUTRAL, READ, UPDATE, READ_AND_UPDATE, WRITE };
-
-#define STAMP_MASK ((UINT64_C(1) << STAMP_BITS) - 1)
-#define SEVERAL (UINT64_C(1) << STAMP_BITS) /* other work-items did the same */
-#define ROLE_SHIFT (STAMP_BITS + 1)
-
-struct __attribute__((packed)) record {
-    uint32_t low;
-    uint16_t site;
-    uint8_t high;
-};
-
-struct weft_cell {
-    struct record write, other;
-};
+enum { RELEASE_PLACES = 1024, LOCAL_FENCE = 1, GLOBAL_FENCE = 2, IMAGE_FENCE = 4 };
 
 /* Groups that follow each other and take equally long, and release equally late or not at all. */
 struct stretch {
     uint64_t first_group, start, length, release;
 };
 
+/* Only serial waves use this. */
 static struct {
-    /* Times are multiples of the step, which leaves a stamp's low bits for the work-item. */
-    uint64_t now, step, time_mask;
-    bool has_finer_order; /* from sub-group barriers or atomics */
-    uint64_t group_start, group_release, barrier;
-    uint64_t fence[2]; /* by is_local */
     struct stretch *stretches;
     size_t stretch_count, stretch_room;
-    struct weft_history *histories;
+    bool has_group;
     bool has_releases;
-    uint64_t releases[RELEASE_PLACES]; /* by address */
-} clocks;
+    uint64_t releases[RELEASE_PLACES]; /* times, by address */
+} past;
 
-static void *new_cells(size_t bytes)
+void weft_start_clocks(void)
 {
-    if (bytes < MAPPED_BYTES)
-        return calloc(bytes, 1);
-    void *cells = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (cells == MAP_FAILED)
-        return NULL;
-    if (bytes >= HUGE_BYTES)
-        madvise(cells, bytes, MADV_HUGEPAGE);
-    return cells;
+    weft_watch.step = UINT64_C(1) << (32 - __builtin_clz(weft_watch.most_items + WEFT_COPY_OWNERS));
+    weft_watch.time_mask = WEFT_STAMP_MASK & -weft_watch.step;
+    if (past.has_releases)
+        memset(past.releases, 0, sizeof past.releases);
+    past.has_releases = false;
 }
 
-struct weft_history *weft_new_history(uintptr_t start, size_t size, bool is_local)
+void weft_time_wave(void)
 {
-    struct weft_history *history = malloc(sizeof *history);
-    size_t bytes = (size + (1 << WIDEST_CELL_SHIFT)) * sizeof(struct weft_cell);
-    if (!history)
-        return NULL;
-    void *cells = new_cells(bytes);
-    if (!cells) {
-        free(history);
-        return NULL;
+    past.stretch_count = 0;
+    past.has_group = false;
+}
+
+static bool has_time(const struct weft_runner *runner)
+{
+    return runner->clock.now != weft_watch.time_mask;
+}
+
+/* Time lasts for 2^32 ticks at the least, which take minutes. */
+static uint64_t tick(struct weft_runner *runner)
+{
+    if (!has_time(runner))
+        return runner->clock.now;
+    if (runner->clock.now + weft_watch.step == weft_watch.time_mask) {
+        weft_require_order(runner);
+        weft_report_incomplete(runner, "the launch is too long for its later races to be found");
     }
-    *history = (struct weft_history){.start = start,
-                                     .cells = cells,
-                                     .shift = WIDEST_CELL_SHIFT,
-                                     .is_local = is_local,
-                                     .bytes = bytes,
-                                     .next = clocks.histories};
-    return clocks.histories = history;
+    return runner->clock.now += weft_watch.step;
 }
 
-void weft_start_clock(uint32_t most_items)
+static void close_group(struct weft_runner *runner)
 {
-    clocks.step = UINT64_C(1) << (32 - __builtin_clz(most_items));
-    clocks.time_mask = STAMP_MASK & -clocks.step;
-    clocks.now = clocks.stretch_count = 0;
-    clocks.histories = NULL;
-    if (clocks.has_releases)
-        memset(clocks.releases, 0, sizeof clocks.releases);
-    clocks.has_releases = clocks.has_finer_order = false;
-}
-
-void weft_stop_clock(void)
-{
-    for (struct weft_history *history; (history = clocks.histories); free(history)) {
-        clocks.histories = history->next;
-        if (history->bytes < MAPPED_BYTES)
-            free(history->cells);
-        else
-            munmap(history->cells, history->bytes);
-    }
-}
-
-static uint64_t tick(void)
-{
-    if (clocks.now == clocks.time_mask)
-        weft_watch.finds_races = false;
-    else
-        clocks.now += clocks.step;
-    return clocks.now;
-}
-
-static void close_group(void)
-{
+    const struct weft_clock *clock = &runner->clock;
     struct stretch group = {
-        weft_watch.group - 1, clocks.group_start, clocks.now + clocks.step - clocks.group_start,
-        clocks.group_release ? clocks.group_release + 1 - clocks.group_start : 0};
-    if (clocks.stretch_count) {
-        const struct stretch *last = &clocks.stretches[clocks.stretch_count - 1];
+        runner->group - 1, clock->group_start, clock->now + weft_watch.step - clock->group_start,
+        clock->group_release ? clock->group_release + 1 - clock->group_start : 0};
+    if (past.stretch_count) {
+        const struct stretch *last = &past.stretches[past.stretch_count - 1];
         if (last->length == group.length && last->release == group.release)
             return;
     }
-    if (!clocks.stretches || clocks.stretch_count == clocks.stretch_room) {
-        size_t room = 2 * clocks.stretch_room + 16;
-        struct stretch *grown = realloc(clocks.stretches, room * sizeof *grown);
+    if (!past.stretches || past.stretch_count == past.stretch_room) {
+        size_t room = 2 * past.stretch_room + 16;
+        struct stretch *grown = realloc(past.stretches, room * sizeof *grown);
         if (!grown) {
-            weft_watch.finds_races = false;
-            return;
+            weft_watch.has_run_out = true;
+            weft_leave(runner);
         }
-        clocks.stretches = grown;
-        clocks.stretch_room = room;
+        past.stretches = grown;
+        past.stretch_room = room;
     }
-    clocks.stretches[clocks.stretch_count++] = group;
+    past.stretches[past.stretch_count++] = group;
 }
 
-void weft_time_group(void)
+void weft_time_group(struct weft_runner *runner)
 {
-    if (weft_watch.group && weft_watch.finds_races)
-        close_group();
-    clocks.group_start = clocks.barrier = clocks.fence[0] = clocks.fence[1] = tick();
-    clocks.group_release = 0;
+    struct weft_clock *clock = &runner->clock;
+    if (!runner->claim) {
+        if (past.has_group && has_time(runner))
+            close_group(runner);
+        past.has_group = true;
+    }
+    clock->group_start = clock->barrier = clock->fence[0] = clock->fence[1] = tick(runner);
+    clock->group_release = 0;
+    clock->has_finer_order = !runner->claim && past.has_releases;
 }
 
 /* Of a group that has ended. */
 static const struct stretch *stretch_at(uint64_t time)
 {
-    size_t low = 0, high = clocks.stretch_count;
+    size_t low = 0, high = past.stretch_count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(clocks.stretches[middle].start <= time ? &low : &high) = middle;
+        *(past.stretches[middle].start <= time ? &low : &high) = middle;
     }
-    return &clocks.stretches[low];
+    return &past.stretches[low];
 }
 
 static void share_acquired(struct weft_item *items, uint32_t count)
 {
     uint64_t latest = 0;
-    for (uint32_t i = 0; clocks.has_releases && i < count; i++)
+    for (uint32_t i = 0; past.has_releases && i < count; i++)
         latest = items[i].acquired > latest ? items[i].acquired : latest;
     for (uint32_t i = 0; latest && i < count; i++)
         items[i].acquired = latest;
 }
 
-void weft_time_barrier(unsigned fences)
+void weft_time_barrier(struct weft_runner *runner, unsigned fences)
 {
-    clocks.barrier = tick();
-    if (fences & GLOBAL_FENCE)
-        clocks.fence[false] = clocks.now;
+    struct weft_clock *clock = &runner->clock;
+    clock->barrier = tick(runner);
+    if (fences & (GLOBAL_FENCE | IMAGE_FENCE))
+        clock->fence[false] = clock->now;
     if (fences & LOCAL_FENCE)
-        clocks.fence[true] = clocks.now;
-    share_acquired(weft_watch.items, weft_watch.item_count + 1);
+        clock->fence[true] = clock->now;
+    share_acquired(runner->items, runner->item_count);
 }
 
-void weft_time_sub_group_barrier(uint32_t first_item, uint32_t count)
+void weft_time_sub_group_barrier(struct weft_runner *runner, uint32_t first_item, uint32_t count)
 {
-    weft_watch.items[first_item].sub_group_barrier = tick();
-    clocks.has_finer_order = true;
-    share_acquired(weft_watch.items + first_item, count);
+    runner->items[first_item].sub_group_barrier = tick(runner);
+    runner->clock.has_finer_order = true;
+    share_acquired(runner->items + first_item, count);
 }
 
-static uint64_t bits_of(const struct record *record)
+static uint64_t time_of(uint64_t record)
 {
-    return record->low | (uint64_t)record->high << 32;
+    return record & weft_watch.time_mask;
 }
 
-static void set_bits(struct record *record, uint64_t bits)
+static uint32_t owner_of(uint64_t record)
 {
-    record->low = (uint32_t)bits;
-    record->high = (uint8_t)(bits >> 32);
+    return record & (weft_watch.step - 1);
 }
 
-static uint64_t time_of(uint64_t bits)
+static bool is_ordered_by_atomics(const struct weft_item *item, uint64_t record)
 {
-    return bits & clocks.time_mask;
-}
-
-static uint32_t item_of(uint64_t bits)
-{
-    return bits & (clocks.step - 1);
-}
-
-static bool is_ordered_by_atomics(uint64_t time, uint32_t owner, uint32_t item)
-{
-    if (time > weft_watch.items[item].acquired)
+    const struct weft_runner *runner = item->runner;
+    const struct weft_clock *clock = &runner->clock;
+    uint64_t time = time_of(record);
+    uint32_t owner = owner_of(record);
+    if (time > item->acquired)
         return false;
-    if (time >= clocks.group_start)
-        return weft_watch.items[owner].released >= time ||
-               (time < clocks.barrier && clocks.group_release >= clocks.barrier);
+    if (time >= clock->group_start)
+        return (owner < runner->item_count && runner->items[owner].released >= time) ||
+               (time < clock->barrier && clock->group_release >= clock->barrier);
     const struct stretch *stretch = stretch_at(time);
     return (time - stretch->start) % stretch->length < stretch->release;
 }
 
-static bool is_ordered_otherwise(uint64_t bits, uint32_t item)
+static bool is_pending(const struct weft_runner *runner, uint64_t record)
 {
-    uint32_t lanes = weft_watch.grid->jit->kernel->sub_group_size, first = item & -lanes;
-    uint64_t time = time_of(bits);
-    if (time >= clocks.group_start && (item_of(bits) & -lanes) == first &&
-        time < weft_watch.items[first].sub_group_barrier)
-        return true;
-    return clocks.has_releases && is_ordered_by_atomics(time, item_of(bits), item);
+    return time_of(record) >= runner->clock.group_start && owner_of(record) >= runner->item_count &&
+           weft_copy_is_pending(runner, owner_of(record), time_of(record));
 }
 
-/* Whether a record comes before what `item` does now. `barrier` is the last that orders it. */
-static inline bool is_ordered(uint64_t bits, uint32_t item, uint64_t barrier, bool is_local)
+/* `is_plainly_ordered` is what barriers of the whole group alone would say. */
+__attribute__((noinline)) static bool is_finely_ordered(const struct weft_access *access,
+                                                        uint64_t record, bool is_plainly_ordered)
 {
-    uint64_t time = time_of(bits);
-    if (time < clocks.group_start) {
-        if (!time || is_local)
-            return true;
-    } else if (time < barrier || (item_of(bits) == item && !(bits & SEVERAL))) {
+    const struct weft_runner *runner = access->item->runner;
+    bool is_fenced = access->owner >= runner->item_count && time_of(record) <= runner->copies.fence;
+    if (is_pending(runner, record) && !is_fenced)
+        return owner_of(record) == access->owner && !(record & WEFT_SEVERAL);
+    if (is_plainly_ordered)
         return true;
-    }
-    return clocks.has_finer_order && is_ordered_otherwise(bits, item);
+    uint32_t lanes = weft_watch.grid->jit->kernel->sub_group_size;
+    uint32_t first = access->item->index & -lanes;
+    uint64_t time = time_of(record);
+    if (time >= runner->clock.group_start && (owner_of(record) & -lanes) == first &&
+        time < runner->items[first].sub_group_barrier)
+        return true;
+    return is_ordered_by_atomics(access->item, record);
 }
 
+/* Whether a record comes before the access. `barrier` is the last that orders it. */
+WEFT_ALWAYS_INLINE bool is_ordered(const struct weft_access *access, const struct weft_clock *clock,
+                                   uint64_t record, uint64_t barrier, bool is_local)
+{
+    uint64_t time = time_of(record);
+    if (time < clock->group_start && (!time || is_local))
+        return true;
+    bool is_plainly_ordered =
+        time >= clock->group_start &&
+        (time < barrier || (owner_of(record) == access->owner && !(record & WEFT_SEVERAL)));
+    return clock->has_finer_order ? is_finely_ordered(access, record, is_plainly_ordered)
+                                  : is_plainly_ordered;
+}
+
+/* `record` is 0 for an access that has been folded into a summary. */
 __attribute__((cold)) static void report(const struct weft_access *access, uint64_t cell,
-                                         const struct record *record, uint16_t site)
+                                         uint64_t record, uint32_t site)
 {
+    struct weft_runner *runner = access->item->runner;
+    const struct weft_clock *clock = &runner->clock;
     const struct weft_history *history = access->object->history;
-    uint64_t bits = bits_of(record), time = time_of(bits);
+    uint64_t time = time_of(record);
     struct weft_race race = {
-        .site = site,
-        .item = item_of(bits),
-        .group = weft_watch.group,
-        .lacks_fence = time >= clocks.group_start && time < clocks.barrier,
+        .site = site < WEFT_SOME_SITE ? site : WEFT_NO_SITE,
+        .owner = owner_of(record),
+        .group = record ? runner->group : WEFT_EARLIER_GROUP,
+        .lacks_fence = time >= clock->group_start && time < clock->barrier,
+        .is_pending = is_pending(runner, record),
     };
-    if (!weft_watch.finds_races || !weft_is_news(access->site, WEFT_FINDING_RACE, site))
+    if (!has_time(runner) || !weft_is_news(runner, access->site, WEFT_FINDING_RACE, race.site))
         return;
-    if (time < clocks.group_start) {
+    if (record && time < clock->group_start) {
         const struct stretch *stretch = stretch_at(time);
         race.group = stretch->first_group + (time - stretch->start) / stretch->length;
     }
     uintptr_t address = history->start + (cell << history->shift);
     weft_report_race(access, address > access->address ? address : access->address, &race);
-}
-
-/* In place, from the end, so that a history never needs more than it has for single bytes. */
-__attribute__((cold)) static void refine(struct weft_history *history, unsigned shift)
-{
-    unsigned factor = history->shift - shift;
-    for (uint64_t i = history->used << factor; i-- > 0;) {
-        struct weft_cell cell = history->cells[i >> factor];
-        if (memcmp(&history->cells[i], &cell, sizeof cell) != 0)
-            history->cells[i] = cell;
-    }
-    history->used <<= factor;
-    history->shift = shift;
 }
 
 /* Work-items that all write one value to a flag agree on the outcome. */
@@ -288,61 +232,86 @@ static bool writes_same(const struct weft_access *access, uint64_t cell, const c
                             (size_t)1 << history->shift);
 }
 
-__attribute__((always_inline)) static inline void note(const struct weft_access *access,
-                                                       enum role role, const void *bytes)
+__attribute__((noinline)) static void compare_with_summary(const struct weft_access *access,
+                                                           uint64_t cell, enum weft_role role,
+                                                           const void *bytes)
 {
-    struct weft_history *history = access->object->history;
-    uint64_t offset = access->address - history->start;
-    if ((offset | access->size) & ((1U << history->shift) - 1))
-        refine(history, __builtin_ctzll(offset | access->size));
-    uint64_t end = (offset + access->size) >> history->shift;
-    if (end > history->used)
-        history->used = end;
-    uint32_t item = access->item;
-    bool is_local = history->is_local;
-    uint64_t own = (uint64_t)(role & READ_AND_UPDATE) << ROLE_SHIFT | clocks.now | item;
-    uint16_t site = access->site < UINT16_MAX ? access->site : UINT16_MAX;
-    if (role == UPDATE)
-        history->update_site = site;
-
-    for (uint64_t i = offset >> history->shift; i < end; i++) {
-        struct weft_cell *cell = &history->cells[i];
-        uint64_t write = bits_of(&cell->write), other = bits_of(&cell->other);
-        enum role other_role = other >> ROLE_SHIFT;
-        /* Whoever wrote a value may read it, even if others wrote the same. */
-        bool after_write = is_ordered(role == WRITE ? write : write & ~SEVERAL, item,
-                                      clocks.fence[is_local], is_local);
-        if (!after_write && role == WRITE && writes_same(access, i, bytes)) {
-            set_bits(&cell->write, own | SEVERAL);
-            cell->write.site = site;
-            continue;
-        }
-        /* What was read before a barrier is in hand, whatever that barrier fences. */
-        bool after_other = is_ordered(other, item, clocks.barrier, is_local);
-        if (!after_write)
-            report(access, i, &cell->write, cell->write.site);
-        else if (!after_other && (role == WRITE || (role && other_role & ~role)))
-            report(access, i, &cell->other,
-                   role == READ && other_role == READ_AND_UPDATE ? history->update_site
-                                                                 : cell->other.site);
-
-        struct record *record = role == WRITE ? &cell->write : &cell->other;
-        if (role != WRITE && (other & (STAMP_MASK | SEVERAL)) == (own & STAMP_MASK)) {
-            set_bits(record, other | own);
-            if (role == READ || other_role == NEUTRAL)
-                record->site = site;
-        } else if (role == WRITE ? after_write
-                                 : after_other || (other_role == NEUTRAL && role != NEUTRAL)) {
-            set_bits(record, own);
-            record->site = site;
-        } else {
-            set_bits(record, bits_of(record) | SEVERAL);
-        }
-    }
+    unsigned summary = access->object->history->summaries[cell];
+    bool races = summary >= WEFT_WRITE ? role != WEFT_WRITE || !writes_same(access, cell, bytes)
+                                       : role && summary & ~role;
+    if (races && !access->item->acquired)
+        report(access, cell, 0, summary >= WEFT_WRITE ? summary - WEFT_WRITE : WEFT_NO_SITE);
 }
 
-__attribute__((noinline)) static void note_unusual(const struct weft_access *access, enum role role,
-                                                   const char *bytes)
+static uint16_t short_site(uint32_t site)
+{
+    return site < WEFT_SOME_SITE ? site : WEFT_SOME_SITE;
+}
+
+/* The record of an access that is no plain write, once `own` has joined `other`. */
+WEFT_ALWAYS_INLINE uint64_t merge(uint64_t other, uint64_t own, bool follows)
+{
+    unsigned roles = WEFT_RECORD_ROLES(other), own_roles = WEFT_RECORD_ROLES(own);
+    if ((other & (WEFT_STAMP_MASK | WEFT_SEVERAL)) == (own & WEFT_STAMP_MASK))
+        return (own_roles == WEFT_READ || !roles ? own : other) | (uint64_t)(roles | own_roles)
+                                                                      << WEFT_ROLE_SHIFT;
+    return follows || (!roles && own_roles) ? own : other | WEFT_SEVERAL;
+}
+
+WEFT_ALWAYS_INLINE void note_cell(const struct weft_access *access, uint64_t index,
+                                  enum weft_role role, const void *bytes)
+{
+    struct weft_runner *runner = access->item->runner;
+    const struct weft_clock *clock = &runner->clock;
+    struct weft_history *history = access->object->history;
+    struct weft_cell *cell = weft_cell_at(runner, history, index, role);
+    if (history->summaries && history->summaries[index] && (!cell || !cell->write))
+        compare_with_summary(access, index, role, bytes);
+    if (!cell)
+        return;
+    bool is_local = history->cells;
+    uint64_t write = cell->write, other = cell->other;
+    uint64_t own = (uint64_t)short_site(access->site) << WEFT_SITE_SHIFT |
+                   (uint64_t)(role & ~WEFT_WRITE) << WEFT_ROLE_SHIFT | clock->now | access->owner;
+    /* Whoever wrote a value may read it, even if others wrote the same. */
+    bool after_write = is_ordered(access, clock, role == WEFT_WRITE ? write : write & ~WEFT_SEVERAL,
+                                  clock->fence[is_local], is_local);
+    if (!after_write && role == WEFT_WRITE && writes_same(access, index, bytes)) {
+        cell->write = own | WEFT_SEVERAL;
+        return;
+    }
+    /* A read needs no fence: it has its value by the time that it reaches any barrier. */
+    bool after_other = is_ordered(access, clock, other, clock->barrier, is_local);
+    unsigned roles = WEFT_RECORD_ROLES(other);
+    if (!after_write)
+        report(access, index, write, WEFT_RECORD_SITE(write));
+    else if (!after_other && (role == WEFT_WRITE || (role && roles & ~role)))
+        report(access, index, other,
+               role == WEFT_READ && roles == (WEFT_READ | WEFT_UPDATE) ? history->update_site
+                                                                       : WEFT_RECORD_SITE(other));
+    if (role == WEFT_WRITE)
+        cell->write = after_write ? own : write | WEFT_SEVERAL;
+    else
+        cell->other = merge(other, own, after_other);
+}
+
+WEFT_ALWAYS_INLINE void note(const struct weft_access *access, enum weft_role role,
+                             const void *bytes)
+{
+    const struct weft_history *history = access->object->history;
+    uint64_t offset = access->address - history->start;
+    uint64_t last = (offset + access->size - 1) >> history->shift;
+    /* A misaligned write, which is a finding already, would seem to race with its neighbours. */
+    if (role == WEFT_WRITE && (offset | access->size) & ((1U << history->shift) - 1)) {
+        weft_require_order(access->item->runner);
+        return;
+    }
+    for (uint64_t i = offset >> history->shift; i <= last; i++)
+        note_cell(access, i, role, bytes);
+}
+
+__attribute__((noinline)) static void note_unusual(const struct weft_access *access,
+                                                   enum weft_role role, const char *bytes)
 {
     struct weft_components components = weft_watch.sites[access->site].components;
     struct weft_access part = *access;
@@ -356,51 +325,45 @@ __attribute__((noinline)) static void note_unusual(const struct weft_access *acc
     }
 }
 
-__attribute__((noinline)) static void note_any_read(const struct weft_access *access)
+void weft_note_read(const struct weft_access *access)
 {
     const struct weft_site *site = &weft_watch.sites[access->site];
     if (site->components.mask || site->flags & WEFT_SITE_POLLS)
-        note_unusual(access, site->flags & WEFT_SITE_POLLS ? NEUTRAL : READ, NULL);
+        note_unusual(access, site->flags & WEFT_SITE_POLLS ? WEFT_NEUTRAL : WEFT_READ, NULL);
     else
-        note(access, READ, NULL);
-}
-
-/* Most reads are of one cell that was written before a barrier and that others have read since. */
-void weft_note_read(const struct weft_access *access)
-{
-    const struct weft_history *history = access->object->history;
-    uint64_t offset = access->address - history->start, size = access->size;
-    if (size == UINT64_C(1) << history->shift && !(offset & (size - 1))) {
-        const struct weft_cell *cell = &history->cells[offset >> history->shift];
-        uint64_t written = bits_of(&cell->write) & STAMP_MASK, other = bits_of(&cell->other);
-        if ((other & ~STAMP_MASK) == (SEVERAL | (uint64_t)READ << ROLE_SHIFT) &&
-            (other & STAMP_MASK) >= clocks.barrier && written >= clocks.group_start &&
-            written < clocks.fence[history->is_local] && !clocks.has_finer_order)
-            return;
-    }
-    note_any_read(access);
+        note(access, WEFT_READ, NULL);
 }
 
 void weft_note_write(const struct weft_access *access, const void *bytes)
 {
     if (weft_watch.sites[access->site].components.mask)
-        note_unusual(access, WRITE, bytes);
+        note_unusual(access, WEFT_WRITE, bytes);
     else
-        note(access, WRITE, bytes);
+        note(access, WEFT_WRITE, bytes);
 }
 
 void weft_note_atomic(const struct weft_access *access)
 {
     const struct weft_site *site = &weft_watch.sites[access->site];
-    struct weft_item *item = &weft_watch.items[access->item];
-    uint64_t *release = &clocks.releases[access->address / sizeof(uint32_t) % RELEASE_PLACES];
+    struct weft_item *item = access->item;
+    struct weft_runner *runner = item->runner;
+    struct weft_history *history = access->object->history;
+    bool is_local = access->object->space == WEFT_SPACE_LOCAL;
+    /* Only updates whose results are ignored come to the same in any order of the groups. */
+    if (site->flags & (WEFT_SITE_ACQUIRES | WEFT_SITE_RELEASES) ||
+        (!is_local &&
+         (site->kind != WEFT_SITE_ATOMIC_UPDATE || site->flags & WEFT_SITE_USES_RESULT)))
+        weft_require_order(runner);
+    uint64_t *release = &past.releases[access->address / sizeof(uint32_t) % RELEASE_PLACES];
     if (site->flags & WEFT_SITE_ACQUIRES && *release > item->acquired)
         item->acquired = *release;
-    if (access->object->history)
-        note(access, site->kind == WEFT_SITE_ATOMIC_READ ? NEUTRAL : UPDATE, NULL);
+    if (history && site->kind != WEFT_SITE_ATOMIC_READ && (is_local || !runner->claim))
+        history->update_site = short_site(access->site);
+    if (history)
+        note(access, site->kind == WEFT_SITE_ATOMIC_READ ? WEFT_NEUTRAL : WEFT_UPDATE, NULL);
     if (site->flags & WEFT_SITE_RELEASES) {
-        *release = item->released = clocks.group_release = clocks.now;
-        clocks.has_releases = clocks.has_finer_order = true;
-        tick();
+        *release = item->released = runner->clock.group_release = runner->clock.now;
+        past.has_releases = runner->clock.has_finer_order = true;
+        tick(runner);
     }
 }

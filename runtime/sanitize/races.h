@@ -3,40 +3,36 @@
 #ifndef WEFT_RUNTIME_SANITIZE_RACES_H
 #define WEFT_RUNTIME_SANITIZE_RACES_H
 
-#include "runtime/sanitize/watch.h"
+#include "runtime/sanitize/history.h"
 
-/* The accesses to a stretch of memory, in 14 bytes for each cell. */
-struct weft_history {
-    uintptr_t start;
-    struct weft_cell *cells;
-    unsigned shift; /* a cell covers 1 << shift bytes: as many as every access so far allows */
-    bool is_local;
-    uint16_t update_site; /* the latest; a cell with a read and an update has only the first */
-    uint64_t used;        /* later cells are untouched */
-    size_t bytes;
-    struct weft_history *next;
-};
+void weft_start_clocks(void);
+/* Before a serial wave, whose groups follow each other on one runner. */
+void weft_time_wave(void);
+void weft_time_group(struct weft_runner *runner);
+void weft_time_barrier(struct weft_runner *runner, unsigned fences);
+void weft_time_sub_group_barrier(struct weft_runner *runner, uint32_t first_item, uint32_t count);
 
-/* Lasts until the clock stops. Null if memory runs out. */
-struct weft_history *weft_new_history(uintptr_t start, size_t size, bool is_local);
-
-void weft_start_clock(uint32_t most_items);
-void weft_stop_clock(void);
-void weft_time_group(void);
-void weft_time_barrier(unsigned fences);
-void weft_time_sub_group_barrier(uint32_t first_item, uint32_t count);
-
-struct weft_access {
-    uint32_t site, item;
-    const struct weft_watched *object;
-    uintptr_t address;
-    uint64_t size;
-};
-
-/* For objects that have a history. `bytes` are what will be written, or null if not known. */
+/* For objects that have a history. A write that may be of what the memory holds already has in
+ * `bytes` what to compare the memory with; otherwise that is null. */
 void weft_note_read(const struct weft_access *access);
 void weft_note_write(const struct weft_access *access, const void *bytes);
 /* For any object, since the operation may also order accesses to others. */
 void weft_note_atomic(const struct weft_access *access);
+
+/* Most reads of local memory are of one cell that was written before a barrier and that others have
+ * read since. Such a read changes nothing. */
+WEFT_ALWAYS_INLINE bool weft_is_known_read(const struct weft_clock *clock,
+                                           const struct weft_history *history, uintptr_t address,
+                                           uint64_t size)
+{
+    uint64_t offset = address - history->start, index = offset >> history->shift;
+    if (!history->cells || index != (offset + size - 1) >> history->shift)
+        return false;
+    uint64_t written = history->cells[index].write & WEFT_STAMP_MASK;
+    uint64_t other = history->cells[index].other;
+    return other & WEFT_SEVERAL && WEFT_RECORD_ROLES(other) == WEFT_READ &&
+           (other & WEFT_STAMP_MASK) >= clock->barrier && written < clock->fence[true] &&
+           !clock->has_finer_order;
+}
 
 #endif

@@ -24,6 +24,7 @@ static void tell_all(enum weft_fork_stage stage)
 {
     weft_hold_across_fork(&weft_journal_lock, stage);
     weft_hold_across_fork(&weft_blocks_lock, stage);
+    weft_hold_across_fork(&weft_callers_lock, stage);
 }
 
 static void before_fork(void)
@@ -53,7 +54,7 @@ uint32_t weft_sanitize_flags(void)
 
 void weft_check_set_up(void)
 {
-    if (!weft_sanitize_flags())
+    if (!weft_sanitize_flags() || !weft_set_up_calls() || !weft_set_up_runners())
         return;
     for (unsigned kind = 0; kind < WEFT_FINDING_KIND_COUNT; kind++)
         if (weft_setting_lists(WEFT_SETTING_CHECK_DISABLE, weft_finding_names[kind]))

@@ -1,5 +1,5 @@
 /* Findings fold if they have the same kind, kernel and places in the source. Only the first in a
- * process is put into words; the rest cost an increment. */
+ * process and test is put into words; the rest cost an increment. */
 #include "runtime/sanitize/findings.h"
 #include "runtime/sanitize/journal.h"
 
@@ -14,6 +14,7 @@ struct weft_tally {
     char key[WEFT_KEY_BYTES];
 };
 
+/* Only serial waves have any. */
 static struct {
     const struct weft_tally *tally;
     struct weft_location location;
@@ -24,30 +25,17 @@ static void locate(struct weft_place place, struct weft_location *location)
     weft_locate(&weft_watch.grid->jit->module->binary, weft_watch.table, place, location);
 }
 
-static uint64_t hash_location(const struct weft_location *location)
-{
-    struct weft_hasher hasher;
-    weft_hash_start(&hasher);
-    weft_hash_add_part(&hasher, location->file, strlen(location->file));
-    weft_hash_add_part(&hasher, location->copy, strlen(location->copy));
-    weft_hash_add(&hasher, (uint32_t[]){location->line, location->column}, 2 * sizeof(uint32_t));
-    uint64_t bits;
-    memcpy(&bits, weft_hash_finish(&hasher).bytes, sizeof bits);
-    return bits;
-}
-
 /* A sum, so that a race is one finding whichever of its two accesses came first. */
-static void make_key(struct weft_tally *tally, uint32_t site)
+static void make_key(struct weft_tally *tally, uint32_t site, struct weft_location *location)
 {
     uint32_t site_count = weft_watch.table->sites.count;
     uint64_t identity[] = {tally->kind, 0};
     if (tally->other_site < site_count) {
-        locate(weft_watch.sites[tally->other_site].place, &news.location);
-        identity[1] = hash_location(&news.location);
+        locate(weft_watch.sites[tally->other_site].place, location);
+        identity[1] = weft_hash_location(location);
     }
-    locate(site < site_count ? weft_watch.sites[site].place : weft_watch.table->kernel,
-           &news.location);
-    identity[1] += hash_location(&news.location);
+    locate(site < site_count ? weft_watch.sites[site].place : weft_watch.table->kernel, location);
+    identity[1] += weft_hash_location(location);
     const char *kernel = weft_watch.grid->jit->kernel->name;
     struct weft_hasher hasher;
     weft_hash_start(&hasher);
@@ -57,49 +45,67 @@ static void make_key(struct weft_tally *tally, uint32_t site)
 }
 
 /* The site past the last stands for the kernel as a whole. */
-bool weft_is_news(uint32_t site, enum weft_finding_kind kind, uint32_t other_site)
+bool weft_is_news(struct weft_runner *runner, uint32_t site, enum weft_finding_kind kind,
+                  uint32_t other_site)
 {
-    struct weft_tally *tally = weft_watch.tallies[site];
+    struct weft_tally *tally = runner->tallies[site];
     while (tally && (tally->kind != kind || tally->other_site != other_site))
         tally = tally->next;
     if (tally) {
         tally->repeats++;
         return false;
     }
-    if (!weft_looks_for(kind) || !(tally = malloc(sizeof *tally)))
+    if (!weft_looks_for(kind))
         return false;
-    *tally = (struct weft_tally){weft_watch.tallies[site], kind, other_site, 0, ""};
-    news.tally = weft_watch.tallies[site] = tally;
-    make_key(tally, site);
-    tally->repeats = !weft_is_new_key(tally->key);
-    return !tally->repeats;
+    struct weft_location location;
+    struct weft_tally made = {runner->tallies[site], kind, other_site, 0, ""};
+    make_key(&made, site, &location);
+    made.repeats = !weft_is_unreported(made.key, weft_watch.caller->test);
+    if (!made.repeats)
+        weft_require_order(runner);
+    if (!(tally = runner->tallies[site] = malloc(sizeof *tally))) {
+        runner->tallies[site] = made.next;
+        weft_watch.has_run_out |= !runner->claim;
+        weft_leave(runner);
+    }
+    *tally = made;
+    if (!made.repeats) {
+        news.tally = tally;
+        news.location = location;
+    }
+    return !made.repeats;
 }
 
-void weft_send_news(const char *message, const char *item, struct weft_place note_place,
-                    const char *note)
+void weft_send_news(const struct weft_finding *finding, struct weft_place note_place)
 {
     struct weft_location note_location;
-    if (note_place.line)
+    struct weft_finding whole = *finding;
+    if (note_place.line) {
         locate(note_place, &note_location);
-    weft_write_finding(&(struct weft_finding){
-        .kind = news.tally->kind,
-        .key = news.tally->key,
-        .kernel = weft_watch.grid->jit->kernel->name,
-        .message = message,
-        .item = item,
-        .note = note,
-        .location = &news.location,
-        .note_location = note_place.line ? &note_location : NULL,
-    });
+        whole.note_location = &note_location;
+    }
+    whole.kind = news.tally->kind;
+    whole.kernel = weft_watch.grid->jit->kernel->name;
+    whole.location = &news.location;
+    whole.stacks[0].caption = "enqueued by";
+    whole.stacks[0].caller = weft_watch.caller;
+    weft_write_finding(&whole, news.tally->key);
 }
 
-void weft_close_tallies(void)
+void weft_close_tallies(struct weft_runner *runner, bool stands)
 {
     for (uint32_t site = 0; site <= weft_watch.table->sites.count; site++) {
-        for (struct weft_tally *tally; (tally = weft_watch.tallies[site]); free(tally)) {
-            weft_watch.tallies[site] = tally->next;
-            if (tally->repeats)
+        for (struct weft_tally *tally = runner->tallies[site]; tally; tally = tally->next) {
+            if (stands && tally->repeats)
                 weft_write_repeats(tally->key, tally->repeats);
+            tally->repeats = 0;
         }
     }
+}
+
+void weft_free_tallies(struct weft_runner *runner)
+{
+    for (uint32_t site = 0; site <= weft_watch.table->sites.count; site++)
+        for (struct weft_tally *tally; (tally = runner->tallies[site]); free(tally))
+            runner->tallies[site] = tally->next;
 }

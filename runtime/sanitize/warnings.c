@@ -20,26 +20,24 @@ static _Atomic long held[WEFT_COUNT(type_names)];
 /* A forked child cannot tell its own objects from its parent's. */
 static bool is_forked;
 
-/* Warnings fold if they have the same `identity` and start with the same word. */
-static void warn(enum weft_finding_kind kind, const char *identity, const char *message)
+/* The codes by which a query says that there is no such thing. */
+static bool is_probe(const char *call, const char *format, const char *message)
 {
-    if (!weft_looks_for(kind))
-        return;
-    struct weft_hasher hasher;
-    char key[WEFT_KEY_BYTES];
-    weft_hash_start(&hasher);
-    weft_hash_add_part(&hasher, identity, strlen(identity));
-    weft_hash_add_part(&hasher, message, strcspn(message, " "));
-    weft_make_key(&hasher, key);
-    if (weft_is_new_key(key))
-        weft_write_finding(&(struct weft_finding){.kind = kind, .key = key, .message = message});
-    else
-        weft_write_repeats(key, 1);
+    return strstr(message, "CL_DEVICE_NOT_FOUND") == message ||
+           (strstr(call, "clGet") == call &&
+            (strstr(format, "param_name") || strstr(message, "_INFO_NOT_AVAILABLE")));
 }
 
 void weft_check_call_failed(const char *format, const char *message)
 {
-    warn(WEFT_FINDING_API_ERROR, format, message);
+    const struct weft_caller *caller = weft_caller();
+    if (is_probe(caller->call, format, message))
+        return;
+    struct weft_phrase whole =
+        weft_say("%s%s%s", caller->call, *caller->call ? " failed with " : "", message);
+    weft_report(
+        &(struct weft_finding){WEFT_FINDING_API_ERROR, whole.text, .stacks = {{"in", caller}}},
+        format);
 }
 
 void weft_check_held(unsigned type, int change)
@@ -68,5 +66,5 @@ __attribute__((destructor)) static void report_leaks(void)
                          length > start ? "," : "", count, type_names[i], count == 1 ? "" : "s");
     }
     if (length > start)
-        warn(WEFT_FINDING_LEAK, message, message);
+        weft_report(&(struct weft_finding){WEFT_FINDING_LEAK, .message = message}, message);
 }

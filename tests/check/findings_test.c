@@ -3,6 +3,7 @@
 #include "tests/harness/support.h"
 #include "tests/harness/test.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static struct test_outcome check(const char *subject, const char *twin, const char *options)
@@ -60,6 +61,8 @@ TEST_KERNELS(finds_accesses_out_of_bounds, "bounds.cl", NULL)
 TEST_KERNELS(finds_forbidden_accesses_and_divisions, "access.cl", NULL)
 TEST_KERNELS(finds_races_and_divergence, "races.cl", NULL)
 TEST_KERNELS(finds_uninitialised_values, "uninitialised.cl", NULL)
+TEST_KERNELS(finds_undefined_arithmetic, "arithmetic.cl", NULL)
+TEST_KERNELS(finds_faults_in_asynchronous_copies, "copies.cl", NULL)
 TEST_KERNELS(finds_faults_in_opencl_c_3, "opencl3.cl", "-cl-std=CL3.0")
 TEST_KERNELS(finds_the_same_without_optimising, "bounds.cl", "-cl-opt-disable -g")
 
@@ -90,7 +93,7 @@ TEST_SCENARIO(read_only_buffer, 1, "which is read-only [read-only]")
 TEST_SCENARIO(uneven_groups, 1, "by work-item (104, 2) (local ID (0, 0) in group (1, 1))")
 TEST_SCENARIO(enqueued_block, 1, "at offset 256 (size 256) [out-of-bounds]")
 TEST_SCENARIO(mapped_buffer, 1, "while the host has it mapped [mapped]")
-TEST_SCENARIO(mapped_image, 1, "image argument 'picture' is used while the host has it mapped")
+TEST_SCENARIO(mapped_image, 1, "'picture' at offset 0 (size 256) while the host has it mapped")
 TEST_SCENARIO(shared_mapped, 1, "while the host has it mapped [mapped]")
 TEST_SCENARIO(shared_overrun, 1, "argument 'data' at offset 512 (size 512) [out-of-bounds]")
 TEST_SCENARIO(shared_indirect, 1, "at offset 16384 (size 256) [out-of-bounds]")
@@ -99,5 +102,36 @@ TEST_SCENARIO(image_overrun, 1, "image argument 'picture' at pixel (0, 8) (size 
 TEST_SCENARIO(unset_row, 1, "an address depends on an uninitialised value")
 TEST_SCENARIO(linked_program, 1, "    1 | void put(global int *p) { p[get_global_id(0) + 1] = 1; }")
 TEST_SCENARIO(forked_child, 1, "[out-of-bounds]")
-TEST_SCENARIO(failed_call, 0, " 3  api-error  CL_INVALID_VALUE")
+TEST_SCENARIO(failed_call, 0, "warning: clEnqueueWriteBuffer failed with CL_INVALID_VALUE: 256")
 TEST_SCENARIO(leak, 0, "weft: warning: never released: 2 events, 1 memory object [leak]")
+TEST_SCENARIO(late_race, 1, "at offset 16384 (size 32768) [data-race]")
+TEST_SCENARIO(race_between_far_groups, 1, "it races with this write by an earlier group")
+TEST_SCENARIO(image_read_outside, 1, "read from image argument 'picture' at pixel (8, 0)")
+TEST_SCENARIO(image_race, 1, "write of 4 bytes to image argument 'picture' at offset 0")
+TEST_SCENARIO(unset_variable_read_back, 1, ".cl:6:54: error: an uninitialised value is stored")
+TEST_SCENARIO(scattered_output, 1, "nothing has written: 88 bytes, from offset 0 (size 256)")
+TEST_SCENARIO(scattered_output_with_flags, 0, "88 bytes, from offset 0 (size 256) [unset-output]")
+TEST_SCENARIO(partly_used_output, 0, "64 bytes, from offset 192 (size 256) [unset-output]")
+
+TEST(a_launch_that_hangs_after_a_divergent_barrier_is_ended)
+{
+    expect_clean("endless_divergence", NULL);
+    struct test_outcome outcome = check("endless_divergence", "faulty", NULL);
+    EXPECT_CONTAINS(outcome.err, "only 63 of the group's 64 work-items");
+    EXPECT_CONTAINS(outcome.err, "the launch was ended");
+    EXPECT_EQ(outcome.status, 1);
+}
+
+TEST(findings_and_results_are_the_same_on_any_number_of_threads)
+{
+    setenv("WEFT_THREADS", "1", true);
+    struct test_outcome alone = check("fault_in_a_late_group", "faulty", NULL);
+    EXPECT_CONTAINS(alone.out, "sum 131072\n");
+    EXPECT_CONTAINS(alone.err, "work-item 60000 ");
+    EXPECT_CONTAINS(alone.err, " 6  out-of-bounds");
+    setenv("WEFT_THREADS", "4", true);
+    EXPECT_CONTAINS(check("fault_in_a_late_group", "right", NULL).out, "sum 131072\n");
+    struct test_outcome shared = check("fault_in_a_late_group", "faulty", NULL);
+    EXPECT_STRING(shared.out, alone.out);
+    EXPECT_STRING(shared.err, alone.err);
+}

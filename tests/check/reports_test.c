@@ -46,6 +46,10 @@ TEST(a_program_from_no_file_has_a_name_and_its_text)
     EXPECT(!strncmp(report, "program-", strlen("program-")));
     EXPECT_CONTAINS(report, ".cl:5:");
     EXPECT_CONTAINS(report, "    5 | kernel void k(global int *data)");
+    char *saved = strstr(report, " is saved as ");
+    EXPECT(saved);
+    saved += strlen(" is saved as ");
+    EXPECT_CONTAINS(test_read_file(strsep(&saved, "\n"), NULL), "#define FAULT 1\n");
 }
 
 TEST(a_file_from_windows_keeps_its_name_when_read_as_text)
@@ -103,13 +107,51 @@ TEST(kinds_can_be_switched_off)
     EXPECT_CONTAINS(EXITS(2, WEFT("check", "--disable", "races", "true")).err, "'races'");
 }
 
-TEST(a_read_only_buffer_is_written_only_if_that_kind_is_off)
+TEST(a_read_only_buffer_is_written_all_the_same)
 {
-    EXPECT_CONTAINS(EXITS(1, WEFT("check", SUBJECT, "read_only_buffer", "faulty")).out,
-                    "unchanged");
-    EXPECT_CONTAINS(
-        EXITS(0, WEFT("check", "--disable=read-only", SUBJECT, "read_only_buffer", "faulty")).out,
-        "written");
+    EXPECT_CONTAINS(EXITS(1, WEFT("check", SUBJECT, "read_only_buffer", "faulty")).out, "written");
+}
+
+TEST(a_crash_is_an_error)
+{
+    const char *report = EXITS(137, WEFT("check", SUBJECT, "crash", "faulty")).err;
+    EXPECT_CONTAINS(report, "error: the program ended early (Killed)");
+    EXPECT_CONTAINS(report, "weft check: 1 error, 0 warnings\n");
+}
+
+TEST(a_finding_has_the_hosts_stack_and_is_printed_before_the_wait_returns)
+{
+    const char *report =
+        EXITS(1, WEFT("check", "sh", "-c", "\"$0\" sub_buffer faulty; echo after >&2", SUBJECT))
+            .err;
+    const char *stack = strstr(report, "  enqueued by clEnqueueNDRangeKernel\n    launch at ");
+    EXPECT(stack);
+    EXPECT_CONTAINS(stack, "tests/check/scenarios.c:");
+    EXPECT_CONTAINS(stack, "\nafter\n");
+}
+
+TEST(each_test_that_has_a_finding_gets_a_report)
+{
+    static const char script[] =
+        "for t in faulty right faulty; do n=$((n + 1));"
+        "  PYTEST_CURRENT_TEST=\"t.py::t$n (call)\" \"$0\" sub_buffer $t >/dev/null; done;"
+        "jq -j '.test, .kind, .error, (.text | contains(\"data[ID\"))' "
+        "\"$WEFT_CHECK_FOLDER/reports\"";
+    struct test_outcome outcome = EXITS(1, WEFT("check", "sh", "-c", script, SUBJECT));
+    EXPECT_STRING(outcome.out,
+                  "t.py::t1 (call)out-of-boundstruetruet.py::t3 (call)out-of-boundstruetrue");
+    EXPECT_CONTAINS(outcome.err, "  in test t.py::t1 (call)\n");
+    EXPECT_CONTAINS(outcome.err, "1 error");
+}
+
+TEST(it_can_stop_at_the_first_error)
+{
+    write_faults();
+    struct test_outcome outcome =
+        EXITS(1, WEFT("check", "--stop-at-error", SUBJECT, FILE_NAME, "faulty"));
+    EXPECT_LACKS(outcome.out, "finished");
+    EXPECT_CONTAINS(outcome.err, "stopped at the first error");
+    EXPECT_CONTAINS(outcome.err, "1 error, 0 warnings");
 }
 
 TEST(it_says_when_nothing_was_checked)

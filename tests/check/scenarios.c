@@ -13,19 +13,6 @@ static const char increment[] = "kernel void k(global int *data) { data[ID]++; }
 static const char overrun[] = "kernel void k(global int *data) { data[ID + FAULT] = 1; }";
 static const cl_int zeros[ITEMS];
 
-/* Takes the program over. Each argument is a memory object, or with `is_shared` a pointer. */
-static void run_program(cl_program program, void *first, void *second, bool is_shared)
-{
-    cl_kernel kernel = clCreateKernel(program, "k", NULL);
-    void *arguments[] = {first, second};
-    for (cl_uint i = 0; i < 2 && arguments[i]; i++)
-        MUST(is_shared ? clSetKernelArgSVMPointer(kernel, i, arguments[i])
-                       : clSetKernelArg(kernel, i, sizeof(cl_mem), (void *)&arguments[i]));
-    launch(kernel);
-    MUST(clReleaseKernel(kernel));
-    MUST(clReleaseProgram(program));
-}
-
 static void run(const char *source, cl_mem first, cl_mem second)
 {
     run_program(build(source, NULL), first, second, false);
@@ -47,7 +34,7 @@ static void unmap(cl_mem memory, void *pointer)
     MUST(clEnqueueUnmapMemObject(queue, memory, pointer, 0, NULL, NULL));
 }
 
-static void sub_buffer(void)
+SCENARIO(sub_buffer)
 {
     cl_int whole[4 * ITEMS] = {0};
     cl_mem parent = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof whole, whole, NULL);
@@ -59,7 +46,7 @@ static void sub_buffer(void)
     MUST(clReleaseMemObject(part) | clReleaseMemObject(parent));
 }
 
-static void same_buffer_twice(void)
+SCENARIO(same_buffer_twice)
 {
     cl_int host[2 * ITEMS] = {0};
     cl_mem to = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, host, NULL);
@@ -69,7 +56,7 @@ static void same_buffer_twice(void)
     MUST(clFinish(queue) | clReleaseMemObject(to) | clReleaseMemObject(from));
 }
 
-static void read_only_buffer(void)
+SCENARIO(read_only_buffer)
 {
     cl_int after[ITEMS];
     cl_mem buffer = new_buffer(is_faulty ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE, NULL);
@@ -80,7 +67,7 @@ static void read_only_buffer(void)
     MUST(clReleaseMemObject(buffer));
 }
 
-static void uneven_groups(void)
+SCENARIO(uneven_groups)
 {
     cl_mem buffer = new_buffer(0, zeros);
     cl_program program = build("kernel void k(global int *data) {\n"
@@ -95,7 +82,7 @@ static void uneven_groups(void)
     MUST(clReleaseKernel(kernel) | clReleaseProgram(program) | clReleaseMemObject(buffer));
 }
 
-static void enqueued_block(void)
+SCENARIO(enqueued_block)
 {
     const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES,
                                               CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT |
@@ -113,7 +100,7 @@ static void enqueued_block(void)
     MUST(clFinish(queue) | clReleaseMemObject(buffer) | clReleaseCommandQueue(inner));
 }
 
-static void mapped_buffer(void)
+SCENARIO(mapped_buffer)
 {
     cl_mem buffer = new_buffer(0, NULL);
     void *pointer = memset(map(buffer, CL_MAP_WRITE, BYTES), 0, BYTES);
@@ -129,7 +116,7 @@ static void mapped_buffer(void)
     MUST(clReleaseMemObject(buffer));
 }
 
-static void transfers(void)
+SCENARIO(transfers)
 {
     enum { QUARTER = BYTES / 4 };
     cl_mem first = new_buffer(0, NULL), second = new_buffer(0, zeros);
@@ -143,14 +130,14 @@ static void transfers(void)
     MUST(clReleaseMemObject(first) | clReleaseMemObject(second));
 }
 
-static void shared_overrun(void)
+SCENARIO(shared_overrun)
 {
     cl_int *data = clSVMAlloc(context, CL_MEM_READ_WRITE, 2 * BYTES, 0);
     run_shared(overrun, data + ITEMS);
     clSVMFree(context, data);
 }
 
-static void shared_indirect(void)
+SCENARIO(shared_indirect)
 {
     const cl_svm_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER;
     void **table = (void **)clSVMAlloc(context, flags, 2 * sizeof(void *), 0);
@@ -166,7 +153,7 @@ static void shared_indirect(void)
     clSVMFree(context, (void *)table);
 }
 
-static void host_pointer(void)
+SCENARIO(host_pointer)
 {
     cl_int own[ITEMS] = {0};
     void *data = is_faulty ? own : clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);
@@ -180,7 +167,7 @@ static void host_pointer(void)
         clSVMFree(context, data);
 }
 
-static void shared_unset(void)
+SCENARIO(shared_unset)
 {
     void *data = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, BYTES, 0);
     memset(data, 0xa7, is_faulty ? BYTES / 2 : BYTES);
@@ -188,7 +175,7 @@ static void shared_unset(void)
     clSVMFree(context, data);
 }
 
-static void shared_mapped(void)
+SCENARIO(shared_mapped)
 {
     void *data = clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);
     MUST(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, data, BYTES, 0, NULL, NULL));
@@ -206,7 +193,7 @@ static cl_mem new_image(void)
     return clCreateImage(context, 0, &(cl_image_format){CL_R, CL_FLOAT}, &shape, NULL, NULL);
 }
 
-static void image_overrun(void)
+SCENARIO(image_overrun)
 {
     cl_mem image = new_image();
     run("kernel void k(write_only image2d_t picture) {\n"
@@ -215,7 +202,7 @@ static void image_overrun(void)
     MUST(clReleaseMemObject(image));
 }
 
-static void unset_row(void)
+SCENARIO(unset_row)
 {
     cl_mem image = new_image();
     run("kernel void k(write_only image2d_t picture) {\n"
@@ -225,7 +212,7 @@ static void unset_row(void)
     MUST(clReleaseMemObject(image));
 }
 
-static void mapped_image(void)
+SCENARIO(mapped_image)
 {
     cl_mem image = new_image(), buffer = new_buffer(0, NULL);
     size_t pitch;
@@ -239,7 +226,7 @@ static void mapped_image(void)
     MUST(clReleaseMemObject(image) | clReleaseMemObject(buffer));
 }
 
-static void linked_program(void)
+SCENARIO(linked_program)
 {
     const char *sources[] = {
         "void put(global int *p);\nkernel void k(global int *data) { put(data); }",
@@ -256,7 +243,7 @@ static void linked_program(void)
     MUST(clReleaseMemObject(buffer) | clReleaseProgram(parts[0]) | clReleaseProgram(parts[1]));
 }
 
-static void forked_child(void)
+SCENARIO(forked_child)
 {
     cl_mem buffer = new_buffer(0, NULL);
     pid_t child = fork();
@@ -270,7 +257,7 @@ static void forked_child(void)
     MUST(clReleaseMemObject(buffer));
 }
 
-static void failed_call(void)
+SCENARIO(failed_call)
 {
     cl_mem buffer = new_buffer(0, zeros);
     run(increment, buffer, NULL);
@@ -280,7 +267,7 @@ static void failed_call(void)
     MUST(clReleaseMemObject(buffer));
 }
 
-static void leak(void)
+SCENARIO(leak)
 {
     cl_mem buffer = new_buffer(0, NULL);
     cl_event events[2] = {clCreateUserEvent(context, NULL)};
@@ -290,7 +277,7 @@ static void leak(void)
         MUST(clReleaseMemObject(buffer) | clReleaseEvent(events[0]) | clReleaseEvent(events[1]));
 }
 
-static void one_kernel_of_two(void)
+SCENARIO(one_kernel_of_two)
 {
     cl_mem buffer = new_buffer(0, zeros);
     run("kernel void unused(global int *data)\n"
@@ -306,26 +293,4 @@ static void one_kernel_of_two(void)
         "}\n",
         buffer, NULL);
     MUST(clReleaseMemObject(buffer));
-}
-
-bool run_scenario(const char *name)
-{
-    static const struct {
-        const char *name;
-        void (*run)(void);
-    } scenarios[] = {
-#define ROW(name) {#name, name}
-        ROW(sub_buffer),        ROW(uneven_groups), ROW(enqueued_block), ROW(read_only_buffer),
-        ROW(same_buffer_twice), ROW(mapped_buffer), ROW(transfers),      ROW(shared_overrun),
-        ROW(shared_indirect),   ROW(host_pointer),  ROW(shared_unset),   ROW(shared_mapped),
-        ROW(image_overrun),     ROW(unset_row),     ROW(mapped_image),   ROW(linked_program),
-        ROW(forked_child),      ROW(failed_call),   ROW(leak),           ROW(one_kernel_of_two),
-    };
-    for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
-        if (!strcmp(name, scenarios[i].name)) {
-            scenarios[i].run();
-            return true;
-        }
-    }
-    return false;
 }

@@ -1,7 +1,7 @@
 /* The application that the tests check.
  *
  *     subject FILE right|faulty [OPTIONS]    runs each kernel of a file in kernels/
- *     subject SCENARIO right|faulty          see scenarios.c
+ *     subject SCENARIO right|faulty          runs a SCENARIO of the other files here
  */
 #include "tests/check/subject.h"
 
@@ -64,6 +64,26 @@ void launch(cl_kernel kernel)
                                 NULL));
 }
 
+void run_program(cl_program program, void *first, void *second, bool is_shared)
+{
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    void *arguments[] = {first, second};
+    for (cl_uint i = 0; i < 2 && arguments[i]; i++)
+        MUST(is_shared ? clSetKernelArgSVMPointer(kernel, i, arguments[i])
+                       : clSetKernelArg(kernel, i, sizeof(cl_mem), (void *)&arguments[i]));
+    launch(kernel);
+    MUST(clReleaseKernel(kernel));
+    MUST(clReleaseProgram(program));
+}
+
+static struct scenario *scenarios;
+
+void add_scenario(struct scenario *scenario)
+{
+    scenario->next = scenarios;
+    scenarios = scenario;
+}
+
 static void run_kernel(cl_kernel kernel)
 {
     cl_int zeros[ITEMS] = {0}, counting[ITEMS], after[ITEMS];
@@ -107,7 +127,12 @@ int main(int count, char **words)
     MUST(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     context = clCreateContext(NULL, 1, &device, explain, NULL, NULL);
     queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
-    if (!run_scenario(words[1]))
+    const struct scenario *scenario = scenarios;
+    while (scenario && strcmp(scenario->name, words[1]) != 0)
+        scenario = scenario->next;
+    if (scenario)
+        scenario->run();
+    else
         run_file(words[1], words[3]);
     MUST(clFinish(queue));
     MUST(clReleaseCommandQueue(queue));

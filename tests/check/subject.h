@@ -20,8 +20,24 @@ cl_program build(const char *source, const char *options);
 /* Of ITEMS integers; uninitialised if `contents` is null. */
 cl_mem new_buffer(cl_mem_flags flags, const void *contents);
 void launch(cl_kernel kernel);
+/* Takes the program over. Each argument is a memory object, or with `is_shared` a pointer. */
+void run_program(cl_program program, void *first, void *second, bool is_shared);
 
-/* False if there is none of that name. */
-bool run_scenario(const char *name);
+struct scenario {
+    const char *name;
+    void (*run)(void);
+    struct scenario *next;
+};
+
+void add_scenario(struct scenario *scenario);
+
+#define SCENARIO(title)                                             \
+    static void title(void);                                        \
+    __attribute__((constructor)) static void add_##title(void)      \
+    {                                                               \
+        static struct scenario scenario = {#title, .run = (title)}; \
+        add_scenario(&scenario);                                    \
+    }                                                               \
+    static void title(void)
 
 #endif

@@ -4,17 +4,21 @@
 #include "tools/common/support.h"
 #include "tools/run/run.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-enum { DISABLE, SUPPRESSIONS, SARIF, COVERAGE, SOURCES };
+enum { DISABLE, SUPPRESSIONS, STOP, SARIF, COVERAGE, SOURCES };
 
 static struct command_option options[] = {
     [DISABLE] = {"disable", "KIND,...", "WEFT_CHECK_DISABLE", .help = "do not look for these kinds",
                  .is_list = true},
     [SUPPRESSIONS] = {"suppressions", "FILE", "WEFT_CHECK_SUPPRESSIONS",
                       .help = "leave out the findings that FILE lists"},
+    [STOP] = {"stop-at-error", NULL, "WEFT_CHECK_STOP_AT_ERROR",
+              .help = "abort the program at the first error"},
     [SARIF] = {"sarif", "FILE", "WEFT_CHECK_SARIF", .help = "write the findings as SARIF"},
     [COVERAGE] = {"coverage", "FILE", "WEFT_CHECK_COVERAGE",
                   .help = "write the kernels' line coverage for lcov"},
@@ -29,63 +33,12 @@ const struct kind check_kinds[] = {
 #undef X
 };
 
-static FILE *journal;
-static bool has_launch;
-
 const struct kind *kind_named(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(check_kinds); i++)
         if (!strcmp(check_kinds[i].name, name))
             return &check_kinds[i];
     return NULL;
-}
-
-static void unescape(char *text)
-{
-    char *out = text;
-    for (; *text; text++) {
-        if (*text == '\\' && text[1]) {
-            text++;
-            *out++ = *text == 't' ? '\t' : *text == 'n' ? '\n' : '\\';
-        } else {
-            *out++ = *text;
-        }
-    }
-    *out = '\0';
-}
-
-static void read_record(char *line)
-{
-    const char *type = strsep(&line, "\t");
-    char *fields[FINDING_FIELDS];
-    size_t count = 0;
-    for (; line && count < COUNT_OF(fields); count++)
-        unescape(fields[count] = strsep(&line, "\t"));
-    if (!strcmp(type, "finding") && count == FINDING_FIELDS)
-        findings_add(fields);
-    else if (!strcmp(type, "repeats") && count == 2)
-        findings_repeat(fields[0], strtoull(fields[1], NULL, 10));
-    else if (!strcmp(type, "line") && count == LINE_FIELDS)
-        coverage_add_line(fields);
-    else if (!strcmp(type, "launch"))
-        has_launch = true;
-}
-
-/* As the program runs, so that findings show even if it hangs. */
-static void read_journal(void)
-{
-    char *line = NULL;
-    size_t room = 0;
-    clearerr(journal);
-    for (ssize_t length; (length = getline(&line, &room, journal)) > 0;) {
-        if (line[length - 1] != '\n') {
-            fseek(journal, -length, SEEK_CUR);
-            break;
-        }
-        line[length - 1] = '\0';
-        read_record(line);
-    }
-    free(line);
 }
 
 static void validate_kinds(const char *list)
@@ -113,13 +66,8 @@ static void close_output(FILE *file, const struct command_option *option)
         die("cannot write %s: %m", option->value);
 }
 
-static void open_journal(const char *folder)
+static void set_variables(const char *folder)
 {
-    char *path = format_text("%s/" WEFT_CHECK_JOURNAL, folder);
-    write_file(path, "", 0);
-    if (!(journal = fopen(path, "re")))
-        die("cannot read %s: %m", path);
-    free(path);
     setenv("WEFT_CHECK_FOLDER", folder, true);
     if (options[DISABLE].value)
         setenv(options[DISABLE].variable, options[DISABLE].value, true);
@@ -127,6 +75,25 @@ static void open_journal(const char *folder)
     unsetenv(options[SARIF].variable);
     if (options[COVERAGE].value)
         setenv(options[COVERAGE].variable, "/dev/null", true);
+}
+
+/* The process that had the finding may not be the one that was started. */
+static void pass_stop_on(void)
+{
+    enum { TURNS_OF_GRACE = 10 };
+    static unsigned turns;
+    if (journal_has_stopped() && ++turns == TURNS_OF_GRACE)
+        kill(getpid(), SIGTERM);
+}
+
+/* A shell passes on its child's death in the same way. */
+static void note_early_end(int status)
+{
+    static const int deaths[] = {SIGABRT, SIGBUS,  SIGFPE,  SIGILL,
+                                 SIGKILL, SIGSEGV, SIGTERM, SIGTRAP};
+    for (size_t i = 0; i < COUNT_OF(deaths); i++)
+        if (status == 128 + deaths[i])
+            findings_add_crash(strsignal(deaths[i]));
 }
 
 static int check_main(char **operands)
@@ -145,9 +112,15 @@ static int check_main(char **operands)
 
     const char *folder = run_prepare();
     sources_set_up(folder, tree);
-    open_journal(folder);
-    int status = run_program(operands, read_journal);
-    read_journal();
+    set_variables(folder);
+    journal_open(folder, options[STOP].value);
+    int status = run_program(operands, pass_stop_on);
+    bool has_launch = journal_close();
+    if (journal_has_stopped()) {
+        fputs("weft check: stopped at the first error\n", stderr);
+        status = EXIT_FAILURE;
+    }
+    note_early_end(status);
     if (!has_launch)
         fputs("weft check: no kernel ran, so none was checked\n", stderr);
     bool has_errors = findings_summarise();
@@ -167,8 +140,8 @@ static int check_main(char **operands)
 const struct command check_command = {
     .name = "check",
     .operands = "[OPTION]... [--] PROGRAM [ARGUMENT]...",
-    .summary = "Run a program and report the faults in its kernels",
-    .details = "The kinds of finding, of which the last two are warnings:\n" WEFT_FINDING_KINDS(
+    .summary = "Run a program and report the faults in its use of OpenCL",
+    .details = "The kinds of finding, of which the last five are warnings:\n" WEFT_FINDING_KINDS(
         LIST_KIND) "\nEach line of a suppression file is KIND KERNEL [FILE[:LINE]], with * and ? "
                    "as in a shell.\nThe exit status is the program's if it fails, and else 1 if "
                    "there was an error.\n",

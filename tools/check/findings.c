@@ -1,7 +1,8 @@
-/* Folds the findings of all processes, and prints each as a compiler would. */
+/* Folds the findings of all processes. */
 #include "tools/check/check.h"
 #include "tools/common/support.h"
 
+#include <json-c/json.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,10 +15,11 @@ enum {
     MESSAGE = PLACE + PLACE_FIELDS,
     ITEM,
     NOTE_PLACE,
-    NOTE = NOTE_PLACE + PLACE_FIELDS
+    NOTE = NOTE_PLACE + PLACE_FIELDS,
+    TEST,
+    STACKS,
 };
-/* Of a long line, so many bytes are quoted on each side of the column. */
-enum { QUOTED_BYTES = 100 };
+enum { QUOTED_BYTES = 100 }; /* of a message, in the summary */
 
 struct alias {
     char *name; /* a key, or an identity */
@@ -25,6 +27,8 @@ struct alias {
 };
 
 static void *aliases;
+static FILE *reports;
+static bool has_error;
 static struct finding *first, **last_link = &first;
 
 static int compare_aliases(const void *left, const void *right)
@@ -44,76 +48,6 @@ static void add_alias(const char *name, struct finding *finding)
     struct alias *alias = need(malloc(sizeof *alias));
     *alias = (struct alias){format_text("%s", name), finding};
     need(tsearch(alias, &aliases, compare_aliases));
-}
-
-/* The text is the application's, and must not steer the terminal. */
-static void print_text(FILE *out, const char *text, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        fputc(((unsigned char)text[i] < ' ' && text[i] != '\t') || text[i] == '\x7f' ? '?'
-                                                                                     : text[i],
-              out);
-}
-
-static void print_place(FILE *out, struct place place)
-{
-    if (!place.file) {
-        fputs("weft", out);
-        return;
-    }
-    print_text(out, place.file->name, strlen(place.file->name));
-    if (place.line)
-        fprintf(out, ":%lu", place.line);
-    if (place.line && place.column)
-        fprintf(out, ":%lu", place.column);
-}
-
-static void print_source(FILE *out, struct place place)
-{
-    size_t length;
-    const char *line = source_line(place, &length);
-    if (!line)
-        return;
-    size_t column = place.column && place.column <= length ? place.column - 1 : 0;
-    size_t start = column > QUOTED_BYTES ? column - QUOTED_BYTES : 0;
-    size_t end = length - column > QUOTED_BYTES ? column + QUOTED_BYTES : length;
-    int margin = fprintf(out, "%5lu", place.line);
-    fputs(" | ", out);
-    print_text(out, line + start, end - start);
-    fputc('\n', out);
-    if (!place.column)
-        return;
-    fprintf(out, "%*s | ", margin, "");
-    for (size_t i = start; i < column; i++)
-        if ((line[i] & 0xc0) != 0x80) /* one space for a whole UTF-8 character */
-            fputc(line[i] == '\t' ? '\t' : ' ', out);
-    fputs("^\n", out);
-}
-
-/* In one write, so that the program's own output cannot get in between. */
-static void print_finding(const struct finding *finding)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = need(open_memstream(&text, &size));
-    print_place(out, finding->place);
-    fputs(finding->kind->is_error ? ": error: " : ": warning: ", out);
-    print_text(out, finding->message, strlen(finding->message));
-    fprintf(out, " [%s]\n", finding->kind->name);
-    print_source(out, finding->place);
-    if (*finding->kernel)
-        fprintf(out, "  in kernel '%s'%s%s\n", finding->kernel, *finding->item ? ", " : "",
-                finding->item);
-    if (*finding->note && finding->note_place.file) {
-        print_place(out, finding->note_place);
-        fprintf(out, ": note: %s\n", finding->note);
-        print_source(out, finding->note_place);
-    } else if (*finding->note) {
-        fprintf(out, "  %s\n", finding->note);
-    }
-    fclose(out);
-    fwrite(text, 1, size, stderr);
-    free(text);
 }
 
 static char *place_text(struct place place)
@@ -137,6 +71,26 @@ static char *identify(const struct finding *finding, const char *key)
     return identity;
 }
 
+static void read_stacks(struct finding *finding, char **fields)
+{
+    for (size_t i = 0; i < WEFT_MOST_STACKS && fields[2 * i] && fields[2 * i + 1]; i++)
+        finding->stacks[i] = stack_read(fields[2 * i], fields[2 * i + 1]);
+    if (!finding->place.file)
+        finding->place = stack_place(&finding->stacks[0]);
+}
+
+static void free_stacks(struct finding *finding)
+{
+    for (struct stack *stack = finding->stacks; stack < finding->stacks + WEFT_MOST_STACKS;
+         stack++) {
+        free(stack->caption);
+        for (size_t i = 0; i < stack->count; i++) {
+            free(stack->frames[i].function);
+            free(stack->frames[i].object);
+        }
+    }
+}
+
 static struct finding *keep(const struct finding *read)
 {
     struct finding *finding = *last_link = need(malloc(sizeof *finding));
@@ -147,33 +101,86 @@ static struct finding *keep(const struct finding *read)
     finding->item = format_text("%s", read->item);
     finding->note = format_text("%s", read->note);
     finding->is_suppressed = suppressions_match(finding);
-    if (!finding->is_suppressed)
-        print_finding(finding);
+    has_error |= finding->kind->is_error && !finding->is_suppressed;
     return finding;
+}
+
+static void add_string(json_object *parent, const char *key, const char *bytes)
+{
+    char *text = valid_text(bytes, strlen(bytes));
+    json_object_object_add(parent, key, need(json_object_new_string(text)));
+    free(text);
+}
+
+static void report(const struct finding *finding, const char *test, bool is_first)
+{
+    char *text = finding_text(finding, test);
+    if (is_first) /* in one write, so that the program's own output cannot get in between */
+        fwrite(text, 1, strlen(text), stderr);
+    json_object *line = need(json_object_new_object());
+    add_string(line, "test", test);
+    add_string(line, "kind", finding->kind->name);
+    json_object_object_add(line, "error", need(json_object_new_boolean(finding->kind->is_error)));
+    add_string(line, "text", text);
+    fprintf(reports, "%s\n",
+            (char *)need((void *)json_object_to_json_string_ext(line, JSON_C_TO_STRING_PLAIN)));
+    fflush(reports);
+    json_object_put(line);
+    free(text);
+}
+
+void findings_set_up(FILE *file)
+{
+    reports = file;
 }
 
 void findings_add(char **fields)
 {
-    struct finding *finding = find(fields[KEY]);
-    if (!finding) {
-        struct finding read = {
-            .kind = kind_named(fields[KIND]),
-            .kernel = fields[KERNEL],
-            .message = fields[MESSAGE],
-            .item = fields[ITEM],
-            .note = fields[NOTE],
-            .place = read_place(fields + PLACE),
-            .note_place = read_place(fields + NOTE_PLACE),
-        };
-        if (!read.kind)
-            return;
-        char *identity = identify(&read, fields[KEY]);
-        if (!(finding = find(identity)))
-            add_alias(identity, finding = keep(&read));
+    struct finding read = {
+        .kind = kind_named(fields[KIND]),
+        .kernel = fields[KERNEL],
+        .message = fields[MESSAGE],
+        .item = fields[ITEM],
+        .note = fields[NOTE],
+        .place = read_place(fields + PLACE),
+        .note_place = read_place(fields + NOTE_PLACE),
+    };
+    if (!read.kind)
+        return;
+    char *identity = identify(&read, fields[KEY]);
+    struct finding *known = find(fields[KEY]);
+    bool is_new_key = !known;
+    known = known ? known : find(identity);
+    bool is_wanted = !known || (*fields[TEST] && !known->is_suppressed);
+    if (is_wanted)
+        read_stacks(&read, fields + STACKS);
+    struct finding *finding = known ? known : keep(&read);
+    if (!known)
+        add_alias(identity, finding);
+    if (is_new_key)
         add_alias(fields[KEY], finding);
-        free(identity);
-    }
+    free(identity);
     finding->count++;
+    if (is_wanted && !finding->is_suppressed)
+        report(&read, fields[TEST], !known);
+    if (known)
+        free_stacks(&read);
+}
+
+void findings_add_crash(const char *signal)
+{
+    char *message =
+        format_text("the program ended early (%s), so the rest of it is unchecked", signal);
+    const struct finding *finding = keep(&(struct finding){
+        .kind = &check_kinds[WEFT_FINDING_INCOMPLETE], "", message, "", "", .count = 1});
+    if (!finding->is_suppressed)
+        report(finding, "", true);
+    free(message);
+}
+
+bool findings_have_error(void)
+{
+    return has_error;
 }
 
 void findings_repeat(const char *key, unsigned long long count)
@@ -193,7 +200,8 @@ static void print_count(const struct finding *finding)
     fprintf(stderr, "%12llu  %s  ", finding->count, finding->kind->name);
     if (finding->place.file) {
         print_place(stderr, finding->place);
-        fprintf(stderr, " in '%s'", finding->kernel);
+        if (*finding->kernel)
+            fprintf(stderr, " in '%s'", finding->kernel);
     } else {
         print_text(stderr, finding->message, strnlen(finding->message, QUOTED_BYTES));
     }

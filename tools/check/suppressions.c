@@ -84,13 +84,22 @@ static bool matches_place(const struct suppression *suppression, struct place pl
     return true;
 }
 
+static bool matches_stack(const struct suppression *suppression, const struct stack *stack)
+{
+    for (size_t i = 0; i < stack->count; i++)
+        if (matches_place(suppression, stack->frames[i].place))
+            return true;
+    return false;
+}
+
 bool suppressions_match(const struct finding *finding)
 {
     for (const struct suppression *s = suppressions; s; s = s->next)
         if (fnmatch(s->kind, finding->kind->name, 0) == 0 &&
             fnmatch(s->kernel, finding->kernel, 0) == 0 &&
             (!*s->file || matches_place(s, finding->place) ||
-             matches_place(s, finding->note_place)))
+             matches_place(s, finding->note_place) ||
+             (!*finding->kernel && matches_stack(s, &finding->stacks[0]))))
             return true;
     return false;
 }

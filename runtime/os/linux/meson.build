@@ -1,5 +1,6 @@
 runtime_sources += files(
   'affinity.c',
+  'backtrace.c',
   'egl.c',
   'files.c',
   'fork.c',

@@ -44,6 +44,12 @@ void weft_pages_unmap(void *start, size_t bytes)
     munmap(start, bytes);
 }
 
+bool weft_pages_exist(const void *start, size_t bytes)
+{
+    size_t lead = (uintptr_t)start % weft_page_bytes();
+    return msync((char *)start - lead, lead + bytes, MS_ASYNC) == 0;
+}
+
 void weft_pages_forbid(void *start, size_t bytes)
 {
     mprotect(start, bytes, PROT_NONE);

@@ -1,6 +1,6 @@
 KERNEL(write_to_input)
 {
-    (FAULT ? (global int *)in : out)[ID] = 1; // error: argument 'in' at offset 0 (size 256), which is read-only
+    (FAULT ? (global int *)in : out)[ID] = ID; // error: argument 'in' at offset 0 (size 256), which is read-only
 }
 
 KERNEL(read_of_output)

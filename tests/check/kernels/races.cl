@@ -208,21 +208,17 @@ KERNEL(swapped_total_read_early)
         out[ID] = shared[0]; // note: this read by work-item 0
 }
 
-KERNEL(copy_not_waited_for)
+KERNEL(barrier_on_other_iterations)
 {
-    event_t copied = async_work_group_copy(shared, in, 16, 0); // note: by an asynchronous copy of group 0
-    if (!FAULT)
-        wait_group_events(1, &copied);
-    out[ID] = shared[LID]; // error: data race: read
+    for (int i = 0; i < 2; i++)
+        if (i == (FAULT ? LID % 2 : 1))
+            barrier(CLK_LOCAL_MEM_FENCE); // error: only 8 of
 }
 
-KERNEL(copied_before_it_is_ready)
+KERNEL(vectors_at_any_offset)
 {
-    shared[LID] = ID;
-    if (!FAULT)
-        barrier(CLK_LOCAL_MEM_FENCE);
-    event_t copied = async_work_group_strided_copy(out + ID - LID, shared, 1, 1, 0); // error: data race
-    wait_group_events(1, &copied);
+    if (ID < 15)
+        vstore4((int4)ID, 0, out + 1 + 4 * ID);
 }
 
 KERNEL(other_component)

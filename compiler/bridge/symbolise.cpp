@@ -1,0 +1,21 @@
+#include "compiler/bridge/symbolise.h"
+
+#include <llvm/DebugInfo/Symbolize/Symbolize.h>
+
+using namespace llvm;
+
+static const char *orEmpty(const std::string &text)
+{
+    return text == DILineInfo::BadString ? "" : text.c_str();
+}
+
+void weft_llvm_symbolise(const char *path, uint64_t address, weft_llvm_frame_reader *read)
+{
+    static auto *symboliser = new symbolize::LLVMSymbolizer;
+    auto frames = expectedToOptional(symboliser->symbolizeInlinedCode(
+        StringRef(path), {address, object::SectionedAddress::UndefSection}));
+    for (uint32_t i = 0; frames && i < frames->getNumberOfFrames(); i++) {
+        const DILineInfo &frame = frames->getFrame(i);
+        read(orEmpty(frame.FunctionName), orEmpty(frame.FileName), frame.Line, frame.Column);
+    }
+}

@@ -1,0 +1,129 @@
+/* Scenarios with launches that are long or large, or that use images. */
+#include "tests/check/subject.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Runs `k` on a buffer of so many integers, and prints the sum of what it holds then. */
+static void run_wide(const char *source, size_t items, size_t group, size_t integers)
+{
+    cl_uint *host = calloc(integers, sizeof *host), sum = 0;
+    size_t bytes = integers * sizeof *host;
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, host, NULL);
+    cl_program program = build(source, NULL);
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    MUST(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&buffer));
+    MUST(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL));
+    MUST(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL));
+    for (size_t i = 0; i < integers; i++)
+        sum += host[i];
+    printf("sum %u\n", sum);
+    MUST(clReleaseKernel(kernel) | clReleaseProgram(program) | clReleaseMemObject(buffer));
+    free(host);
+}
+
+SCENARIO(late_race)
+{
+    run_wide("kernel void k(global int *data) {\n"
+             "    for (int i = 0; i < (FAULT ? 4200 : 1); i++) atomic_xchg(data + ID, i);\n"
+             "    barrier(CLK_GLOBAL_MEM_FENCE);\n"
+             "    data[4096 + ID / (1 + FAULT)] = ID; }",
+             4096, 4096, 8192);
+}
+
+SCENARIO(endless_divergence)
+{
+    run_wide("kernel void k(global int *data) {\n"
+             "    if (FAULT && LID == 0) return;\n"
+             "    for (int done = 0; !done;) {\n"
+             "        if (LID == 0) data[ID] = 1;\n"
+             "        barrier(CLK_GLOBAL_MEM_FENCE);\n"
+             "        done = data[ID - LID]; } }",
+             1 << 16, 64, 1 << 16);
+}
+
+/* Each element is incremented once, however much of the launch is undone and run again. */
+SCENARIO(fault_in_a_late_group)
+{
+    run_wide("kernel void k(global int *data) {\n"
+             "    data[ID]++; atomic_inc(data + 65536);\n"
+             "    if (FAULT && ID >= 60000 && ID % 1000 == 0) data[ID + 65536] = 1; }",
+             1 << 16, 64, (1 << 16) + 1);
+}
+
+/* Large enough to take several waves. */
+SCENARIO(race_between_far_groups)
+{
+    run_wide("kernel void k(global int *data) {\n"
+             "    data[ID * 64] = 1;\n"
+             "    if (ID == 99999) data[ID * 64] += data[FAULT ? 0 : 1]; }",
+             100000, 100, 6400000);
+}
+
+SCENARIO(crash)
+{
+    if (is_faulty)
+        raise(SIGKILL);
+}
+
+static void run_on_image(const char *source)
+{
+    static const float zeros[ITEMS];
+    cl_image_desc shape = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 8, .image_height = 8};
+    cl_mem image = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_R, CL_FLOAT},
+                                 &shape, (void *)zeros, NULL);
+    run_program(build(source, "-cl-std=CL3.0"), image, NULL, false);
+    MUST(clReleaseMemObject(image));
+}
+
+SCENARIO(image_read_outside)
+{
+    run_on_image("constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n"
+                 "kernel void k(read_only image2d_t picture) {\n"
+                 "    read_imagef(picture, edge, (float2)(-5, 100));\n"
+                 "    read_imagef(picture, (int2)(ID % 8 + FAULT, ID / 8)); }");
+}
+
+SCENARIO(image_race)
+{
+    run_on_image("kernel void k(write_only image2d_t picture) {\n"
+                 "    write_imagef(picture, (int2)(ID % 8, 0), FAULT ? ID : 7); }");
+}
+
+/* `body` is that of a kernel with `out` and `other`, of which the host reads the first back. */
+static void read_back(const char *body)
+{
+    char source[512];
+    snprintf(source, sizeof source, "kernel void k(global int *out, global int *other) {\n%s }",
+             body);
+    cl_int host[ITEMS];
+    cl_mem out = new_buffer(0, NULL), other = new_buffer(0, NULL);
+    run_program(build(source, NULL), out, other, false);
+    MUST(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof host, host, 0, NULL, NULL));
+    MUST(clReleaseMemObject(out) | clReleaseMemObject(other));
+}
+
+SCENARIO(unset_variable_read_back)
+{
+    read_back("int found; if (!FAULT || ID % 5) found = ID; out[ID] = found;");
+}
+
+SCENARIO(scattered_output)
+{
+    read_back("if (!FAULT || ID % 3) out[ID] = 1;");
+}
+
+SCENARIO(scattered_output_with_flags)
+{
+    read_back("if ((other[ID] = !FAULT || ID % 3)) out[ID] = 1;");
+}
+
+/* The padding is no finding. */
+SCENARIO(partly_used_output)
+{
+    read_back("struct padded { char c; int i; } one; one.c = one.i = 1;\n"
+              "if (ID < 32 - 8 * FAULT) ((global struct padded *)out)[ID] = one;");
+}
