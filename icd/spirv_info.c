@@ -28,6 +28,7 @@ static const struct {
      {SpvCapabilityImageBasic, SpvCapabilityLiteralSampler, SpvCapabilitySampled1D,
       SpvCapabilityImage1D, SpvCapabilitySampledBuffer, SpvCapabilityImageBuffer}},
     {"__opencl_c_read_write_images", NULL, {SpvCapabilityImageReadWrite}},
+    {"cl_khr_mipmap_image_writes", NULL, {SpvCapabilityImageMipmap}},
     {"__opencl_c_pipes", NULL, {SpvCapabilityPipes}},
     {"__opencl_c_device_enqueue", NULL, {SpvCapabilityDeviceEnqueue}},
     {"__opencl_c_work_group_collective_functions", NULL, {SpvCapabilityGroups}},

@@ -99,10 +99,30 @@ float4 __weft_sample_levels(descriptor image, ulong sampler, float3 at, int laye
                                to_pixel(IMAGE, colour));                                           \
     }
 
+/* These two are for SPIR-V, and stored program binaries call them by name. See integers.cl. */
+#define READ_LEVEL(Image, R, suffix, part, axes, n, position, layer)                          \
+    BUILTIN R __weft_read_level##suffix(Image image, int##n at, int lod)                      \
+    {                                                                                         \
+        descriptor level = level_at(IMAGE, confine(lod, 0, IMAGE->level_count - 1));          \
+        int3 whole = WHOLE_POSITION(position, layer);                                         \
+        return result##suffix(IMAGE, __weft_read_pixel(level, CLK_ADDRESS_NONE, whole, axes)) \
+            .part;                                                                            \
+    }
+
+#define WRITE_INTEGERS(Image, axes, n, ...)                                           \
+    BUILTIN void __weft_write_integers(Image image, int##n at, int lod, uint4 colour) \
+    {                                                                                 \
+        if (is_signed(IMAGE))                                                         \
+            write_imagei(image, at, lod, as_int4(colour));                            \
+        else                                                                          \
+            write_imageui(image, at, lod, colour);                                    \
+    }
+
 #define ANY_IMAGE(Image, R, part, ...)                                  \
     FOR_ACCESSES(DESCRIPTOR_OF, Image)                                  \
     FOR_ACCESSES(QUERY, Image, int, num_mip_levels, IMAGE->level_count) \
     SAMPLE_REALS(read_only Image, R, part, __VA_ARGS__)                 \
+    READ_LEVEL(read_only Image, R, f, part, __VA_ARGS__)                \
     WRITE(write_only Image, R, f, __VA_ARGS__)
 
 #define COLOUR_IMAGE(Image, ...)                             \
@@ -110,7 +130,9 @@ float4 __weft_sample_levels(descriptor image, ulong sampler, float3 at, int laye
     SAMPLE_INTEGERS(read_only Image, int4, i, __VA_ARGS__)   \
     SAMPLE_INTEGERS(read_only Image, uint4, ui, __VA_ARGS__) \
     WRITE(write_only Image, int4, i, __VA_ARGS__)            \
-    WRITE(write_only Image, uint4, ui, __VA_ARGS__)
+    WRITE(write_only Image, uint4, ui, __VA_ARGS__)          \
+    READ_LEVEL(read_only Image, int4, i, xyzw, __VA_ARGS__)  \
+    WRITE_INTEGERS(write_only Image, __VA_ARGS__)
 
 COLOUR_IMAGE(image1d_t, LINE)
 COLOUR_IMAGE(image1d_array_t, LINES)

@@ -87,15 +87,39 @@ static const char *real_suffix(struct spv_reader *r, LLVMTypeRef type)
     return !spv_is_real(type) ? NULL : spv_bits(type) == 16 ? "h" : "f";
 }
 
-/* There is only one level of detail, and both kinds of integer are read alike. */
+/* Passes the level or the gradients that follow the image operands at `index`, and says whether
+ * there are any. Producers give a level of 0 for images that have no mipmaps. */
+static bool pass_level(struct spv_reader *r, const struct spv_instruction *in, uint32_t index,
+                       struct image image, struct spv_call *call)
+{
+    if (image_operands(in, index) & SpvImageOperandsGradMask) {
+        for (uint32_t i = 1; i <= 2; i++)
+            spv_pass(
+                r, call,
+                spv_with_lanes(r, spv_value(r, in, index + i), image.axes == 3 ? 4 : image.axes),
+                true);
+        return true;
+    }
+    if (!(image_operands(in, index) & SpvImageOperandsLodMask))
+        return false;
+    LLVMValueRef level = spv_value(r, in, index + 1);
+    if (!LLVMIsNull(level))
+        spv_pass(r, call, level, true);
+    return !LLVMIsNull(level);
+}
+
+/* Both kinds of integer are read alike. */
 static LLVMValueRef read_pixel(struct spv_reader *r, const struct spv_instruction *in)
 {
     struct spv_call call = {0};
     struct image image = pass_image(r, in, &call);
     pass_coordinate(r, &call, image, in->values[1]);
+    bool has_level = pass_level(r, in, 2, image, &call);
+    const char *name =
+        has_level && in->opcode != SpvOpImageSampleExplicitLod ? "__weft_read_level" : "read_image";
     const char *suffix = real_suffix(r, in->result_type);
     LLVMTypeRef type = spv_vector(spv_element(in->result_type), image.is_depth ? 1 : 4);
-    LLVMValueRef pixel = spv_call(r, type, spv_print("read_image%s", suffix ? suffix : "i"), &call);
+    LLVMValueRef pixel = spv_call(r, type, spv_print("%s%s", name, suffix ? suffix : "i"), &call);
     return spv_with_lanes(r, pixel, spv_lanes(in->result_type));
 }
 
@@ -104,6 +128,7 @@ static LLVMValueRef write_pixel(struct spv_reader *r, const struct spv_instructi
     struct spv_call call = {0};
     struct image image = pass_image(r, in, &call);
     pass_coordinate(r, &call, image, in->values[1]);
+    pass_level(r, in, 3, image, &call);
     const char *suffix = real_suffix(r, LLVMTypeOf(in->values[2]));
     bool is_signed = image_operands(in, 3) & SpvImageOperandsSignExtendMask;
     if (!suffix && (is_signed || image_operands(in, 3) & SpvImageOperandsZeroExtendMask))
@@ -128,6 +153,17 @@ static LLVMValueRef query_format(struct spv_reader *r, const struct spv_instruct
                         spv_integer(in->result_type, in->rule->detail), "");
 }
 
+static LLVMValueRef at_level(struct spv_reader *r, const struct spv_instruction *in,
+                             LLVMValueRef size)
+{
+    if (in->opcode != SpvOpImageQuerySizeLod || LLVMIsNull(in->values[1]))
+        return size;
+    LLVMTypeRef type = LLVMTypeOf(size);
+    LLVMValueRef level = spv_resize(r, in->values[1], type);
+    LLVMValueRef both[] = {LLVMBuildLShr(r->builder, size, level, ""), spv_integer(type, 1)};
+    return spv_call_intrinsic(r, "llvm.umax", both, 2);
+}
+
 static LLVMValueRef query_size(struct spv_reader *r, const struct spv_instruction *in)
 {
     static const char *const names[] = {"get_image_width", "get_image_height", "get_image_depth"};
@@ -135,7 +171,7 @@ static LLVMValueRef query_size(struct spv_reader *r, const struct spv_instructio
     LLVMValueRef sizes = LLVMConstNull(in->result_type);
     for (unsigned i = 0; i < spv_lanes(in->result_type) && i < image.axes + image.is_array; i++)
         sizes = spv_with_lane(r, sizes, i,
-                              i < image.axes ? ask(r, in, names[i], r->i32)
+                              i < image.axes ? at_level(r, in, ask(r, in, names[i], r->i32))
                                              : ask(r, in, "get_image_array_size", r->i64));
     return sizes;
 }
@@ -189,8 +225,8 @@ const struct spv_rule spv_image_rules[] = {
     {SpvOpImageQueryFormat, "nh", query_format, CL_SNORM_INT8, "get_image_channel_data_type"},
     {SpvOpImageQueryOrder, "nh", query_format, CL_R, "get_image_channel_order"},
     {SpvOpImageQuerySize, "ih", query_size, 0, NULL},
-    {SpvOpImageQuerySizeLod, "ih", query_size, 0, NULL},
-    {SpvOpImageQueryLevels, "nh", one, 0, NULL},
+    {SpvOpImageQuerySizeLod, "ihn", query_size, 0, NULL},
+    {SpvOpImageQueryLevels, "nh", query_format, 0, "get_image_num_mip_levels"},
     {SpvOpImageQuerySamples, "nh", one, 0, NULL},
     {SpvOpSubgroupImageBlockReadINTEL, "ihi", move_block, 0, "intel_sub_group_block_read"},
     {SpvOpSubgroupImageBlockWriteINTEL, "-hii", move_block, 0, "intel_sub_group_block_write"},

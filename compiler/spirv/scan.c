@@ -18,6 +18,7 @@ static const uint16_t capabilities[] = {
     SpvCapabilityGenericPointer,
     SpvCapabilityImageBasic,
     SpvCapabilityImageReadWrite,
+    SpvCapabilityImageMipmap,
     SpvCapabilityLiteralSampler,
     SpvCapabilitySampled1D,
     SpvCapabilityImage1D,

@@ -201,6 +201,24 @@ TEST(translated_kernels_sample_images)
     EXPECT_ARRAY(out, ((cl_uint[]){21, 43, 3}), 3);
 }
 
+TEST(instructions_reach_the_levels_of_a_mipmap)
+{
+    cl_program program = assembled(test_source_path("tests/frontend/mipmaps.spvasm"), "spv1.2");
+    const cl_image_desc desc = {CL_MEM_OBJECT_IMAGE2D, 8, 2, .num_mip_levels = 3};
+    cl_mem image = clCreateImage(test_context(), 0, &(cl_image_format){CL_R, CL_SIGNED_INT16},
+                                 &desc, NULL, NULL);
+    cl_sampler sampler =
+        clCreateSampler(test_context(), CL_TRUE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, NULL);
+    cl_kernel write = built_kernel(program, "write");
+    for (cl_int level = 0; level < 3; level++)
+        TEST_RUN(write, RANGE_1D(1, 0), ARG_VALUE(cl_mem, image), ARG_VALUE(cl_int, level),
+                 ARG_VALUE(cl_int, -10 - level));
+    cl_int out[8] = {0};
+    TEST_RUN(test_kernel_named(program, "read"), RANGE_1D(1, 0), ARG_VALUE(cl_mem, image),
+             ARG_VALUE(cl_sampler, sampler), ARG_ARRAY(out));
+    EXPECT_ARRAY(out, ((cl_int[]){-11, -12, -12, -10, 2, 1, 3, 0}), 8);
+}
+
 TEST(spirv_links_with_source)
 {
     cl_program objects[] = {
