@@ -18,6 +18,7 @@
     X(device)             \
     X(device_info)        \
     X(event)              \
+    X(external_memory)    \
     X(fence)              \
     X(foreign)            \
     X(gl)                 \
@@ -38,6 +39,7 @@
     X(record)             \
     X(record_launch)      \
     X(sampler)            \
+    X(semaphore)          \
     X(svm)                \
     X(tool)               \
     X(usm)

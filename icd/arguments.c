@@ -79,6 +79,14 @@ static cl_int check_image(const struct parameter *parameter, cl_mem image)
     return CL_SUCCESS;
 }
 
+static bool may_write(const struct weft_argument_description *description)
+{
+    if (description->kind == WEFT_ARGUMENT_IMAGE)
+        return description->access_qualifier != CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    return description->address_qualifier != CL_KERNEL_ARG_ADDRESS_CONSTANT &&
+           !(description->type_qualifier & CL_KERNEL_ARG_TYPE_CONST);
+}
+
 static cl_int set_memory(const struct parameter *parameter, cl_mem memory)
 {
     uint32_t kind = parameter->description->kind;
@@ -97,6 +105,9 @@ static cl_int set_memory(const struct parameter *parameter, cl_mem memory)
                (kind == WEFT_ARGUMENT_PIPE ? CL_MEM_OBJECT_PIPE : CL_MEM_OBJECT_BUFFER)) {
         return refuse(parameter, CL_INVALID_MEM_OBJECT, "was given another kind of memory object");
     }
+    if (memory->flags & CL_MEM_IMMUTABLE_EXT && may_write(parameter->description))
+        return refuse(parameter, CL_INVALID_ARG_VALUE,
+                      "was given an immutable object, but is not const, __constant or read_only");
     *parameter->argument = (struct weft_argument){WEFT_BOUND_MEMORY, .memory = memory,
                                                   .memory_serial = memory->serial};
     return CL_SUCCESS;

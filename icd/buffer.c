@@ -1,5 +1,6 @@
 /* Making buffers and sub-buffers. */
 #include "icd/api.h"
+#include "icd/external_memory.h"
 #include "icd/memory.h"
 #include "runtime/exec/mirror.h"
 #include "runtime/memory/zeroing.h"
@@ -18,10 +19,9 @@ static cl_int check_size(cl_context context, size_t size, const char *host_ptr)
 static cl_int check_buffer(cl_context context, const cl_mem_properties *properties,
                            cl_mem_flags flags, size_t size, const void *host_ptr)
 {
-    static const cl_properties known[] = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, 0};
     cl_int status = weft_check_handle(context, WEFT_CONTEXT);
     if (status != CL_SUCCESS ||
-        (status = weft_check_properties(context, properties, known, CL_INVALID_PROPERTY)) ||
+        (status = weft_check_memory_properties(context, properties, CL_MEM_OBJECT_BUFFER)) ||
         (status = weft_check_memory_flags(context, flags)) ||
         (status = check_size(context, size, host_ptr)))
         return status;
@@ -36,20 +36,23 @@ static cl_mem create_buffer_with_properties(cl_context context, const cl_mem_pro
                                             cl_mem_flags flags, size_t size, void *host_ptr,
                                             cl_int *errcode_ret)
 {
+    struct weft_external_memory *external;
     cl_int status = check_buffer(context, properties, flags, size, host_ptr);
-    if (status != CL_SUCCESS)
+    if (status != CL_SUCCESS || (status = weft_import_memory(context, properties, flags, size,
+                                                             CL_INVALID_BUFFER_SIZE, &external)))
         return weft_created(NULL, status, errcode_ret);
     bool shares = weft_shares_host_memory(context, flags, host_ptr);
     cl_mem buffer =
         weft_memory_new(context, CL_MEM_OBJECT_BUFFER, flags ? flags : CL_MEM_READ_WRITE, size,
-                        shares ? host_ptr : NULL);
-    if (!buffer)
+                        external ? external->pages.data
+                        : shares ? host_ptr
+                                 : NULL);
+    if (!(buffer = weft_finish_memory(buffer, properties, external)))
         return weft_created(NULL, weft_allocation_failure(context, size), errcode_ret);
     buffer->has_device_address =
         weft_property(properties, CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_FALSE);
     if (buffer->has_device_address) /* kernels can reach it without naming it */
         weft_memory_prepare(buffer);
-    buffer->property_count = weft_copy_properties(buffer->properties, properties);
     buffer->host_pointer = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL;
     if (host_ptr && !shares)
         weft_copy(WEFT_SPAN(buffer->data, NULL), WEFT_SPAN(host_ptr, NULL), WEFT_ROW(size),

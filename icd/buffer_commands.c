@@ -196,7 +196,7 @@ cl_int weft_make_buffer_fill(cl_command_queue queue, cl_mem buffer, const void *
                              struct weft_command **made)
 {
     cl_int status = weft_check_span(queue, buffer, "buffer", offset, size);
-    if (status != CL_SUCCESS ||
+    if (status != CL_SUCCESS || (status = weft_check_mutable(buffer)) ||
         (status = weft_check_pattern(queue->context, pattern, pattern_size, offset, size)))
         return status;
     const struct weft_box *box = WEFT_SPAN(buffer->data + offset, buffer);

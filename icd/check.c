@@ -19,6 +19,7 @@ static const struct {
     KIND(WEFT_SAMPLER) = {CL_INVALID_SAMPLER, "sampler"},
     KIND(WEFT_PROGRAM) = {CL_INVALID_PROGRAM, "program"},
     KIND(WEFT_KERNEL) = {CL_INVALID_KERNEL, "kernel"},
+    KIND(WEFT_SEMAPHORE) = {CL_INVALID_SEMAPHORE_KHR, "semaphore"},
     KIND(WEFT_COMMAND_BUFFER) = {CL_INVALID_COMMAND_BUFFER_KHR, "command buffer"},
     KIND(WEFT_MUTABLE_COMMAND) = {CL_INVALID_MUTABLE_COMMAND_KHR, "mutable command"},
 #undef KIND
@@ -81,11 +82,21 @@ cl_int weft_check_enqueue(const struct weft_enqueue *enqueue)
     return CL_SUCCESS;
 }
 
+static const cl_properties *next_property(const cl_properties *name)
+{
+    const cl_properties *value = name + 1;
+    if (*name == CL_MEM_DEVICE_HANDLE_LIST_KHR || *name == CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR ||
+        *name == CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR)
+        while (*value)
+            value++;
+    return value + 1;
+}
+
 cl_int weft_check_properties(cl_context context, const cl_properties *list,
                              const cl_properties *known, cl_int code)
 {
     uint32_t seen = 0;
-    for (; list && *list; list += 2) {
+    for (; list && *list; list = next_property(list)) {
         size_t index = 0;
         while (known[index] && known[index] != *list)
             index++;
@@ -99,21 +110,33 @@ cl_int weft_check_properties(cl_context context, const cl_properties *list,
     return CL_SUCCESS;
 }
 
+const cl_properties *weft_find_property(const cl_properties *list, cl_properties name)
+{
+    for (; list && *list; list = next_property(list))
+        if (*list == name)
+            return list + 1;
+    return NULL;
+}
+
 cl_properties weft_property(const cl_properties *list, cl_properties name, cl_properties fallback)
 {
-    for (; list && *list; list += 2)
-        if (*list == name)
-            return list[1];
-    return fallback;
+    const cl_properties *value = weft_find_property(list, name);
+    return value ? *value : fallback;
+}
+
+size_t weft_count_properties(const cl_properties *list)
+{
+    const cl_properties *end = list;
+    while (*end)
+        end = next_property(end);
+    return (size_t)(end - list) + 1;
 }
 
 size_t weft_copy_properties(cl_properties *copy, const cl_properties *list)
 {
     if (!list)
         return 0;
-    size_t count = 1;
-    while (list[count - 1])
-        count += 2;
+    size_t count = weft_count_properties(list);
     memcpy(copy, list, count * sizeof *list);
     return count;
 }

@@ -36,8 +36,12 @@ cl_int weft_check_enqueue(const struct weft_enqueue *enqueue);
  * in 0 too, and come once at most; otherwise the error is `code`. */
 cl_int weft_check_properties(cl_context context, const cl_properties *list,
                              const cl_properties *known, cl_int code);
-/* Of a checked list. weft_copy_properties returns how many entries it has, 0 if it is null. */
+/* Of a checked list, in which a few values are lists themselves. weft_find_property returns null or
+ * the place of the value. The last two count entries with the closing zero; a null list has none to
+ * copy. */
+const cl_properties *weft_find_property(const cl_properties *list, cl_properties name);
 cl_properties weft_property(const cl_properties *list, cl_properties name, cl_properties fallback);
+size_t weft_count_properties(const cl_properties *list);
 size_t weft_copy_properties(cl_properties *copy, const cl_properties *list);
 
 /* For a command that is null if memory ran out: stores it, or submits it. */

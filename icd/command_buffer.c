@@ -61,7 +61,8 @@ cl_int weft_check_record(const struct weft_record *record)
         return weft_error(context, CL_INVALID_OPERATION, "the command buffer is finalized");
     if (!record->wait_list != !record->wait_count)
         return weft_error(context, CL_INVALID_SYNC_POINT_WAIT_LIST_KHR,
-                          "sync_point_wait_list must be null exactly if its length is 0");
+                          "sync_point_wait_list must be null exactly if its length is 0, or "
+                          "else " WEFT_OLD_DRAFT);
     for (cl_uint i = 0; i < record->wait_count; i++)
         if (record->wait_list[i] == 0 || record->wait_list[i] > buffer->step_count)
             return weft_error(context, CL_INVALID_SYNC_POINT_WAIT_LIST_KHR,

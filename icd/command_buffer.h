@@ -10,6 +10,11 @@
      CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR | CL_MUTABLE_DISPATCH_ARGUMENTS_KHR |      \
      CL_MUTABLE_DISPATCH_EXEC_INFO_KHR)
 
+/* Headers from before July 2024, such as Debian 12's, give some functions other parameters. */
+#define WEFT_OLD_DRAFT                                                                         \
+    "the program was compiled for a draft of cl_khr_command_buffer before 0.9.5, so build it " \
+    "with newer OpenCL headers"
+
 /* The arguments that every clCommand function has. */
 struct weft_record {
     cl_command_buffer_khr buffer;

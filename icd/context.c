@@ -41,7 +41,7 @@ static cl_int attach_gl(cl_context context, const cl_properties *properties)
             context, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
             "%s is missing or null; was the OpenGL context current when it was fetched?",
             share ? "CL_EGL_DISPLAY_KHR or CL_GLX_DISPLAY_KHR" : "CL_GL_CONTEXT_KHR");
-    if (weft_property(properties, CL_CONTEXT_INTEROP_USER_SYNC, UINT64_MAX) != UINT64_MAX)
+    if (weft_find_property(properties, CL_CONTEXT_INTEROP_USER_SYNC))
         return weft_error(context, CL_INVALID_PROPERTY,
                           "CL_CONTEXT_INTEROP_USER_SYNC cannot be given with an OpenGL context");
     return weft_gl_attach(context, egl ? &weft_egl : &weft_glx, egl ? egl : glx, share);

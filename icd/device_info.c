@@ -60,6 +60,14 @@ static cl_int answer_api_extensions(const struct weft_info *out, cl_device_info 
     case CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR:
         return IF_HAS(cl_khr_command_buffer_mutable_dispatch,
                       weft_info_ulong(out, WEFT_UPDATABLE_FIELDS));
+    case CL_DEVICE_SEMAPHORE_TYPES_KHR:
+        return weft_info_sharing(out, CL_PLATFORM_SEMAPHORE_TYPES_KHR);
+    case CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR:
+    case CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR:
+        return weft_info_sharing(out, CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR);
+    case CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR:
+    case CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR:
+        return weft_info_sharing(out, CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR);
     default: return weft_info_spirv(out, name);
     }
 }
@@ -367,6 +375,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
 {
     static const cl_device_partition_property schemes[] = {CL_DEVICE_PARTITION_EQUALLY,
                                                            CL_DEVICE_PARTITION_BY_COUNTS};
+    static const cl_device_partition_property_ext schemes_ext[] = {
+        CL_DEVICE_PARTITION_EQUALLY_EXT, CL_DEVICE_PARTITION_BY_COUNTS_EXT};
     static const cl_device_partition_property none[] = {0};
     cl_int status = weft_check_handle(device, WEFT_DEVICE);
     if (status != CL_SUCCESS)
@@ -397,9 +407,19 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
     case CL_DEVICE_PARTITION_PROPERTIES:
         return divisible ? weft_info_array(out, schemes, WEFT_COUNT(schemes))
                          : weft_info_array(out, none, 1);
+    case CL_DEVICE_PARTITION_STYLE_EXT:
     case CL_DEVICE_PARTITION_TYPE:
         return device->parent ? weft_info_array(out, device->partition, device->partition_length)
                               : weft_info_array(out, none, 1);
+    case CL_DEVICE_PARENT_DEVICE_EXT:
+        return IF_HAS(cl_ext_device_fission, weft_info_handle(out, device->parent));
+    case CL_DEVICE_REFERENCE_COUNT_EXT:
+        return IF_HAS(cl_ext_device_fission, weft_info_uint(out, weft_reference_count(device)));
+    case CL_DEVICE_PARTITION_TYPES_EXT:
+        return IF_HAS(cl_ext_device_fission,
+                      weft_info_array(out, schemes_ext, divisible * WEFT_COUNT(schemes_ext)));
+    case CL_DEVICE_AFFINITY_DOMAINS_EXT:
+        return IF_HAS(cl_ext_device_fission, weft_info_reserve(out, 0));
     default: return answer_execution(out, name);
     }
 }

@@ -35,7 +35,6 @@ static const struct {
     weft_any_function *function;
 } slots[] = {
 #define SLOT(name, function) {offsetof(cl_icd_dispatch, name), (weft_any_function *)(function)}
-    SLOT(clCreateSubDevicesEXT, refuse),
     SLOT(clGetDeviceIDsFromD3D10KHR, refuse),
     SLOT(clGetDeviceIDsFromD3D11KHR, refuse),
     SLOT(clEnqueueAcquireD3D10ObjectsKHR, refuse),

@@ -2,6 +2,7 @@
 #include "icd/image.h"
 
 #include "icd/api.h"
+#include "icd/external_memory.h"
 #include "icd/memory.h"
 #include "runtime/exec/mirror.h"
 #include "runtime/memory/pixel.h"
@@ -9,9 +10,11 @@
 /* An image that is about to be made. */
 struct plan {
     cl_context context;
+    const cl_mem_properties *properties;
     cl_mem_flags flags;
     struct weft_image_layout layout; /* with the pitches of the bytes that it starts from */
     cl_mem parent;
+    struct weft_external_memory *external;
 };
 
 static cl_int check_parent_buffer(const struct plan *plan)
@@ -79,6 +82,9 @@ static cl_int plan_parent(struct plan *plan, const cl_image_desc *desc)
         return weft_error(plan->context, CL_INVALID_IMAGE_DESCRIPTOR,
                           "mem_object must be a buffer%s of the same context",
                           is_2d ? " or a 2D image" : "");
+    if (parent->flags & ~plan->flags & CL_MEM_IMMUTABLE_EXT)
+        return weft_error(plan->context, CL_INVALID_VALUE,
+                          "mem_object is immutable, so flags must have CL_MEM_IMMUTABLE_EXT");
     cl_int status = weft_inherit_flags(parent, &plan->flags);
     if (status != CL_SUCCESS)
         return status;
@@ -89,12 +95,13 @@ static cl_int plan_parent(struct plan *plan, const cl_image_desc *desc)
     return status == CL_SUCCESS ? check_parent_buffer(plan) : status;
 }
 
-static cl_int check_support(const struct plan *plan, const void *host_ptr)
+static cl_int check_support(const struct plan *plan, bool has_bytes)
 {
     const cl_image_format *format = &plan->layout.format;
-    if (plan->layout.mip_levels > 1 && (host_ptr || plan->parent))
-        return weft_error(plan->context, CL_INVALID_IMAGE_DESCRIPTOR,
-                          "an image with mipmaps can have neither host_ptr nor mem_object");
+    if (plan->layout.mip_levels > 1 && has_bytes)
+        return weft_error(
+            plan->context, CL_INVALID_IMAGE_DESCRIPTOR,
+            "an image with mipmaps can have no host_ptr, mem_object or external memory");
     if (format->image_channel_order == CL_DEPTH_STENCIL)
         return weft_error(plan->context, CL_IMAGE_FORMAT_NOT_SUPPORTED,
                           "an image with a stencil can only be made from an OpenGL texture");
@@ -117,7 +124,8 @@ static cl_int plan_image(struct plan *plan, const cl_image_format *format,
     if (!weft_has_feature(WEFT___opencl_c_images))
         return weft_error(context, CL_INVALID_OPERATION, "the device has no images");
     cl_mem_flags flags = plan->flags;
-    if ((status = weft_check_memory_flags(context, flags)) ||
+    if ((status = weft_check_memory_properties(context, plan->properties, CL_MEM_OBJECT_IMAGE2D)) ||
+        (status = weft_check_memory_flags(context, flags)) ||
         (status = weft_read_image_format(context, format, layout)) ||
         (status = weft_read_image_shape(context, desc, layout)))
         return status;
@@ -126,10 +134,18 @@ static cl_int plan_image(struct plan *plan, const cl_image_format *format,
         status = plan_parent(plan, desc);
     if (status != CL_SUCCESS || (status = weft_check_host_pointer(context, flags, host_ptr)))
         return status;
-    if (!plan->parent &&
-        (status = weft_read_image_pitches(context, desc, host_ptr, pitch_fault, layout)))
+    bool is_external = weft_names_external_memory(plan->properties);
+    if (plan->parent && is_external)
+        return weft_error(context, CL_INVALID_IMAGE_DESCRIPTOR,
+                          "an image in external memory can have no mem_object");
+    if (plan->parent)
+        return check_support(plan, true);
+    bool has_bytes = host_ptr || is_external;
+    if ((status = weft_read_image_pitches(context, desc, has_bytes, pitch_fault, layout)) ||
+        (status = check_support(plan, has_bytes)))
         return status;
-    return check_support(plan, host_ptr);
+    return weft_import_memory(context, plan->properties, flags, weft_image_bytes(layout),
+                              CL_INVALID_IMAGE_SIZE, &plan->external);
 }
 
 static cl_mem make_image(const struct plan *plan, void *host_ptr, cl_int *errcode_ret)
@@ -140,8 +156,11 @@ static cl_mem make_image(const struct plan *plan, void *host_ptr, cl_int *errcod
     if (host_ptr && !(plan->flags & CL_MEM_USE_HOST_PTR))
         weft_image_tighten(&layout);
     cl_mem image = weft_image_new(context, &layout, plan->flags ? plan->flags : CL_MEM_READ_WRITE,
-                                  plan->parent, shares ? host_ptr : NULL);
-    if (!image)
+                                  plan->parent,
+                                  plan->external ? plan->external->pages.data
+                                  : shares       ? host_ptr
+                                                 : NULL);
+    if (!(image = weft_finish_memory(image, plan->properties, plan->external)))
         return weft_created(NULL, weft_allocation_failure(context, weft_image_bytes(&layout)),
                             errcode_ret);
 
@@ -157,20 +176,12 @@ static cl_mem make_image(const struct plan *plan, void *host_ptr, cl_int *errcod
     return weft_created(image, CL_SUCCESS, errcode_ret);
 }
 
-static cl_mem create(cl_context context, cl_mem_flags flags, const cl_image_format *format,
-                     const cl_image_desc *desc, void *host_ptr, cl_int pitch_fault,
-                     cl_int *errcode_ret)
+static cl_mem create(struct plan plan, const cl_image_format *format, const cl_image_desc *desc,
+                     void *host_ptr, cl_int pitch_fault, cl_int *errcode_ret)
 {
-    struct plan plan = {.context = context, .flags = flags};
     cl_int status = plan_image(&plan, format, desc, host_ptr, pitch_fault);
     return status == CL_SUCCESS ? make_image(&plan, host_ptr, errcode_ret)
                                 : weft_created(NULL, status, errcode_ret);
-}
-
-static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
-                           const cl_image_desc *desc, void *host_ptr, cl_int *errcode_ret)
-{
-    return create(context, flags, format, desc, host_ptr, CL_INVALID_IMAGE_DESCRIPTOR, errcode_ret);
 }
 
 static cl_mem create_image_with_properties(cl_context context, const cl_mem_properties *properties,
@@ -178,15 +189,14 @@ static cl_mem create_image_with_properties(cl_context context, const cl_mem_prop
                                            const cl_image_desc *desc, void *host_ptr,
                                            cl_int *errcode_ret)
 {
-    static const cl_properties known[] = {0};
-    cl_int status = weft_check_handle(context, WEFT_CONTEXT);
-    if (status != CL_SUCCESS ||
-        (status = weft_check_properties(context, properties, known, CL_INVALID_PROPERTY)))
-        return weft_created(NULL, status, errcode_ret);
-    cl_mem image = create_image(context, flags, format, desc, host_ptr, errcode_ret);
-    if (image)
-        image->property_count = weft_copy_properties(image->properties, properties);
-    return image;
+    return create((struct plan){.context = context, .properties = properties, .flags = flags},
+                  format, desc, host_ptr, CL_INVALID_IMAGE_DESCRIPTOR, errcode_ret);
+}
+
+static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                           const cl_image_desc *desc, void *host_ptr, cl_int *errcode_ret)
+{
+    return create_image_with_properties(context, NULL, flags, format, desc, host_ptr, errcode_ret);
 }
 
 static cl_mem create_image_2d(cl_context context, cl_mem_flags flags, const cl_image_format *format,
@@ -194,7 +204,8 @@ static cl_mem create_image_2d(cl_context context, cl_mem_flags flags, const cl_i
                               cl_int *errcode_ret)
 {
     cl_image_desc desc = {CL_MEM_OBJECT_IMAGE2D, width, height, .image_row_pitch = row_pitch};
-    return create(context, flags, format, &desc, host_ptr, CL_INVALID_IMAGE_SIZE, errcode_ret);
+    return create((struct plan){.context = context, .flags = flags}, format, &desc, host_ptr,
+                  CL_INVALID_IMAGE_SIZE, errcode_ret);
 }
 
 static cl_mem create_image_3d(cl_context context, cl_mem_flags flags, const cl_image_format *format,
@@ -210,7 +221,8 @@ static cl_mem create_image_3d(cl_context context, cl_mem_flags flags, const cl_i
     cl_image_desc desc = {
         CL_MEM_OBJECT_IMAGE3D,           width, height, depth, .image_row_pitch = row_pitch,
         .image_slice_pitch = slice_pitch};
-    return create(context, flags, format, &desc, host_ptr, CL_INVALID_IMAGE_SIZE, errcode_ret);
+    return create((struct plan){.context = context, .flags = flags}, format, &desc, host_ptr,
+                  CL_INVALID_IMAGE_SIZE, errcode_ret);
 }
 
 void weft_add_image_api(cl_icd_dispatch *table)

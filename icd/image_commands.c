@@ -179,7 +179,8 @@ cl_int weft_make_image_buffer_copy(cl_command_queue queue, cl_command_type type,
         return weft_error(queue->context, CL_INVALID_MEM_OBJECT, "the image was made from %s",
                           buffer_name);
     size_t row = window.region[0], slice = row * window.region[1];
-    if ((status = weft_check_span(queue, buffer, buffer_name, offset, slice * window.region[2])))
+    if ((status = weft_check_span(queue, buffer, buffer_name, offset, slice * window.region[2])) ||
+        (status = weft_check_mutable(to_buffer ? buffer : image)))
         return status;
     struct weft_box packed = {buffer->data + offset, row, slice, buffer};
     return weft_made(queue,
@@ -224,7 +225,7 @@ cl_int weft_make_image_fill(cl_command_queue queue, cl_mem image, const void *co
 {
     struct window window;
     cl_int status = find_window(queue, image, "image", origin, region, &window);
-    if (status != CL_SUCCESS)
+    if (status != CL_SUCCESS || (status = weft_check_mutable(image)))
         return status;
     if (!colour)
         return weft_error(queue->context, CL_INVALID_VALUE, "fill_color is null");

@@ -1,5 +1,6 @@
 /* Queries about images, and about those that could be made. */
 #include "icd/api.h"
+#include "icd/external_memory.h"
 #include "icd/image.h"
 #include "icd/info.h"
 #include "icd/memory.h"
@@ -7,7 +8,7 @@
 
 static bool offers_access(cl_mem_flags flags, cl_mem_object_type type)
 {
-    bool writes = !(flags & CL_MEM_READ_ONLY);
+    bool writes = !(flags & (CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT));
     return weft_has_feature(WEFT___opencl_c_images) &&
            (!(flags & CL_MEM_KERNEL_READ_AND_WRITE) ||
             weft_has_feature(WEFT___opencl_c_read_write_images)) &&
@@ -117,11 +118,10 @@ static cl_int get_requirements(cl_context context, const cl_mem_properties *prop
                                const cl_image_desc *desc, cl_uint name, size_t capacity,
                                void *value, size_t *size_ret)
 {
-    static const cl_properties known[] = {0};
     struct weft_image_layout layout = {.pixel_bytes = WEFT_MAX_PIXEL_BYTES};
     cl_int status = weft_check_handle(context, WEFT_CONTEXT);
     if (status != CL_SUCCESS ||
-        (status = weft_check_properties(context, properties, known, CL_INVALID_PROPERTY)) ||
+        (status = weft_check_memory_properties(context, properties, CL_MEM_OBJECT_IMAGE2D)) ||
         (status = weft_check_memory_flags(context,
                                           flags & ~(cl_mem_flags)CL_MEM_KERNEL_READ_AND_WRITE)) ||
         (format && (status = weft_read_image_format(context, format, &layout))))

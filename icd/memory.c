@@ -4,12 +4,11 @@
 #include "icd/api.h"
 #include "icd/info.h"
 
-static cl_int enqueue_migrate(cl_command_queue queue, cl_uint count, const cl_mem *objects,
-                              cl_mem_migration_flags flags, cl_uint wait_count,
-                              const cl_event *wait_list, cl_event *event)
+static cl_int migrate(cl_command_type type, cl_uint count, const cl_mem *objects,
+                      cl_mem_migration_flags flags, const struct weft_enqueue *enqueue)
 {
-    struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, false};
-    cl_int status = weft_check_enqueue(&enqueue);
+    cl_command_queue queue = enqueue->queue;
+    cl_int status = weft_check_enqueue(enqueue);
     if (status != CL_SUCCESS || (status = weft_check_migration_flags(queue->context, flags)))
         return status;
     if (!count || !objects)
@@ -17,9 +16,20 @@ static cl_int enqueue_migrate(cl_command_queue queue, cl_uint count, const cl_me
     for (cl_uint i = 0; i < count; i++)
         if ((status = weft_check_memory(queue, objects[i], "one of mem_objects")))
             return status;
-    return weft_submit_new(weft_empty_command(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, NULL),
-                           &enqueue);
+    return weft_submit_new(weft_empty_command(queue, type, NULL), enqueue);
 }
+
+#define MIGRATOR(name, type)                                                                \
+    static cl_int name(cl_command_queue queue, cl_uint count, const cl_mem *objects,        \
+                       cl_mem_migration_flags flags, cl_uint wait_count,                    \
+                       const cl_event *wait_list, cl_event *event)                          \
+    {                                                                                       \
+        return migrate(type, count, objects, flags,                                         \
+                       &(struct weft_enqueue){queue, wait_count, wait_list, event, false}); \
+    }
+
+MIGRATOR(enqueue_migrate, CL_COMMAND_MIGRATE_MEM_OBJECTS)
+MIGRATOR(enqueue_migrate_ext, CL_COMMAND_MIGRATE_MEM_OBJECT_EXT)
 
 static cl_int retain_memory(cl_mem memory)
 {
@@ -97,4 +107,5 @@ void weft_add_memory_api(cl_icd_dispatch *table)
     table->clGetMemObjectInfo = get_memory_info;
     table->clSetMemObjectDestructorCallback = set_destructor_callback;
     table->clEnqueueMigrateMemObjects = enqueue_migrate;
+    WEFT_ADD_EXTENSION(cl_ext_migrate_memobject, clEnqueueMigrateMemObjectEXT, enqueue_migrate_ext);
 }

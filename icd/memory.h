@@ -29,6 +29,8 @@ cl_int weft_check_image(cl_command_queue queue, cl_mem image, const char *name);
 cl_int weft_check_span(cl_command_queue queue, cl_mem buffer, const char *name, size_t offset,
                        size_t size);
 
+/* That a command may write to `memory`, which may be null. */
+cl_int weft_check_mutable(cl_mem memory);
 /* `access` is CL_MAP_READ, CL_MAP_WRITE or both. */
 cl_int weft_check_host_access(cl_mem memory, cl_map_flags access);
 cl_int weft_check_map_flags(cl_context context, cl_map_flags flags);

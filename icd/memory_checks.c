@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#define WRITE_ACCESS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY)
+
 static bool has_several(cl_bitfield bits)
 {
     return bits & (bits - 1);
@@ -10,8 +12,13 @@ static bool has_several(cl_bitfield bits)
 cl_int weft_check_memory_flags(cl_context context, cl_mem_flags flags)
 {
     const char *fault = NULL;
-    if (flags & ~(cl_mem_flags)(WEFT_KERNEL_ACCESS | WEFT_HOST_ACCESS | WEFT_HOST_POINTER_FLAGS))
+    cl_mem_flags known = WEFT_KERNEL_ACCESS | WEFT_HOST_ACCESS | WEFT_HOST_POINTER_FLAGS;
+    if (weft_has_feature(WEFT_cl_ext_immutable_memory_objects))
+        known |= CL_MEM_IMMUTABLE_EXT;
+    if (flags & ~known)
         fault = "an unknown bit";
+    else if (flags & CL_MEM_IMMUTABLE_EXT && flags & WRITE_ACCESS)
+        fault = "CL_MEM_IMMUTABLE_EXT with a kind of access that writes";
     else if (has_several(flags & WEFT_KERNEL_ACCESS))
         fault = "more than one kind of access for kernels";
     else if (has_several(flags & WEFT_HOST_ACCESS))
@@ -45,11 +52,15 @@ cl_int weft_inherit_flags(cl_mem parent, cl_mem_flags *flags)
             parent->context, CL_INVALID_VALUE,
             "an object made from another inherits its host pointer flags, and may name none");
     if ((kernel && parent_kernel & ~(cl_mem_flags)CL_MEM_READ_WRITE && kernel != parent_kernel) ||
-        (host & ~(cl_mem_flags)CL_MEM_HOST_NO_ACCESS && parent_host && host != parent_host))
+        (host & ~(cl_mem_flags)CL_MEM_HOST_NO_ACCESS && parent_host && host != parent_host) ||
+        (parent->flags & CL_MEM_IMMUTABLE_EXT && *flags & WRITE_ACCESS))
         return weft_error(parent->context, CL_INVALID_VALUE,
                           "flags %#" PRIx64 " allow access that the parent's %#" PRIx64 " forbid",
                           *flags, parent->flags);
-    *flags = (kernel ? kernel : parent_kernel) | (host ? host : parent_host) |
+    cl_mem_flags immutable = (*flags | parent->flags) & CL_MEM_IMMUTABLE_EXT;
+    if (immutable)
+        parent_kernel &= CL_MEM_READ_ONLY;
+    *flags = (kernel ? kernel : parent_kernel) | (host ? host : parent_host) | immutable |
              (parent->flags & WEFT_HOST_POINTER_FLAGS);
     return CL_SUCCESS;
 }
@@ -117,17 +128,25 @@ cl_int weft_check_span(cl_command_queue queue, cl_mem buffer, const char *name, 
     return status;
 }
 
+cl_int weft_check_mutable(cl_mem memory)
+{
+    if (memory && memory->flags & CL_MEM_IMMUTABLE_EXT)
+        return weft_error(memory->context, CL_INVALID_OPERATION,
+                          "the command would write to an object with CL_MEM_IMMUTABLE_EXT");
+    return CL_SUCCESS;
+}
+
 cl_int weft_check_host_access(cl_mem memory, cl_map_flags access)
 {
+    bool writes = access & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION);
     bool bad_read =
         access & CL_MAP_READ && memory->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS);
-    bool bad_write = access & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) &&
-                     memory->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS);
+    bool bad_write = writes && memory->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS);
     if (bad_read || bad_write)
         return weft_error(memory->context, CL_INVALID_OPERATION,
                           "the object's CL_MEM_HOST_ flag forbids the host to %s it",
                           bad_read ? "read" : "write");
-    return CL_SUCCESS;
+    return writes ? weft_check_mutable(memory) : CL_SUCCESS;
 }
 
 cl_int weft_check_map_flags(cl_context context, cl_map_flags flags)
@@ -193,6 +212,9 @@ cl_int weft_make_copy(cl_command_queue queue, cl_command_type type, const struct
                       const struct weft_box *from, const size_t region[3],
                       struct weft_command **made)
 {
+    cl_int status = weft_check_mutable(to->owner);
+    if (status != CL_SUCCESS)
+        return status;
     /* Unrelated objects may lie on the same host memory, and copying between those is no error. */
     cl_mem to_root = to->owner, from_root = from->owner;
     while (to_root && to_root->parent)

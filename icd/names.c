@@ -45,3 +45,30 @@ cl_int weft_info_language_features(const struct weft_info *out)
     cl_name_version list[WEFT_FEATURE_COUNT];
     return weft_info_array(out, list, list_features(false, list));
 }
+
+static cl_int answer_one_type(const struct weft_info *out, cl_uint name,
+                              enum weft_feature_id extension, enum weft_feature_id provider,
+                              cl_uint type)
+{
+    return weft_has_feature(extension) ? weft_info_array(out, &type, weft_has_feature(provider))
+                                       : weft_info_unknown(out, name);
+}
+
+cl_int weft_info_sharing(const struct weft_info *out, cl_platform_info name)
+{
+    switch (name) {
+    case CL_PLATFORM_SEMAPHORE_TYPES_KHR:
+        return answer_one_type(out, name, WEFT_cl_khr_semaphore, WEFT_cl_khr_semaphore,
+                               CL_SEMAPHORE_TYPE_BINARY_KHR);
+    case CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR:
+    case CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR:
+        return answer_one_type(out, name, WEFT_cl_khr_external_semaphore,
+                               WEFT_cl_khr_external_semaphore_opaque_fd,
+                               CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR);
+    case CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR:
+        return answer_one_type(out, name, WEFT_cl_khr_external_memory,
+                               WEFT_cl_khr_external_memory_opaque_fd,
+                               CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR);
+    default: return weft_info_unknown(out, name);
+    }
+}

@@ -12,5 +12,7 @@ cl_int weft_info_version(const struct weft_info *out, const char *subject, cl_ve
 cl_int weft_info_extension_names(const struct weft_info *out);
 cl_int weft_info_extensions(const struct weft_info *out);
 cl_int weft_info_language_features(const struct weft_info *out);
+/* The types of semaphores and of handles; any other query is unknown. */
+cl_int weft_info_sharing(const struct weft_info *out, cl_platform_info name);
 
 #endif

@@ -45,11 +45,48 @@ static cl_int check_on_device(cl_context context, cl_bitfield modes, cl_ulong si
     return CL_SUCCESS;
 }
 
+/* The two hints have the same three values. */
+static cl_int check_hint(cl_context context, const cl_queue_properties *properties,
+                         cl_properties name, enum weft_feature_id extension)
+{
+    const cl_properties *hint = weft_find_property(properties, name);
+    if (!hint)
+        return CL_SUCCESS;
+    if (!weft_has_feature(extension))
+        return weft_error(context, CL_INVALID_VALUE, "the device lacks %s",
+                          weft_features[extension].name);
+    if (*hint != CL_QUEUE_PRIORITY_HIGH_KHR && *hint != CL_QUEUE_PRIORITY_MED_KHR &&
+        *hint != CL_QUEUE_PRIORITY_LOW_KHR)
+        return weft_error(context, CL_INVALID_VALUE,
+                          "the hint %#" PRIx64 " of %s is not high, medium or low", *hint,
+                          weft_features[extension].name);
+    if (weft_property(properties, CL_QUEUE_PROPERTIES, 0) & CL_QUEUE_ON_DEVICE)
+        return weft_error(context, CL_INVALID_QUEUE_PROPERTIES,
+                          "an on-device queue takes no hints");
+    return CL_SUCCESS;
+}
+
+static void take_hints(cl_command_queue queue)
+{
+    cl_properties priority = weft_property(queue->properties, CL_QUEUE_PRIORITY_KHR, 0);
+    if (priority == CL_QUEUE_PRIORITY_HIGH_KHR)
+        queue->priority = WEFT_HIGH_PRIORITY;
+    if (priority == CL_QUEUE_PRIORITY_LOW_KHR)
+        queue->priority = WEFT_LOW_PRIORITY;
+    if (weft_property(queue->properties, CL_QUEUE_THROTTLE_KHR, 0) == CL_QUEUE_THROTTLE_LOW_KHR)
+        queue->thread_count = (queue->thread_count + 1) / 2;
+}
+
 static cl_int check_queue_properties(cl_context context, const cl_queue_properties *properties)
 {
-    static const cl_properties known[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE, 0};
+    static const cl_properties known[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE, CL_QUEUE_PRIORITY_KHR,
+                                          CL_QUEUE_THROTTLE_KHR, 0};
     cl_int status = weft_check_properties(context, properties, known, CL_INVALID_VALUE);
-    if (status != CL_SUCCESS)
+    if (status != CL_SUCCESS ||
+        (status =
+             check_hint(context, properties, CL_QUEUE_PRIORITY_KHR, WEFT_cl_khr_priority_hints)) ||
+        (status =
+             check_hint(context, properties, CL_QUEUE_THROTTLE_KHR, WEFT_cl_khr_throttle_hints)))
         return status;
     cl_bitfield modes = weft_property(properties, CL_QUEUE_PROPERTIES, 0);
     cl_ulong size = weft_property(properties, CL_QUEUE_SIZE, 0);
@@ -95,6 +132,7 @@ static cl_command_queue create_queue_with_properties(cl_context context, cl_devi
     if (!queue)
         return NULL;
     queue->property_count = weft_copy_properties(queue->properties, properties);
+    take_hints(queue);
     return modes & CL_QUEUE_ON_DEVICE_DEFAULT ? weft_offer_default_device_queue(queue) : queue;
 }
 

@@ -4,15 +4,29 @@
 #include "icd/commands.h"
 #include "runtime/exec/transfer.h"
 
+/* The old draft has no `properties`, so a memory object or a barrier's count is in its place. */
+static bool lacks_properties(const struct weft_record *record)
+{
+    enum { LOWEST_ADDRESS = 1 << 16 };
+    uintptr_t third = (uintptr_t)record->properties;
+    return third && (third < LOWEST_ADDRESS || third <= record->buffer->step_count ||
+                     weft_object_is(record->properties, WEFT_MEMORY));
+}
+
 static cl_int check_plain_record(const struct weft_record *record)
 {
     static const cl_properties known[] = {0};
-    cl_int status = weft_check_record(record);
+    cl_int status = weft_check_handle(record->buffer, WEFT_COMMAND_BUFFER);
     if (status != CL_SUCCESS)
         return status;
     cl_context context = record->buffer->queue->context;
+    if (lacks_properties(record))
+        return weft_error(context, CL_INVALID_OPERATION, WEFT_OLD_DRAFT);
+    if ((status = weft_check_record(record)))
+        return status;
     if (record->handle)
-        return weft_error(context, CL_INVALID_VALUE, "only a launch can have a mutable_handle");
+        return weft_error(context, CL_INVALID_VALUE,
+                          "only a launch can have a mutable_handle, or else " WEFT_OLD_DRAFT);
     return weft_check_properties(context, record->properties, known, CL_INVALID_VALUE);
 }
 

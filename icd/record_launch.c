@@ -233,12 +233,19 @@ static cl_int apply(cl_uint count, const struct weft_dispatch_config *const *con
     return status;
 }
 
-static cl_int update(cl_command_buffer_khr buffer, cl_uint count, const cl_uint *types,
+/* The old draft passes a pointer where the count is, so this takes the whole register. A caller
+ * need not clear the upper half for a count. */
+static cl_int update(cl_command_buffer_khr buffer, uintptr_t second, const cl_uint *types,
                      const void **configs)
 {
     cl_int status = weft_check_handle(buffer, WEFT_COMMAND_BUFFER);
     if (status != CL_SUCCESS)
         return status;
+    enum { MOST_CONFIGS = 1 << 20 };
+    cl_uint count = (cl_uint)second;
+    if (second > MOST_CONFIGS && count > buffer->step_count)
+        return weft_error(context_of(buffer), CL_INVALID_OPERATION,
+                          "num_configs is over %d, or else " WEFT_OLD_DRAFT, MOST_CONFIGS);
     if (!buffer->is_finalized || !is_mutable(buffer))
         return weft_error(
             context_of(buffer), CL_INVALID_OPERATION,

@@ -1,6 +1,7 @@
 #include "runtime/base/object.h"
 
 const void *weft_object_dispatch;
+void *weft_object_dispatch_data;
 
 void weft_unref(void *handle)
 {

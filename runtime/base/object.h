@@ -18,6 +18,7 @@ enum weft_type {
     WEFT_SAMPLER,
     WEFT_PROGRAM,
     WEFT_KERNEL,
+    WEFT_SEMAPHORE,
     WEFT_COMMAND_BUFFER,
     WEFT_MUTABLE_COMMAND,
 };
@@ -26,7 +27,9 @@ enum weft_type {
 typedef void weft_destructor(void *object);
 
 struct weft_object {
-    const void *dispatch; /* the ICD loader expects it first */
+    /* The ICD loader expects these two first. */
+    const void *dispatch;
+    void *dispatch_data;
     enum weft_type type;
     /* The application's references, which together hold one of `refs`. */
     _Atomic uint32_t app_refs;
@@ -36,12 +39,14 @@ struct weft_object {
 
 /* Set once by icd/, before there is any object. */
 extern const void *weft_object_dispatch;
+extern void *weft_object_dispatch_data;
 
 /* The new object has one reference, which is the application's. */
 static inline void weft_object_init(struct weft_object *object, enum weft_type type,
                                     weft_destructor *destroy)
 {
     object->dispatch = weft_object_dispatch;
+    object->dispatch_data = weft_object_dispatch_data;
     object->type = type;
     atomic_init(&object->app_refs, 1);
     atomic_init(&object->refs, 1);

@@ -8,7 +8,8 @@
  * __opencl_c_ are OpenCL C features and the rest are extensions. The device's queries about a
  * feature follow from its row. */
 #define WEFT_FEATURES(X)                                     \
-    X(cl_khr_icd, 1, 0, 0)                                   \
+    X(cl_khr_icd, 2, 0, 1)                                   \
+    X(cl_khr_icd_unloadable, 1, 0, 0)                        \
     X(cl_khr_byte_addressable_store, 1, 0, 0)                \
     X(cl_khr_global_int32_base_atomics, 1, 0, 0)             \
     X(cl_khr_global_int32_extended_atomics, 1, 0, 0)         \
@@ -21,6 +22,13 @@
     X(cl_khr_extended_versioning, 1, 0, 0)                   \
     X(cl_khr_device_uuid, 1, 0, 0)                           \
     X(cl_khr_suggested_local_work_size, 1, 0, 0)             \
+    X(cl_khr_priority_hints, 1, 0, 0)                        \
+    X(cl_khr_throttle_hints, 1, 0, 0)                        \
+    X(cl_ext_immutable_memory_objects, 1, 0, 0)              \
+    /* Forerunners of OpenCL 1.2 */                          \
+    X(cl_ext_device_fission, 1, 0, 0)                        \
+    X(cl_ext_migrate_memobject, 1, 0, 0)                     \
+    /* Types */                                              \
     X(__opencl_c_int64, 3, 0, 0)                             \
     X(__opencl_c_fp64, 3, 0, 0)                              \
     /* Command buffers */                                    \
@@ -50,6 +58,12 @@
     X(cl_khr_gl_sharing, 1, 0, 0)                            \
     X(cl_khr_gl_event, 1, 0, 0)                              \
     X(cl_khr_gl_depth_images, 1, 0, 0)                       \
+    /* Semaphores and external memory */                     \
+    X(cl_khr_semaphore, 1, 0, 0)                             \
+    X(cl_khr_external_semaphore, 1, 0, 1)                    \
+    X(cl_khr_external_semaphore_opaque_fd, 1, 0, 0)          \
+    X(cl_khr_external_memory, 1, 0, 1)                       \
+    X(cl_khr_external_memory_opaque_fd, 1, 0, 0)             \
     /* C11 atomics */                                        \
     X(__opencl_c_atomic_order_acq_rel, 3, 0, 0)              \
     X(__opencl_c_atomic_order_seq_cst, 3, 0, 0)              \

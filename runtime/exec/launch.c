@@ -189,7 +189,7 @@ struct weft_command *weft_launch_new(cl_command_queue queue, cl_command_type typ
     struct capture capture = capture_arguments(launch, kernel, bytes);
 
     weft_module_ref(jit->module);
-    weft_grid_init(&launch->grid, jit, range, bytes, queue->device->compute_units);
+    weft_grid_init(&launch->grid, jit, range, bytes, queue->thread_count);
     if (binding_bytes)
         launch->grid.bindings =
             memcpy((char *)launch + head - binding_bytes, kernel->arguments, binding_bytes);

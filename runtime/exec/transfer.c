@@ -188,7 +188,7 @@ static cl_int run_transfer(struct weft_command *command)
 {
     const struct transfer *transfer = &((struct transfer_command *)command)->transfer;
     uint64_t began = weft_trace_begin();
-    move(*transfer, command->event.queue->device->compute_units);
+    move(*transfer, command->event.queue->thread_count);
     if (began)
         weft_trace(began, "transfer", transfer->from.start ? "copy" : "fill", "\"bytes\":%zu",
                    transfer->region[0] * transfer->region[1] * transfer->region[2]);

@@ -18,6 +18,7 @@ static void destroy_memory(void *object)
         weft_hooks->memory_destroyed(memory);
     weft_storage_put(&memory->storage);
     free(memory->image.mipmaps);
+    free(memory->properties);
     weft_mappings_free(&memory->mappings);
     weft_unref(memory->parent);
     cl_context context = memory->context;

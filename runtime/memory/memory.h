@@ -43,9 +43,6 @@ struct weft_mappings {
     void *written; /* for a stand-in: a tsearch tree of the ranges that are mapped for writing */
 };
 
-/* CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT and the closing zero. */
-#define WEFT_MAX_MEMORY_PROPERTIES 3
-
 struct _cl_mem {
     struct weft_object object;
     cl_context context;
@@ -71,7 +68,7 @@ struct _cl_mem {
     weft_destructor_callbacks destructor_callbacks;
     bool has_device_address;
     size_t property_count;
-    cl_mem_properties properties[WEFT_MAX_MEMORY_PROPERTIES];
+    cl_mem_properties *properties;
 };
 
 static inline bool weft_memory_is_image(cl_mem memory)

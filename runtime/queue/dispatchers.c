@@ -32,7 +32,7 @@ static alignas(WEFT_CACHE_LINE) struct {
 
 static struct {
     struct weft_lock lock; /* taken before any queue's */
-    struct weft_list all, active;
+    struct weft_list all, active[WEFT_PRIORITIES];
     /* A stack of queues on their way to `active`: who activates one cannot take the lock. */
     _Atomic(cl_command_queue) activated;
     _Atomic unsigned count;
@@ -71,15 +71,14 @@ static void admit_activated(void)
         oldest = queue;
     }
     for (; oldest; oldest = oldest->watch.next_activated)
-        weft_list_append(&dispatchers.active, &oldest->watch.in_active);
+        weft_list_append(&dispatchers.active[oldest->priority], &oldest->watch.in_active);
 }
 
 /* Locks the first of the active queues, and takes it from their list. */
-static cl_command_queue begin_visit(void)
+static cl_command_queue begin_visit(struct weft_list *active)
 {
-    cl_command_queue queue =
-        WEFT_ITEM_OF(dispatchers.active.first, struct _cl_command_queue, watch.in_active);
-    weft_list_remove(&dispatchers.active, &queue->watch.in_active);
+    cl_command_queue queue = WEFT_ITEM_OF(active->first, struct _cl_command_queue, watch.in_active);
+    weft_list_remove(active, &queue->watch.in_active);
     weft_lock(&queue->lock);
     return queue;
 }
@@ -90,7 +89,7 @@ static bool end_visit(cl_command_queue queue)
     bool is_active = queue->watch.is_active = queue->first_ready != NULL;
     weft_unlock(&queue->lock);
     if (is_active)
-        weft_list_append(&dispatchers.active, &queue->watch.in_active);
+        weft_list_append(&dispatchers.active[queue->priority], &queue->watch.in_active);
     return is_active;
 }
 
@@ -112,15 +111,14 @@ static bool may_run_more(uint64_t now)
 }
 
 /* Null if no command is due. */
-static struct weft_command *claim_any(uint64_t now)
+static struct weft_command *claim_from(struct weft_list *active, uint64_t now)
 {
-    admit_activated();
-    const struct weft_link *last = dispatchers.active.last;
+    const struct weft_link *last = active->last;
     if (last)
         dispatchers.activity_ns = now;
     struct weft_command *claimed = NULL;
     for (bool goes_on = last && may_run_more(now); goes_on && !claimed;) {
-        cl_command_queue queue = begin_visit();
+        cl_command_queue queue = begin_visit(active);
         goes_on = &queue->watch.in_active != last;
         flush_overdue(queue, now);
         claimed = weft_queue_claim_next(queue, queue->flushed);
@@ -129,14 +127,25 @@ static struct weft_command *claim_any(uint64_t now)
     return claimed;
 }
 
+static struct weft_command *claim_any(uint64_t now)
+{
+    admit_activated();
+    struct weft_command *claimed = NULL;
+    for (int i = 0; i < WEFT_PRIORITIES && !claimed; i++)
+        claimed = claim_from(&dispatchers.active[i], now);
+    return claimed;
+}
+
 /* Stops the ticks, and says whether a command is ready after all. Whoever activates a queue that
  * this misses reads `ticking` afterwards, and so sees that they have stopped. */
 static bool stop_ticking(void)
 {
     set_ticking(false);
-    for (admit_activated(); dispatchers.active.first;)
-        if (end_visit(begin_visit()))
-            return true;
+    admit_activated();
+    for (int i = 0; i < WEFT_PRIORITIES; i++)
+        while (dispatchers.active[i].first)
+            if (end_visit(begin_visit(&dispatchers.active[i])))
+                return true;
     return false;
 }
 
@@ -253,7 +262,7 @@ void weft_dispatchers_remove_queue(cl_command_queue queue)
 {
     weft_lock(&dispatchers.lock);
     admit_activated();
-    weft_list_remove(&dispatchers.active, &queue->watch.in_active);
+    weft_list_remove(&dispatchers.active[queue->priority], &queue->watch.in_active);
     weft_list_remove(&dispatchers.all, &queue->watch.in_all);
     weft_unlock(&dispatchers.lock);
 }

@@ -15,6 +15,13 @@ struct weft_queue_watch {
         latest_at_tick; /* when they last noted its latest command, and which it was */
 };
 
+enum weft_queue_priority {
+    WEFT_HIGH_PRIORITY,
+    WEFT_USUAL_PRIORITY,
+    WEFT_LOW_PRIORITY,
+    WEFT_PRIORITIES
+};
+
 enum weft_urgency {
     WEFT_NOT_NEEDED,
     WEFT_SOON, /* within a millisecond; usually costs one load */

@@ -23,6 +23,8 @@ cl_command_queue weft_queue_new(cl_context context, cl_device_id device,
     weft_object_init(&queue->object, WEFT_QUEUE, destroy_queue);
     queue->context = weft_ref(context);
     queue->device = weft_ref(device);
+    queue->thread_count = device->compute_units;
+    queue->priority = WEFT_USUAL_PRIORITY;
     atomic_init(&queue->modes, modes);
     weft_dispatchers_add_queue(queue);
     return queue;

@@ -10,13 +10,15 @@
 #include "runtime/queue/dispatchers.h"
 
 #define WEFT_QUEUE_MODES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
-/* CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE and the closing zero. */
-#define WEFT_MAX_QUEUE_PROPERTIES 5
+/* CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE, the two hints and the closing zero. */
+#define WEFT_MAX_QUEUE_PROPERTIES 9
 
 struct _cl_command_queue {
     struct weft_object object;
     cl_context context;
     cl_device_id device;
+    cl_uint thread_count; /* for one command */
+    enum weft_queue_priority priority;
     _Atomic cl_command_queue_properties modes;
     size_t property_count;
     cl_queue_properties properties[WEFT_MAX_QUEUE_PROPERTIES];

@@ -13,6 +13,7 @@ static const char *const type_names[] = {
     [WEFT_SAMPLER - WEFT_PLATFORM] = "sampler",
     [WEFT_PROGRAM - WEFT_PLATFORM] = "program",
     [WEFT_KERNEL - WEFT_PLATFORM] = "kernel",
+    [WEFT_SEMAPHORE - WEFT_PLATFORM] = "semaphore",
     [WEFT_COMMAND_BUFFER - WEFT_PLATFORM] = "command buffer",
 };
 

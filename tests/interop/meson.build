@@ -2,10 +2,12 @@
 if not meson.is_cross_build()
   test_programs += executable('test-interop',
     files(
+      '../api/common.c',
+      'external_memory_test.c',
       'gl_context_test.c',
       'gl_objects_test.c',
       'opengl.c',
       'particles_test.c',
     ),
-    dependencies: [opencl_harness, opengl, dependency('x11')])
+    dependencies: [opencl_harness, opengl, dependency('x11'), dependency('vulkan')])
 endif

@@ -1,8 +1,10 @@
 runtime_sources += files(
   'affinity.c',
   'backtrace.c',
+  'counter.c',
   'egl.c',
   'files.c',
+  'foreign_pages.c',
   'fork.c',
   'futex.c',
   'glx.c',

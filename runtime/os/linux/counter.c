@@ -1,0 +1,53 @@
+#include "runtime/os/counter.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+weft_file weft_counter_new(void)
+{
+    return eventfd(0, EFD_SEMAPHORE | EFD_CLOEXEC);
+}
+
+weft_file weft_counter_duplicate(weft_file counter)
+{
+    return fcntl((int)counter, F_DUPFD_CLOEXEC, 0);
+}
+
+bool weft_is_counter(weft_file file)
+{
+    char link[48], target[32] = "";
+    snprintf(link, sizeof link, "/proc/self/fd/%td", file);
+    return readlink(link, target, sizeof target - 1) > 0 && !strcmp(target, "anon_inode:[eventfd]");
+}
+
+static bool is_positive_within(weft_file counter, int timeout_ms)
+{
+    struct pollfd wanted = {.fd = (int)counter, .events = POLLIN};
+    return poll(&wanted, 1, timeout_ms) > 0 && wanted.revents & POLLIN;
+}
+
+bool weft_counter_is_positive(weft_file counter)
+{
+    return is_positive_within(counter, 0);
+}
+
+bool weft_counter_add(weft_file counter)
+{
+    return eventfd_write((int)counter, 1) == 0;
+}
+
+bool weft_counter_take(weft_file counter)
+{
+    eventfd_t taken;
+    while (eventfd_read((int)counter, &taken) != 0) {
+        if (errno != EINTR && errno != EAGAIN)
+            return false;
+        is_positive_within(counter, -1); /* its maker may have asked that reads never block */
+    }
+    return true;
+}
