@@ -15,7 +15,10 @@ enum {
     CLASSES_PER_DOUBLING = 4,
     CLASS_COUNT = (LARGEST_LOG - SMALLEST_LOG) * CLASSES_PER_DOUBLING,
     MOST_BLOCKS = 64,
-    USUAL_SLAB_BYTES = 4 << 20,
+    USUAL_SLAB_BYTES = 16 << 20,
+    /* Ordinary pages cost 10 to 30 times as much to fault in. But a huge page is resident whole,
+     * so below this it would be mostly slack. */
+    HUGE_PAGES_FROM = 256 << 10,
     MARGIN_BYTES = 256 << 10, /* unused, between the blocks and whatever else is mapped */
     /* Free blocks keep their pages, to spare the next owner the faults, until they come to this. */
     MOST_IDLE_BYTES = 128 << 20,
@@ -49,9 +52,13 @@ static void add_slab(unsigned size_class, size_t block_bytes)
     size_t count = (USUAL_SLAB_BYTES - 1) / block_bytes + 1;
     if (count > MOST_BLOCKS)
         count = MOST_BLOCKS;
-    size_t bytes = MARGIN_BYTES + count * block_bytes + MARGIN_BYTES;
+    bool is_huge = block_bytes >= HUGE_PAGES_FROM;
+    size_t bytes = count * block_bytes;
+    bytes += (is_huge ? -bytes % WEFT_HUGE_PAGE : 0) + 2 * MARGIN_BYTES;
     struct weft_slab *slab = malloc(sizeof *slab);
-    char *mapping = slab ? weft_pages_map(bytes) : NULL;
+    char *mapping = !slab     ? NULL
+                    : is_huge ? weft_pages_map_huge(bytes, MARGIN_BYTES)
+                              : weft_pages_map(bytes);
     if (!mapping) {
         free(slab);
         return;

@@ -4,6 +4,7 @@
 #include "runtime/base/allowance.h"
 #include "runtime/base/locks.h"
 #include "runtime/base/slabs.h"
+#include "runtime/os/host.h"
 #include "runtime/os/pages.h"
 
 #include <stdint.h>
@@ -16,15 +17,21 @@ enum {
     FIRST_LEVEL_SPAN = 4 << 10,
     /* Huge pages are contiguous, so in them the second-level cache's sets matter too. */
     SECOND_LEVEL_SPAN = 64 << 10,
-    /* Slack takes addresses but no memory, so it can be generous. It is for a global size that is
-     * rounded up to whole groups: 1,023 work-items of 32 bytes, or some rows of a picture. Before a
-     * small block lies its neighbour's. */
+    SECOND_LEVEL_FROM = 256 << 10,
+    /* From here up, a block is a mapping of its own. Smaller ones share huge pages in slabs. */
+    LARGE_FROM = 4 << 20,
+    /* A huge page takes about as long to fault in as this much in ordinary pages. */
+    LONGEST_ORDINARY_TAIL = 128 << 10,
+    /* Slack is for a global size that is rounded up to whole groups: 1,023 work-items of 32 bytes,
+     * or some rows of a picture. It takes memory only in huge pages. Before a small block lies its
+     * neighbour's. */
     SMALL_SLACK = 32 << 10,
     SMALL_SLACK_SHARE = 8,
     LARGE_SLACK = 512 << 10,
-    /* From here up, fresh pages cost no more than writing zeros that the cache cannot hold. */
-    DISCARDED_FROM = 32 << 20,
-    MAX_SPARES = 16,
+    /* From here up, zeros that were written in advance would leave the cache before their use. The
+     * system clears a huge page just in time. */
+    DISCARDED_FROM = 16 << 20,
+    MAX_SPARES = 64,
     SPARE_SHARE_OF_MEMORY = 8,
 };
 
@@ -96,7 +103,10 @@ void weft_storage_trim(void)
 
 static struct weft_storage get_large(size_t bytes)
 {
-    bytes = round_up(LARGE_SLACK + bytes + LARGE_SLACK, weft_page_bytes());
+    size_t tail = bytes % WEFT_HUGE_PAGE, slack = LARGE_SLACK;
+    if (tail > LONGEST_ORDINARY_TAIL && tail + slack < WEFT_HUGE_PAGE)
+        slack = WEFT_HUGE_PAGE - tail;
+    bytes = round_up(LARGE_SLACK + bytes + slack, weft_page_bytes());
     struct weft_storage storage = reuse(bytes);
     if (storage.block)
         return storage;
@@ -106,8 +116,8 @@ static struct weft_storage get_large(size_t bytes)
 
 static void *try_to_get(struct weft_storage *storage, size_t size, size_t alignment)
 {
-    bool is_large = size >= WEFT_HUGE_PAGE;
-    size_t span = is_large ? SECOND_LEVEL_SPAN : FIRST_LEVEL_SPAN;
+    bool is_large = size >= LARGE_FROM;
+    size_t span = size >= SECOND_LEVEL_FROM ? SECOND_LEVEL_SPAN : FIRST_LEVEL_SPAN;
     size_t bytes = span + alignment + size;
     *storage = is_large ? get_large(bytes)
                         : weft_slab_take(bytes + SMALL_SLACK + size / SMALL_SLACK_SHARE);
@@ -130,7 +140,8 @@ void *weft_storage_get(struct weft_storage *storage, size_t size, size_t alignme
 
 bool weft_storage_discard(const struct weft_storage *storage)
 {
-    return storage->bytes >= DISCARDED_FROM && weft_pages_discard(storage->block, storage->bytes);
+    return storage->bytes >= DISCARDED_FROM && weft_host_has_huge_pages() &&
+           weft_pages_discard(storage->block, storage->bytes);
 }
 
 void weft_storage_clear(const struct weft_storage *storage, void *data, size_t size)

@@ -155,7 +155,7 @@ static bool is_brief(const struct weft_grid *grid, const struct weft_variant *va
            weft_grid_expected_ns(grid) < BRIEF_NS;
 }
 
-/* The launch at the head of a queue compiles its own kernel. Those behind it do so meanwhile. */
+/* A launch that can start at once compiles its own kernel. Any other has that done meanwhile. */
 static void plan(struct launch *launch, bool may_take_long)
 {
     const struct weft_grid *grid = &launch->grid;
@@ -166,7 +166,7 @@ static void plan(struct launch *launch, bool may_take_long)
     const struct weft_variant *variant = weft_variant_ready(grid->jit, &facts, UINT64_MAX);
     if (!variant) {
         launch->lacks_code = true;
-        if (launches_lacking_code++ > 0)
+        if (launches_lacking_code++ > 0 || weft_queue_is_busy(launch->command.event.queue))
             weft_variant_prefetch(grid->jit, &facts);
     } else if (!may_take_long && is_brief(grid, variant)) {
         launch->command.flags |= WEFT_COMMAND_BRIEF;

@@ -2,6 +2,7 @@
 #ifndef WEFT_RUNTIME_OS_HOST_H
 #define WEFT_RUNTIME_OS_HOST_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* UINT64_MAX where there is no limit. */
@@ -14,6 +15,9 @@ struct weft_allowance weft_host_allowance(void);
 
 uint64_t weft_host_cache_bytes(void); /* of the last level */
 unsigned weft_host_megahertz(void);   /* 0 if unknown */
+
+/* Whether weft_pages_map_huge gets any. */
+bool weft_host_has_huge_pages(void);
 
 /* For CPUs that tell only the system what they have. The bits are those of ELF's AT_HWCAP. */
 uint64_t weft_host_cpu_capabilities(void);

@@ -48,6 +48,14 @@ void weft_queue_flush(cl_command_queue queue)
     weft_dispatchers_notify(has_news || urgency == WEFT_NOT_NEEDED ? urgency : WEFT_SOON);
 }
 
+bool weft_queue_is_busy(cl_command_queue queue)
+{
+    weft_lock(&queue->lock);
+    bool is_busy = queue->first != NULL;
+    weft_unlock(&queue->lock);
+    return is_busy;
+}
+
 static void make_ready(cl_command_queue queue, struct weft_command *command)
 {
     command->earlier_ready = queue->last_ready;

@@ -41,6 +41,8 @@ struct _cl_command_queue {
 cl_command_queue weft_queue_new(cl_context context, cl_device_id device,
                                 cl_command_queue_properties modes);
 void weft_queue_flush(cl_command_queue queue);
+/* Whether it has a command that has not ended. */
+bool weft_queue_is_busy(cl_command_queue queue);
 
 /* The rest is for the threads that run commands. */
 

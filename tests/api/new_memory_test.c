@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const size_t sizes[] = {512, 64 << 10, 1 << 20, 3 << 20, 33 << 20};
+static const size_t sizes[] = {512, 64 << 10, 1 << 20, 3 << 20, 5 << 20, 33 << 20};
 
 /* Leaves storage of this size to be reused. */
 static void release_dirty(size_t size)
@@ -148,7 +148,7 @@ TEST(images_and_shared_memory_are_zero)
 TEST(a_small_overrun_reaches_no_other_allocation)
 {
     enum { COUNT = 70, PAST = 1023 * 32, BEFORE = 1024 };
-    static const size_t small_sizes[] = {4, 400, 3900, 100000, 2 << 20};
+    static const size_t small_sizes[] = {4, 400, 3900, 100000, 200000, 2 << 20, 4 << 20, 5 << 20};
     for (size_t i = 0; i < COUNT_OF(small_sizes); i++) {
         size_t size = small_sizes[i], count = size < SIZE ? COUNT : 3;
         char *starts[COUNT];

@@ -171,6 +171,17 @@ unsigned weft_host_megahertz(void)
     return known;
 }
 
+bool weft_host_has_huge_pages(void)
+{
+    static _Atomic enum { UNREAD, ABSENT, PRESENT } known;
+    if (known == UNREAD) {
+        char modes[64];
+        read_text("/sys/kernel/mm/transparent_hugepage/enabled", modes, sizeof modes);
+        known = modes[0] && !strstr(modes, "[never]") ? PRESENT : ABSENT;
+    }
+    return known == PRESENT;
+}
+
 uint64_t weft_host_cpu_capabilities(void)
 {
     return getauxval(AT_HWCAP);
