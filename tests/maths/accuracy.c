@@ -104,8 +104,6 @@ static char *kernel_source(const struct sweep *sweep, const struct function *fun
         "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n%s"
         "#define T %s%s\n#define I int%s\n"
         "#define TO_T convert_%s%s\n#define TO_I convert_int%s\n#define TO_D convert_double%s\n"
-        /* A conversion makes every NaN positive. */
-        "#define WITH_SIGN(d) copysign(TO_T(d), TO_T(copysign(TO_D((I)1), d)))\n"
         "kernel void sweep(global double *xs, global double *ys, global double *zs,\n"
         "                  global double *results) {\n"
         "size_t i = get_global_id(0); T x, y, z, w; I n, k;\n",
@@ -113,7 +111,7 @@ static char *kernel_source(const struct sweep *sweep, const struct function *fun
     for (size_t f = 0; f < count; f++) {
         size_t start = f * sweep->stride;
         source = test_format("%sx = TO_T(LOAD(xs + %zu)); z = TO_T(LOAD(zs + %zu));\n"
-                             "y = WITH_SIGN(LOAD(ys + %zu)); n = TO_I(LOAD(ys + %zu));\n"
+                             "y = TO_T(LOAD(ys + %zu)); n = TO_I(LOAD(ys + %zu));\n"
                              "STORE(TO_D(%s), results + %zu);\n",
                              source, start, start, start, start, functions[f].expression, start);
     }
