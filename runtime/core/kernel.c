@@ -40,7 +40,7 @@ static cl_int find_jit_kernels(cl_kernel kernel, cl_program program)
         if (!module)
             continue;
         const struct weft_kernel_description *its =
-            weft_binary_kernel(&module->binary, kernel->description->name);
+            weft_module_kernel(module, kernel->description->name);
         if (!its || !same_parameters(its, kernel->description))
             return CL_INVALID_KERNEL_DEFINITION;
         kernel->jit_kernels[i] = weft_module_jit_kernel(module, its);
@@ -55,7 +55,7 @@ static cl_int make(cl_program program, const char *name, cl_kernel *made)
     const struct weft_module *module = weft_program_executable(program);
     if (!module || program->is_building)
         return CL_INVALID_PROGRAM_EXECUTABLE;
-    const struct weft_kernel_description *description = weft_binary_kernel(&module->binary, name);
+    const struct weft_kernel_description *description = weft_module_kernel(module, name);
     if (!description)
         return CL_INVALID_KERNEL_NAME;
 

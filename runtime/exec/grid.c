@@ -327,7 +327,7 @@ static void trace_launch(uint64_t began, const struct weft_grid *grid)
     const struct weft_jit_kernel *jit = grid->jit;
     const uint64_t *global = grid->block.global_size;
     const uint32_t *local = grid->block.enqueued_local_size;
-    bool is_hidden = !weft_binary_kernel(&jit->module->binary, jit->kernel->name);
+    bool is_hidden = !weft_module_kernel(jit->module, jit->kernel->name);
     weft_trace(began, is_hidden ? "hidden" : "kernel", jit->kernel->name,
                "\"global\":[%" PRIu64 ",%" PRIu64 ",%" PRIu64 "],\"local\":[%u,%u,%u]", global[0],
                global[1], global[2], local[0], local[1], local[2]);

@@ -11,6 +11,33 @@ static size_t jit_kernel_count(const struct weft_binary *binary)
     return binary->kernel_count + binary->hidden_kernel_count;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    const struct weft_kernel_description *const *first = a, *const *second = b;
+    return strcmp((*first)->name, (*second)->name);
+}
+
+/* The index lies after the module's last JIT kernel. */
+static void sort_kernels(struct weft_module *module)
+{
+    const struct weft_binary *binary = &module->binary;
+    module->by_name =
+        (const struct weft_kernel_description **)&module->jit_kernels[jit_kernel_count(binary)];
+    for (size_t i = 0; i < binary->kernel_count; i++)
+        module->by_name[i] = &binary->kernels[i];
+    qsort((void *)module->by_name, binary->kernel_count, sizeof *module->by_name, compare_names);
+}
+
+const struct weft_kernel_description *weft_module_kernel(const struct weft_module *module,
+                                                         const char *name)
+{
+    const struct weft_kernel_description *wanted = &(struct weft_kernel_description){.name = name};
+    const struct weft_kernel_description **found = (const struct weft_kernel_description **)bsearch(
+        (void *)&wanted, (void *)module->by_name, module->binary.kernel_count, sizeof wanted,
+        compare_names);
+    return found ? *found : NULL;
+}
+
 enum weft_io weft_module_new(const void *bytes, size_t size, struct weft_module **module)
 {
     *module = NULL;
@@ -25,7 +52,8 @@ enum weft_io weft_module_new(const void *bytes, size_t size, struct weft_module 
         return result;
     }
     struct weft_module *made =
-        calloc(1, sizeof *made + jit_kernel_count(&binary) * sizeof *made->jit_kernels);
+        calloc(1, sizeof *made + jit_kernel_count(&binary) * sizeof *made->jit_kernels +
+                      binary.kernel_count * sizeof *made->by_name);
     if (!made) {
         weft_binary_free(&binary);
         free(copy);
@@ -35,6 +63,7 @@ enum weft_io weft_module_new(const void *bytes, size_t size, struct weft_module 
     made->bytes = copy;
     made->size = size;
     made->binary = binary;
+    sort_kernels(made);
     *module = made;
     if (weft_hooks)
         weft_hooks->module_loaded(*module);

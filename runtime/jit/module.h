@@ -12,6 +12,7 @@ struct weft_module {
     void *bytes;
     size_t size;
     struct weft_binary binary;
+    const struct weft_kernel_description **by_name; /* the kernels that are not hidden, sorted */
 
     struct weft_long_lock variables_lock;
     _Atomic(void *) variables; /* null until they have been initialised */
@@ -32,6 +33,10 @@ static inline struct weft_module *weft_module_ref(struct weft_module *module)
 }
 
 void weft_module_unref(struct weft_module *module);
+
+/* Null if it has none of that name. */
+const struct weft_kernel_description *weft_module_kernel(const struct weft_module *module,
+                                                         const char *name);
 
 /* For one of the module's own descriptions. Null if memory runs out. */
 struct weft_jit_kernel *weft_module_jit_kernel(struct weft_module *module,

@@ -7,6 +7,25 @@
         value_;                                                                                \
     })
 
+TEST(each_of_many_kernels_is_found_by_its_name)
+{
+    enum { COUNT = 101 };
+    char *source = "";
+    for (int i = 0; i < COUNT; i++)
+        source =
+            test_format("%skernel void k%d(int a%d) {}", source, i * 37 % COUNT, i * 37 % COUNT);
+    cl_program program = test_build(source, "");
+    for (int i = 0; i < COUNT; i++) {
+        char name[8];
+        EXPECT_CL(clGetKernelArgInfo(test_kernel_named(program, test_format("k%d", i)), 0,
+                                     CL_KERNEL_ARG_NAME, sizeof name, name, NULL));
+        EXPECT_STRING(name, test_format("a%d", i));
+    }
+    cl_int status;
+    EXPECT_POINTER(clCreateKernel(program, "k101", &status), NULL);
+    EXPECT_CL_ERROR(status, CL_INVALID_KERNEL_NAME);
+}
+
 TEST(kernels_are_made_by_name_or_all_at_once)
 {
     cl_program program = test_build("kernel void a() {} kernel void b(int x) {} void c() {}", "");
