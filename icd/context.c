@@ -16,6 +16,8 @@ static cl_int check_names(const cl_properties *properties, cl_int unknown)
                                                                 CL_CONTEXT_INTEROP_USER_SYNC};
     static const cl_properties for_gl[] = {CL_GL_CONTEXT_KHR, GL_DISPLAYS};
     size_t count = 2;
+    if (weft_has_feature(WEFT_cl_khr_initialize_memory))
+        known[count++] = CL_CONTEXT_MEMORY_INITIALIZE_KHR;
     for (size_t i = 0; weft_has_feature(WEFT_cl_khr_gl_sharing) && i < WEFT_COUNT(for_gl); i++)
         known[count++] = for_gl[i];
     return weft_check_properties(NULL, properties, known, unknown);
@@ -61,6 +63,12 @@ static cl_int check_context(const cl_properties *properties, weft_error_callback
     if (weft_property(properties, CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE) > CL_TRUE)
         return weft_error(NULL, CL_INVALID_PROPERTY,
                           "CL_CONTEXT_INTEROP_USER_SYNC must be CL_TRUE or CL_FALSE");
+    if (weft_property(properties, CL_CONTEXT_MEMORY_INITIALIZE_KHR, 0) &
+        ~(cl_properties)(CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR |
+                         CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR))
+        return weft_error(
+            NULL, CL_INVALID_PROPERTY,
+            "CL_CONTEXT_MEMORY_INITIALIZE_KHR has a bit for neither local nor private memory");
     if (user_data && !callback)
         return weft_error(NULL, CL_INVALID_VALUE, "user_data is given without pfn_notify");
     return CL_SUCCESS;
@@ -89,6 +97,9 @@ static cl_context create_context(const cl_context_properties *list, cl_uint devi
         return weft_created(NULL, weft_out_of_memory(NULL), errcode_ret);
     context->on_error = callback;
     context->on_error_data = user_data;
+    /* Private variables always start as zero. */
+    context->clears_local_memory = weft_property(properties, CL_CONTEXT_MEMORY_INITIALIZE_KHR, 0) &
+                                   CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR;
     context->property_count =
         weft_copy_properties((cl_properties *)context->properties, properties);
     if ((status = attach_gl(context, properties))) {

@@ -9,7 +9,7 @@
 #include "runtime/os/sync.h"
 
 /* Each known property once, and the closing zero. */
-#define WEFT_MAX_CONTEXT_PROPERTIES 17
+#define WEFT_MAX_CONTEXT_PROPERTIES 19
 
 struct _cl_context {
     struct weft_object object;
@@ -17,7 +17,8 @@ struct _cl_context {
     weft_error_callback on_error;
     void *on_error_data;
     weft_destructor_callbacks destructor_callbacks;
-    struct weft_gl *gl; /* if it was made from an OpenGL context */
+    struct weft_gl *gl;       /* if it was made from an OpenGL context */
+    bool clears_local_memory; /* before each work-group */
     struct weft_allocations allocations;
     struct weft_handle_pool memory_handles;
     cl_command_queue default_device_queues; /* a list, with at most one for each device */

@@ -85,6 +85,7 @@
     X(__opencl_c_ext_fp64_global_atomic_min_max, 3, 0, 0)    \
     X(__opencl_c_ext_fp64_local_atomic_min_max, 3, 0, 0)     \
     /* Address spaces */                                     \
+    X(cl_khr_initialize_memory, 1, 0, 0)                     \
     X(__opencl_c_generic_address_space, 3, 0, 0)             \
     X(__opencl_c_program_scope_global_variables, 3, 0, 0)    \
     /* Groups */                                             \

@@ -92,7 +92,7 @@ static size_t literal_alignment(const struct weft_block_literal *literal)
 }
 
 /* Lays out the kernel's arguments and then a copy of the literal. Returns the arguments. */
-static char *capture(const struct block *block, char *storage)
+static char *capture(const struct block *block, char *storage, uint64_t *local_end)
 {
     const struct weft_argument_description *places = block->kernel->arguments;
     char *arguments = align(storage, WEFT_ALIGNMENT);
@@ -100,10 +100,9 @@ static char *capture(const struct block *block, char *storage)
         align(arguments + block->kernel->argument_bytes, literal_alignment(block->literal));
     memcpy(literal, block->literal, block->literal->size);
     *(uint64_t *)(arguments + places[0].offset) = (uintptr_t)literal;
-    uint64_t local_end = 0;
     for (uint32_t i = 0; i < block->local_count; i++) {
-        *(uint64_t *)(arguments + places[i + 1].offset) = local_end;
-        local_end += (block->local_bytes[i] + WEFT_ALIGNMENT - 1) & -WEFT_ALIGNMENT;
+        *(uint64_t *)(arguments + places[i + 1].offset) = *local_end;
+        *local_end += (block->local_bytes[i] + WEFT_ALIGNMENT - 1) & -WEFT_ALIGNMENT;
     }
     return arguments;
 }
@@ -126,7 +125,10 @@ static enum weft_enqueue_result enqueue(const struct weft_launch *from, const st
     if (!storage)
         return WEFT_ENQUEUE_NO_RESOURCES;
     struct weft_grid grid;
-    weft_grid_init(&grid, jit, &range, capture(block, storage), shared->device->compute_units);
+    uint64_t local_end = 0;
+    weft_grid_init(&grid, jit, &range, capture(block, storage, &local_end),
+                   shared->device->compute_units);
+    grid.local_argument_bytes = local_end;
     return weft_launch_tree_add(from, &grid, storage, size, events);
 }
 

@@ -42,6 +42,8 @@ struct run {
     struct weft_jit_kernel *jit;
     uint64_t whole_groups[3];
     bool is_uniform;
+    bool clears_local_memory;
+    uint64_t local_argument_bytes;
     uint64_t grain; /* groups for each of the pool's indices */
     struct selection first;
     struct weft_tier_up tier_up;
@@ -143,6 +145,11 @@ static void call(const struct run *run, const struct selection *selection,
     }
     if (variant->code.needs.run_axis != run_axis)
         groups->count = 1;
+    if (run->clears_local_memory) {
+        groups->count = 1;
+        memset(groups->local_arguments, 0, run->local_argument_bytes);
+        memset(groups->scratch, 0, variant->code.needs.scratch_bytes);
+    }
     weft_call_on_stack(&run->block, groups, variant->code.entry, selection->stack_top);
 }
 
@@ -341,6 +348,8 @@ static cl_int run_with_variables(const struct weft_grid *grid, void *variables, 
     run.block.program_variables = variables;
     run.jit = jit;
     run.is_uniform = true;
+    run.clears_local_memory = context && context->clears_local_memory;
+    run.local_argument_bytes = grid->local_argument_bytes;
     atomic_init(&run.lacked_memory, false);
     for (int axis = 0; axis < 3; axis++) {
         uint64_t count = run.block.group_count[axis];

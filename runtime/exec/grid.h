@@ -11,10 +11,11 @@ struct weft_grid {
     struct weft_launch block; /* but for program_variables */
     uint32_t flags;           /* the weft_fact_flags that hold */
     unsigned max_threads;
+    uint64_t local_argument_bytes;        /* with their padding */
     const struct weft_argument *bindings; /* only for checks, which can do without */
 };
 
-/* Leaves it to the caller to add the flags about buffers. */
+/* Leaves it to the caller to add the flags about buffers, and local_argument_bytes. */
 void weft_grid_init(struct weft_grid *grid, struct weft_jit_kernel *jit,
                     const struct weft_ndrange *range, const void *arguments, unsigned max_threads);
 

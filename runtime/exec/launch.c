@@ -190,6 +190,7 @@ struct weft_command *weft_launch_new(cl_command_queue queue, cl_command_type typ
 
     weft_module_ref(jit->module);
     weft_grid_init(&launch->grid, jit, range, bytes, queue->thread_count);
+    launch->grid.local_argument_bytes = capture.local_end;
     if (binding_bytes)
         launch->grid.bindings =
             memcpy((char *)launch + head - binding_bytes, kernel->arguments, binding_bytes);
