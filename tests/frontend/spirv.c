@@ -29,10 +29,13 @@ static cl_program assembled(const char *path, const char *version)
 static cl_program translated(const char *source, const char *optimising)
 {
     test_write_text("k.cl", source);
-    expect_success(TEST_COMMAND("clang-15", "-target", "spir64", "-cl-std=CL2.0", optimising,
-                                "-Xclang", "-no-opaque-pointers", "-c", "-emit-llvm", "k.cl", "-o",
-                                "k.bc"));
-    expect_success(TEST_COMMAND("llvm-spirv-15", "--spirv-ext=+all", "k.bc", "-o", "il"));
+    /* Distributions have one release or the other, and translator 15 needs typed pointers. */
+    bool is_old = test_has_program("llvm-spirv-15");
+    expect_success(TEST_COMMAND(is_old ? "clang-15" : "clang-19", "-target", "spir64",
+                                "-cl-std=CL2.0", optimising, "-c", "-emit-llvm", "k.cl", "-o",
+                                "k.bc", is_old ? "-Xclang" : NULL, "-no-opaque-pointers"));
+    expect_success(TEST_COMMAND(is_old ? "llvm-spirv-15" : "llvm-spirv-19", "--spirv-ext=+all",
+                                "k.bc", "-o", "il"));
     return from_file("il");
 }
 

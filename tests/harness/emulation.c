@@ -26,12 +26,35 @@ bool test_is_foreign(void)
     return TEST_IS_CROSS_BUILT && test_is_emulated();
 }
 
-void test_beyond_emulator(const char *reason)
+static void skip(const char *reason)
 {
-    if (!test_is_emulated())
-        return;
     test_write_text(test_format("%s/" TEST_REASON_FILE, own_folder), reason);
     _exit(0);
+}
+
+void test_beyond_emulator(const char *reason)
+{
+    if (test_is_emulated())
+        skip(reason);
+}
+
+bool test_has_program(const char *name)
+{
+    const char *path = getenv("PATH");
+    char *folders = test_format("%s", path ? path : "");
+    for (char *folder; (folder = strsep(&folders, ":"));)
+        if (access(test_format("%s/%s", folder, name), X_OK) == 0)
+            return true;
+    return false;
+}
+
+void test_needs_program(const char *name)
+{
+    if (test_has_program(name))
+        return;
+    if (getenv("TEST_NEEDS_ALL"))
+        FAIL("%s is not installed", name);
+    skip(test_format("%s is not installed", name));
 }
 
 char *test_emulated_program(char *program)

@@ -18,6 +18,11 @@ void test_beyond_emulator(const char *reason);
 #define TEST_THREADS_AFTER_FORK \
     "qemu 7.2 aborts when a thread starts in the fork of a threaded process"
 
+/* Likewise skips the test if a program is not on the PATH, or fails it if TEST_NEEDS_ALL is set.
+ * test_command() does this for the program that it starts. */
+void test_needs_program(const char *name);
+bool test_has_program(const char *name);
+
 /* A path that starts `program`, emulated if this process is. */
 char *test_emulated_program(char *program);
 
@@ -26,6 +31,6 @@ char *test_compiler_path(void);
 
 /* For the runner: the test's own folder, and the name of the reason's file in it. */
 void test_set_folder(const char *folder);
-#define TEST_REASON_FILE "beyond-emulator"
+#define TEST_REASON_FILE "skipped"
 
 #endif

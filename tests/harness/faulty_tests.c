@@ -53,3 +53,8 @@ TEST(is_right)
 {
     EXPECT_LT(-1, 1U);
 }
+
+TEST(lacks_a_program)
+{
+    TEST_COMMAND("no-such-program");
+}

@@ -1,4 +1,5 @@
-harness_basics = [dependency('threads'), meson.get_compiler('c').find_library('m')]
+harness_basics = [dependency('threads'), dependency('dl'),
+                  meson.get_compiler('c').find_library('m')]
 
 # For tests that link the runtime's or the compiler's code.
 unit_harness = declare_dependency(

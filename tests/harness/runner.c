@@ -26,7 +26,8 @@ static const char usage[] =
     "  -v, --verbose  print every test, with its time and output\n"
     "  -l, --list     print the names only\n"
     "      --here     run the first match in this process, for a debugger\n"
-    "TEST_ICD names another driver to test. TEST_TIME_SCALE multiplies the time limits.\n";
+    "TEST_ICD names another driver to test. TEST_TIME_SCALE multiplies the time limits.\n"
+    "TEST_NEEDS_ALL fails, rather than skips, a test whose program is not installed.\n";
 
 struct options {
     long jobs;
@@ -42,7 +43,7 @@ struct job {
     char folder[256];
 };
 
-enum result { PASSED, FAILED, BEYOND_EMULATOR, RESULT_COUNT };
+enum result { PASSED, FAILED, SKIPPED, RESULT_COUNT };
 
 static struct test *tests, **last_test = &tests;
 static const struct test *current_test;
@@ -164,9 +165,9 @@ static const char *fault_of(const struct job *job, int status)
 static enum result report(const struct job *job, int status, bool verbose)
 {
     if (status == 0 && access(path_in(job, TEST_REASON_FILE), F_OK) == 0) {
-        printf("BEYOND THE EMULATOR %s: %s\n", job->test->name,
+        printf("SKIP %s: %s\n", job->test->name,
                test_read_file(path_in(job, TEST_REASON_FILE), NULL));
-        return BEYOND_EMULATOR;
+        return SKIPPED;
     }
     const char *fault = fault_of(job, status);
     if (fault)
@@ -232,8 +233,8 @@ static int run_all(const struct options *options)
             sigtimedwait(&child_signal, NULL, &(struct timespec){.tv_nsec = 250000000});
     }
     printf("%u passed, %u failed", counts[PASSED], counts[FAILED]);
-    if (counts[BEYOND_EMULATOR])
-        printf(", %u beyond the emulator", counts[BEYOND_EMULATOR]);
+    if (counts[SKIPPED])
+        printf(", %u skipped", counts[SKIPPED]);
     putchar('\n');
     return counts[FAILED] != 0;
 }

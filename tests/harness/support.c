@@ -101,6 +101,8 @@ void test_write_text(const char *path, const char *text)
 
 struct test_outcome test_command(const char *const arguments[])
 {
+    if (!strchr(arguments[0], '/'))
+        test_needs_program(arguments[0]);
     FILE *out = tmpfile(), *err = tmpfile();
     if (!out || !err)
         FAIL("cannot make a temporary file: %m");

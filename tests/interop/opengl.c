@@ -44,6 +44,7 @@ static void start_egl(enum flavour flavour)
 /* The server picks a free display, makes no file, and ends with this process. */
 static Display *open_own_display(void)
 {
+    test_needs_program("Xvfb");
     int ends[2];
     EXPECT_EQ(pipe(ends), 0);
     char *descriptor = test_format("%d", ends[1]);

@@ -5,6 +5,7 @@
 static char *debug(const char *step, const char *commands)
 {
     test_beyond_emulator("gdb needs ptrace, which qemu-user lacks");
+    test_needs_program("gdb");
     test_write_text("commands", test_format("set breakpoint pending on\n%s", commands));
     struct test_outcome run =
         WEFT("run", "gdb", "-batch", "-nx", "-x", "commands", "--args", APPLICATION, "debug", step);

@@ -13,11 +13,13 @@ TEST(mpi_ranks_keep_to_their_cores_and_share_one_cache, .settings = "WEFT_SPECIA
 {
     if (test_is_foreign())
         test_beyond_emulator("the MPI library is this machine's own");
-    EXITS(0, TEST_COMMAND("mpicc.mpich", "-Wall", "-Wextra", "-Werror",
+    /* Debian gives the plain names to any one of its MPIs. */
+    const char *suffix = test_has_program("mpicc.mpich") ? ".mpich" : "";
+    EXITS(0, TEST_COMMAND(test_format("mpicc%s", suffix), "-Wall", "-Wextra", "-Werror",
                           test_source_path("examples/mpi.c"), "-lOpenCL", "-o", "pi"));
     for (int round = 0; round < 2; round++) {
-        char *out = EXITS(0, WEFT("run", "mpirun.mpich", "-launcher", "fork", "-n", "3",
-                                  "--bind-to", "hwthread",
+        char *out = EXITS(0, WEFT("run", test_format("mpirun%s", suffix), "-launcher", "fork", "-n",
+                                  "3", "--bind-to", "hwthread",
                                   test_emulated_program(realpath("pi", test_allocate(PATH_MAX)))))
                         .out;
         for (int rank = 0; rank < 3; rank++)
