@@ -3,18 +3,22 @@ PREFIX ?= /usr/local
 # The ICD loader looks here, whatever the prefix.
 VENDORS_DIR ?= /etc/OpenCL/vendors
 BUILD := build
+# scripts/setup makes this link if the toolchain is conda-forge's.
+TOOLCHAIN := build/deps/toolchain
+export PATH := $(CURDIR)/$(TOOLCHAIN)/bin:$(PATH)
 
 .PHONY: all demo test fuzz bench bench-apps install uninstall deb dist wheel aarch64 check format clean help configure
 .NOTPARALLEL:
 
-all: $(BUILD)/build.ninja ## build Weft, first installing any Debian package that it lacks
+all: $(BUILD)/build.ninja ## build Weft, first getting any tool that the machine lacks
 	ninja -C $(BUILD)
 
-$(BUILD)/build.ninja: scripts/setup
-	scripts/setup build
-	meson setup $(if $(wildcard $@),--reconfigure) $(BUILD) $(MESON_OPTIONS)
+$(BUILD)/build.ninja: scripts/dependencies.txt
+	@scripts/setup build
+	meson setup $(if $(wildcard $@),--reconfigure) $(BUILD) $(MESON_OPTIONS) \
+	    $$(test ! -L $(TOOLCHAIN) || echo --native-file build/deps/conda.ini)
 
-demo: all ## run an example through the system's ICD loader
+demo: all ## run an example through the ICD loader
 	OCL_ICD_VENDORS=$(abspath $(BUILD))/vendors/weft.icd $(BUILD)/examples/demo
 
 test: all ## run the tests; ONLY=PATTERN picks some
@@ -42,11 +46,14 @@ uninstall: configure all ## remove what install put there, given the same variab
 	scripts/uninstall $(BUILD) '$(DESTDIR)'
 
 deb: all ## make a Debian package in build/packages
-dist: all ## make a relocatable archive there
-wheel: all ## make a wheel for pip there
-deb dist wheel:
-	@scripts/setup package
-	packaging/$@ $(BUILD)
+	@scripts/setup deb
+	packaging/deb $(BUILD)
+
+dist: ## make there a relocatable archive, for glibc 2.28 and later
+wheel: ## make there a wheel for pip, for the same
+dist wheel:
+	@scripts/setup portable
+	packaging/$@
 
 aarch64: ## cross-build into build-aarch64
 	scripts/setup build aarch64
@@ -55,7 +62,7 @@ aarch64: ## cross-build into build-aarch64
 	ninja -C build-aarch64
 
 check: all ## check formatting, lint, and the include rules between folders
-	@scripts/setup check
+	@scripts/setup check lint
 	scripts/check $(BUILD)
 
 format: ## format all C, C++ and OpenCL C

@@ -30,6 +30,8 @@ target_library_folders = target_root == '' ? [] : [
 # Static, so that the archive and the wheel need only glibc.
 json = meson.get_compiler('c').find_library('json-c', static: true, dirs: target_library_folders)
 
+installed_link_args = meson.get_external_property('installed_link_args', [])
+
 subdir('abi')
 subdir('builtins')
 subdir('compiler')
@@ -37,7 +39,12 @@ subdir('runtime')
 subdir('icd')
 subdir('vendors')
 subdir('tools')
-subdir('examples')
 subdir('docs')
-subdir('bench')
-subdir('tests')
+if get_option('development')
+  subdir('examples')
+  subdir('bench')
+  subdir('tests')
+endif
+if get_option('wheel')
+  subdir('packaging/python')
+endif

@@ -16,6 +16,7 @@
 #define SpvCapabilityCooperativeMatrixKHR 6022
 #define SpvCapabilityFloatControls2 6029
 #define SpvCapabilityFMAKHR 6030
+#define SpvCapabilityLongCompositesINTEL 6089
 #define SpvCapabilityBFloat16ConversionINTEL 6115
 #define SpvCapabilityArithmeticFenceEXT 6144
 #define SpvCapabilityFPMaxErrorINTEL 6169

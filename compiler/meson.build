@@ -22,7 +22,8 @@ subdir('backend')
 
 cpp = meson.get_compiler('cpp')
 
-# Linked statically, the compiler starts five times as fast.
+# Linked statically, the compiler starts five times as fast. Some distributions ship no such library.
+cpp.find_library('clangCodeGen', static: true, dirs: target_root + llvm_libdir)
 llvm_link_args = ['-L' + target_root + llvm_libdir]
 foreach name : ['CodeGen', 'Frontend', 'Driver', 'Options', 'Parse', 'Serialization', 'Sema',
                 'APINotes', 'Analysis', 'AnalysisLifetimeSafety', 'ASTMatchers', 'Edit', 'AST',
@@ -43,7 +44,7 @@ llvm = declare_dependency(
   link_args: llvm_link_args,
   dependencies: [cpp.find_library('z', static: true, dirs: target_library_folders),
                  cpp.find_library('zstd', static: true, dirs: target_library_folders),
-                 cpp.find_library('m'), dependency('threads')])
+                 cpp.find_library('m'), dependency('threads'), dependency('dl')])
 
 compiler_library = static_library('weft-compiler', compiler_sources,
   cpp_args: ['-fno-exceptions', '-DNDEBUG'],
@@ -61,10 +62,10 @@ compiler_link_args = ['-Wl,--build-id', '-no-pie', '-l:libstdc++.a', '-static-li
 
 weft_compiler = executable('weft-compiler',
   'server/command_line.c', 'server/guard.c', 'server/heap.c', 'server/main.c',
-  'server/old_glibc.c', 'server/serve.c', 'server/symbolise.c',
+  'server/serve.c', 'server/symbolise.c',
   dependencies: compiler_dep,
   implicit_include_directories: false,
   link_language: 'cpp',
-  link_args: compiler_link_args,
+  link_args: compiler_link_args + installed_link_args,
   install: true,
   install_dir: get_option('libdir') / 'weft')

@@ -53,6 +53,6 @@ libweft = shared_library('weft', icd_sources,
   link_with: runtime,
   dependencies: runtime_dependencies,
   gnu_symbol_visibility: 'hidden',
-  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic'],
+  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic'] + installed_link_args,
   install: true,
   install_dir: get_option('libdir') / 'weft')

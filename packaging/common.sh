@@ -1,17 +1,19 @@
 # shellcheck shell=bash disable=SC2034
-# What each kind of package starts from. Sourced with the build folder as $1, it leaves the stripped
-# installation in $tree, with bin/, lib/weft/ and share/, which works wherever it is put.
+# What the scripts that make packages share. Sourced, it moves to the root of the source tree.
 set -euo pipefail
-export LC_ALL=C
+export LC_ALL=C.UTF-8
 umask 022
-build=$(realpath "${1:?usage: $0 BUILD_FOLDER}")
+given=${1:+$(realpath "$1")}
 cd "$(dirname "$0")/.."
+source scripts/lib/path.sh
 
-output=$build/packages
+# With no folder given, a package comes from a build of its own, against conda-forge's old sysroot.
+build=${given:-$PWD/build/portable}
+output=${given:-$PWD/build}/packages
+[[ $given ]] || PATH=$PWD/build/deps/conda/bin:$PATH
 mkdir -p "$output"
 work=$(mktemp -d "$output/work.XXXXXX")
 trap 'rm -rf "$work"' EXIT
-tree=$work/tree
 
 SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-$(git log -1 --format=%ct 2>/dev/null || date +%s)}
 export SOURCE_DATE_EPOCH
@@ -20,35 +22,22 @@ describe() {
     meson introspect "$build" "$1" | jq --raw-output "$2"
 }
 
-version=$(describe --projectinfo .version)
-prefix=$(describe --buildoptions '.[] | select(.name == "prefix").value')
-libdir=$(describe --buildoptions '.[] | select(.name == "libdir").value')
+# Leaves in $1 the stripped installation, with bin/, lib/weft/ and share/, which works wherever it is.
+install_tree() {
+    local prefix libdir
+    version=$(describe --projectinfo .version)
+    prefix=$(describe --buildoptions '.[] | select(.name == "prefix").value')
+    libdir=$(describe --buildoptions '.[] | select(.name == "libdir").value')
+    DESTDIR=$work/installed meson install -C "$build" --no-rebuild --quiet
+    mkdir -p "$1/lib"
+    mv "$work/installed$prefix"/{bin,share} "$1"
+    mv "$work/installed$prefix/$libdir/weft" "$1/lib"
+    packaging/strip "$1/bin/weft" "$1"/lib/weft/*
+}
 
-DESTDIR=$work/installed meson install -C "$build" --no-rebuild --quiet
-mkdir -p "$tree/lib"
-mv "$work/installed$prefix"/{bin,share} "$tree"
-mv "$work/installed$prefix/$libdir/weft" "$tree/lib"
-binaries=("$tree/bin/weft" "$tree"/lib/weft/*)
-
-case $(readelf --file-header "$tree/bin/weft") in
-*AArch64*) machine=aarch64 debian_machine=arm64 ;;
-*) machine=x86_64 debian_machine=amd64 ;;
-esac
-
-# Debuggers find kernels through these two names.
-llvm-strip-22 --strip-unneeded --remove-section=.comment --keep-symbol=__jit_debug_descriptor \
-    --keep-symbol=__jit_debug_register_code "${binaries[@]}"
-
-# The licences of what is linked in.
-for package in llvm-22-dev libjson-c-dev libzstd-dev zlib1g-dev; do
-    install -D -m 644 "/usr/share/doc/$package/copyright" \
-        "$tree/share/doc/weft/licences/${package%-dev}"
-done
-
-# As in 2.34: the oldest glibc that has every symbol the binaries use.
-glibc=$(readelf --version-info "${binaries[@]}" | grep -oP 'GLIBC_\K[0-9]+\.[0-9]+' |
-    sort --version-sort | tail -n 1)
-
-set_times() {
-    find "$1" -exec touch --no-dereference --date="@$SOURCE_DATE_EPOCH" {} +
+# Sets machine, and glibc to the oldest that has every symbol which some binaries use, as in 2.28.
+inspect() {
+    [[ $(llvm-readelf --file-header "$1") == *AArch64* ]] && machine=aarch64 || machine=x86_64
+    glibc=$(llvm-readelf --version-info "$@" | grep -oE 'GLIBC_[0-9]+\.[0-9]+' | cut -d _ -f 2 |
+        sort --version-sort | tail -n 1)
 }

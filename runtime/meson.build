@@ -12,7 +12,8 @@ subdir('exec')
 subdir('interop')
 subdir('sanitize')
 
-runtime_dependencies = [abi, dependency('threads'), meson.get_compiler('c').find_library('m')]
+runtime_dependencies = [abi, dependency('threads'), dependency('dl'),
+                        meson.get_compiler('c').find_library('m')]
 
 # Static, so that tests can reach what the shared library hides.
 runtime = static_library('runtime', runtime_sources,

@@ -33,7 +33,8 @@ library_from_command = run_command('realpath', '--canonicalize-missing', '--no-s
 weft_command = executable('weft', tool_sources,
   c_args: '-DWEFT_LIBRARY_FROM_COMMAND="@0@"'.format(library_from_command),
   implicit_include_directories: false,
-  dependencies: [abi, json, dependency('threads'), meson.get_compiler('c').find_library('dl')],
+  dependencies: [abi, json, dependency('threads'), dependency('dl')],
+  link_args: installed_link_args,
   install: true)
 
 install_man(configure_file(input: 'weft.1.in', output: 'weft.1',

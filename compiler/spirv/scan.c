@@ -56,7 +56,7 @@ static const uint16_t capabilities[] = {
     SpvCapabilityBFloat16ConversionINTEL,
     SpvCapabilityArbitraryPrecisionIntegersINTEL,
     SpvCapabilityVectorAnyINTEL,
-    SpvCapabilityLongConstantCompositeINTEL,
+    SpvCapabilityLongCompositesINTEL,
     SpvCapabilityUSMStorageClassesINTEL,
     SpvCapabilityGlobalVariableHostAccessINTEL,
     SpvCapabilityGlobalVariableDecorationsINTEL,

@@ -14,7 +14,7 @@ const char *weft_environment(const char *name);
 /* Where this library is; empty if unknown. */
 const char *weft_library_folder(void);
 
-/* An errno value in English, whatever the locale. */
+/* An errno value in words. */
 const char *weft_error_text(int error);
 
 /* Tells the system's profiler what a stretch of code is. `function` may be null. */

@@ -4,41 +4,32 @@
 #include "tools/common/support.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <glob.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-/* `place` is a pattern for glob, from the open `folder`, whose own name is then no pattern. */
-static char *find_library(int folder, const char *place)
+static char *find_library(const char *folder, const char *place)
 {
-    char *pattern = format_text("/proc/self/fd/%d/%s/libweft.so", folder, place), *path = NULL;
-    glob_t matches = {0};
-    if (glob(pattern, 0, NULL, &matches) == 0)
-        path = realpath(matches.gl_pathv[0], NULL);
-    globfree(&matches);
-    free(pattern);
+    char *name = format_text("%s/%s/libweft.so", folder, place), *path = realpath(name, NULL);
+    free(name);
     return path;
 }
 
 const char *driver_find(void)
 {
     static const char *const places[] = {
-        "../icd",                                 /* as built */
-        WEFT_LIBRARY_FROM_COMMAND,                /* by make install */
-        "../lib/weft",                            /* in the archive and the Debian package */
-        "../lib*/python*/*-packages/weft_opencl", /* by pip */
-        "../weft_opencl",                         /* by pip --target */
+        "../icd",                  /* as built */
+        WEFT_LIBRARY_FROM_COMMAND, /* by make install */
+        "../lib/weft",             /* in the archive and the Debian package */
+        "../libexec/weft",         /* by pip */
     };
     static char *found;
     char path[PATH_MAX];
     if (found || !realpath("/proc/self/exe", path))
         return found;
-    int folder = open(dirname(path), O_PATH | O_DIRECTORY | O_CLOEXEC);
+    const char *folder = dirname(path);
     for (size_t i = 0; i < COUNT_OF(places) && !found; i++)
         found = find_library(folder, places[i]);
-    close(folder);
     return found;
 }
 

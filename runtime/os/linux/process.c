@@ -41,7 +41,7 @@ const char *weft_library_folder(void)
 
 const char *weft_error_text(int error)
 {
-    return strerrordesc_np(error);
+    return strerror(error);
 }
 
 /* The format is that of tools/perf/Documentation/jit-interface.txt in Linux. */

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static bool create(const char *name, void *(*main)(void *), void *argument, bool set_affinity)
@@ -46,7 +47,7 @@ bool weft_thread_start(const char *name, void *(*main)(void *), void *argument)
 
 unsigned weft_thread_id(void)
 {
-    return (unsigned)gettid();
+    return (unsigned)syscall(SYS_gettid);
 }
 
 bool weft_thread_key_new(weft_thread_key *key, void (*destroy)(void *value))

@@ -1,0 +1,1 @@
+"""Weft, an OpenCL driver for CPUs. Programs reach it through OpenCL, and need not import this."""
