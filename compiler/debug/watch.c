@@ -15,6 +15,7 @@ struct watched {
     LLVMValueRef address, marker;
     LLVMTypeRef type; /* null if the marker takes the address */
     LLVMMetadataRef description;
+    LLVMMetadataRef inlined_at; /* the sanitizer has inlined functions by now */
 };
 
 /* Such a variable can go on to live in a register, where the later stages understand it best. */
@@ -32,7 +33,7 @@ static LLVMTypeRef type_if_simple(LLVMValueRef address)
 }
 
 static struct watched *watch(const struct weft_builder *b, LLVMValueRef address,
-                             LLVMMetadataRef description)
+                             LLVMMetadataRef description, LLVMMetadataRef inlined_at)
 {
     struct watched *variable = WEFT_NEW(struct watched, 1);
     LLVMTypeRef type = type_if_simple(address), taken = type ? type : LLVMTypeOf(address);
@@ -42,17 +43,19 @@ static struct watched *watch(const struct weft_builder *b, LLVMValueRef address,
     weft_add_attribute(marker, LLVMAttributeFunctionIndex, "nounwind", 0);
     weft_add_attribute(marker, LLVMAttributeFunctionIndex, "nomerge", 0);
     LLVMGlobalSetMetadata(marker, weft_metadata_kind(marker, WEFT_MARKED_VARIABLE), description);
-    *variable = (struct watched){address, marker, type, description};
+    *variable = (struct watched){address, marker, type, description, inlined_at};
     return variable;
 }
 
 /* Where the builder stands. Line 0 keeps a breakpoint on the function behind its arguments. */
 static void mark(const struct weft_builder *b, const struct watched *variable)
 {
-    if (!LLVMGetCurrentDebugLocation2(b->ir))
+    LLVMMetadataRef place = LLVMGetCurrentDebugLocation2(b->ir);
+    if (!place || LLVMDILocationGetInlinedAt(place) != variable->inlined_at)
         LLVMSetCurrentDebugLocation2(
-            b->ir, LLVMDIBuilderCreateDebugLocation(
-                       b->context, 0, 0, LLVMDIVariableGetScope(variable->description), NULL));
+            b->ir, LLVMDIBuilderCreateDebugLocation(b->context, 0, 0,
+                                                    LLVMDIVariableGetScope(variable->description),
+                                                    variable->inlined_at));
     LLVMValueRef shown =
         variable->type ? weft_load(b, variable->type, variable->address, 1) : variable->address;
     weft_call(b, variable->marker, &shown, 1);
@@ -85,7 +88,9 @@ static void watch_private_variables(const struct weft_builder *b, LLVMValueRef i
                                    ? LLVMDbgVariableRecordGetValue(record, 0)
                                    : NULL;
         if (address && (LLVMIsAAllocaInst(address) || LLVMIsAArgument(address)))
-            weft_list_add(variables, watch(b, address, LLVMDbgVariableRecordGetVariable(record)));
+            weft_list_add(variables,
+                          watch(b, address, LLVMDbgVariableRecordGetVariable(record),
+                                LLVMDILocationGetInlinedAt(LLVMDbgRecordGetDebugLoc(record))));
     }
     weft_llvm_drop_debug_records(instruction);
 }
@@ -120,7 +125,7 @@ static void watch_local_variables(const struct weft_builder *b, LLVMMetadataRef 
             describer, subprogram, name, length, LLVMDIVariableGetFile(fixed),
             LLVMDIVariableGetLine(fixed), LLVMValueAsMetadata(LLVMGetOperand(node, VARIABLE_TYPE)),
             false, LLVMDIFlagZero, 0);
-        weft_list_add(variables, watch(b, v, moving));
+        weft_list_add(variables, watch(b, v, moving, NULL));
         LLVMReplaceMDNodeOperandWith(node, GLOBAL_DISPLAY_NAME, NULL);
     }
     LLVMDisposeDIBuilder(describer);

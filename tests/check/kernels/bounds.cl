@@ -145,3 +145,15 @@ KERNEL(wild_pointer)
     if (FAULT)
         *(global int *)((size_t)n << 56) = 1; // error: where there is no memory
 }
+
+int pick(int index)
+{
+    int pair[2] = {index, 1};
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return pair[index]; // error: read of 4 bytes from a private variable at offset 8 (size 8)
+}
+
+KERNEL(array_of_a_callee)
+{
+    out[ID] = pick(1 + FAULT);
+}
