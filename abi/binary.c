@@ -15,6 +15,13 @@ struct header {
     struct weft_hash checksum; /* of the record */
 };
 
+static const struct weft_field field_fields[] = {
+    WEFT_PLAIN(1, struct weft_field_description, offset),
+    WEFT_PLAIN(2, struct weft_field_description, size),
+};
+static const struct weft_schema field_schema =
+    WEFT_SCHEMA(struct weft_field_description, field_fields);
+
 static const struct weft_field argument_fields[] = {
     WEFT_PLAIN(1, struct weft_argument_description, kind),
     WEFT_PLAIN(2, struct weft_argument_description, offset),
@@ -26,6 +33,7 @@ static const struct weft_field argument_fields[] = {
     WEFT_STRING(8, struct weft_argument_description, name),
     WEFT_STRING(9, struct weft_argument_description, type_name),
     WEFT_PLAIN(10, struct weft_argument_description, is_integer),
+    WEFT_LIST(11, struct weft_argument_description, fields, field_count, field_schema),
 };
 static const struct weft_schema argument_schema =
     WEFT_SCHEMA(struct weft_argument_description, argument_fields);
@@ -42,9 +50,18 @@ static const struct weft_field kernel_fields[] = {
     WEFT_PLAIN(9, struct weft_kernel_description, private_bytes),
     WEFT_LIST(10, struct weft_kernel_description, arguments, argument_count, argument_schema),
     WEFT_PLAIN(11, struct weft_kernel_description, constant_bytes),
+    WEFT_STRING(12, struct weft_kernel_description, label),
 };
 static const struct weft_schema kernel_schema =
     WEFT_SCHEMA(struct weft_kernel_description, kernel_fields);
+
+static const struct weft_field variable_fields[] = {
+    WEFT_STRING(1, struct weft_variable_description, name),
+    WEFT_PLAIN(2, struct weft_variable_description, offset),
+    WEFT_PLAIN(3, struct weft_variable_description, size),
+};
+static const struct weft_schema variable_schema =
+    WEFT_SCHEMA(struct weft_variable_description, variable_fields);
 
 static const struct weft_field binary_fields[] = {
     WEFT_PLAIN(1, struct weft_binary, type),
@@ -55,6 +72,7 @@ static const struct weft_field binary_fields[] = {
     WEFT_PLAIN(6, struct weft_binary, variable_bytes),
     WEFT_LIST(7, struct weft_binary, kernels, kernel_count, kernel_schema),
     WEFT_LIST(8, struct weft_binary, hidden_kernels, hidden_kernel_count, kernel_schema),
+    WEFT_LIST(9, struct weft_binary, variables, variable_count, variable_schema),
 };
 static const struct weft_schema binary_schema = WEFT_SCHEMA(struct weft_binary, binary_fields);
 
@@ -75,6 +93,11 @@ static bool is_sound_argument(const struct weft_argument_description *argument, 
 {
     if (argument->kind > WEFT_ARGUMENT_QUEUE || (uint64_t)argument->offset + argument->size > room)
         return false;
+    for (size_t i = 0; i < argument->field_count; i++) {
+        struct weft_field_description field = argument->fields[i];
+        if (!field.size || field.size > 8 || (uint32_t)field.offset + field.size > argument->size)
+            return false;
+    }
     return argument->kind == WEFT_ARGUMENT_VALUE ||
            (argument->size == 8 && argument->offset % 8 == 0);
 }
@@ -97,6 +120,10 @@ static bool are_sound_kernels(const struct weft_kernel_description *kernels, siz
 
 static bool is_sound(const struct weft_binary *binary)
 {
+    for (size_t i = 0; i < binary->variable_count; i++)
+        if (binary->variables[i].offset > binary->variable_bytes ||
+            binary->variables[i].size > binary->variable_bytes - binary->variables[i].offset)
+            return false;
     return (binary->type == WEFT_BINARY_OBJECT || binary->type == WEFT_BINARY_LIBRARY ||
             binary->type == WEFT_BINARY_EXECUTABLE) &&
            binary->ir.size && are_sound_kernels(binary->kernels, binary->kernel_count) &&

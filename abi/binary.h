@@ -32,6 +32,11 @@ enum weft_argument_kind {
     WEFT_ARGUMENT_QUEUE,
 };
 
+/* An integer in a structure that is passed by value. */
+struct weft_field_description {
+    uint16_t offset, size;
+};
+
 struct weft_argument_description {
     uint32_t kind;
     /* Its place in weft_launch.arguments. All but values take 8 bytes. */
@@ -42,6 +47,8 @@ struct weft_argument_description {
     uint32_t is_integer; /* a scalar one, passed by value */
     const char *name;
     const char *type_name;
+    const struct weft_field_description *fields; /* those that may be worth specialising on */
+    size_t field_count;
 };
 
 enum weft_kernel_flags {
@@ -57,6 +64,7 @@ enum weft_kernel_flags {
 
 struct weft_kernel_description {
     const char *name;
+    const char *label;      /* empty unless the name is mangled */
     const char *attributes; /* CL_KERNEL_ATTRIBUTES */
     uint32_t flags;
     uint32_t required_local_size[3]; /* all 0 if none */
@@ -70,6 +78,18 @@ struct weft_kernel_description {
     size_t argument_count;
 };
 
+/* What messages and reports call the kernel. */
+static inline const char *weft_kernel_label(const struct weft_kernel_description *kernel)
+{
+    return kernel->label && *kernel->label ? kernel->label : kernel->name;
+}
+
+/* A program-scope variable that the host may read and write. */
+struct weft_variable_description {
+    const char *name;
+    uint64_t offset, size; /* in weft_launch.program_variables */
+};
+
 /* The hidden kernel that fills a zeroed block of program variables, as one work-item. */
 #define WEFT_INITIALISER_KERNEL "weft.initialise"
 
@@ -80,7 +100,9 @@ struct weft_binary {
     struct weft_bytes source; /* empty if linked or from IL */
     struct weft_bytes ir;
     uint64_t variable_bytes; /* of weft_launch.program_variables */
-    /* Only executables describe their kernels. */
+    /* Only executables describe their variables and kernels. */
+    const struct weft_variable_description *variables;
+    size_t variable_count;
     const struct weft_kernel_description *kernels;
     size_t kernel_count;
     /* Those that the application cannot name. */
@@ -93,7 +115,8 @@ struct weft_binary {
 enum weft_io weft_binary_write(const struct weft_binary *binary, void **bytes, size_t *size);
 
 /* Safe on any bytes, which must outlive `binary`. After it, every argument lies inside its
- * kernel's argument_bytes. On failure there is nothing to free. */
+ * kernel's argument_bytes, and every variable inside variable_bytes. On failure there is nothing to
+ * free. */
 enum weft_io weft_binary_read(const void *bytes, size_t size, struct weft_binary *binary);
 void weft_binary_free(struct weft_binary *binary);
 

@@ -33,7 +33,7 @@ enum weft_fact_flags {
 
 struct weft_argument_fact {
     uint32_t index;
-    uint32_t reserved; /* zero, so that facts compare and hash as bytes */
+    uint16_t offset, size; /* of an integer in a structure; otherwise zeros */
     /* A scalar of up to 8 bytes or a sampler: its bits, zero-extended. An image: its format. */
     uint64_t value;
 };
@@ -43,7 +43,7 @@ struct weft_facts {
     uint32_t local_size[3];  /* all 0 if unknown; else enqueued, and of every group that it runs */
     uint64_t global_size[3]; /* all 0 if unknown */
     uint64_t argument_count;
-    struct weft_argument_fact arguments[]; /* by rising index */
+    struct weft_argument_fact arguments[];
 };
 
 #endif

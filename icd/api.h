@@ -42,7 +42,8 @@
     X(semaphore)          \
     X(svm)                \
     X(tool)               \
-    X(usm)
+    X(usm)                \
+    X(variables)
 
 #define X(name) void weft_add_##name##_api(cl_icd_dispatch *table);
 WEFT_API_PARTS(X)

@@ -26,7 +26,7 @@ cl_int weft_check_argument_index(cl_kernel kernel, cl_uint index)
         return status;
     return weft_error(kernel->program->context, CL_INVALID_ARG_INDEX,
                       "arg_index is %u, but kernel '%.200s' has %zu arguments", index,
-                      kernel->description->name, kernel->description->argument_count);
+                      weft_kernel_label(kernel->description), kernel->description->argument_count);
 }
 
 static struct parameter find_parameter(cl_kernel kernel, cl_uint index)
@@ -45,7 +45,8 @@ refuse(const struct parameter *parameter, cl_int code, const char *format, ...)
     va_end(arguments);
     return weft_error(parameter->context, code, "argument %u (%.80s %.80s) of kernel '%.200s' %s",
                       parameter->index, parameter->description->type_name,
-                      parameter->description->name, parameter->kernel->description->name, reason);
+                      parameter->description->name,
+                      weft_kernel_label(parameter->kernel->description), reason);
 }
 
 static cl_int bind(const struct parameter *parameter, enum weft_binding binding, const void *bytes)

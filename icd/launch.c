@@ -21,7 +21,7 @@ static cl_int check_arguments(cl_context context, cl_kernel kernel)
              !weft_memory_is_live(argument->memory, argument->memory_serial)))
             return weft_error(context, CL_INVALID_KERNEL_ARGS,
                               "argument %zu (%.80s) of kernel '%.200s' %s", i,
-                              description->arguments[i].name, description->name,
+                              description->arguments[i].name, weft_kernel_label(description),
                               argument->binding == WEFT_UNBOUND ? "has not been set"
                                                                 : "is memory that was released");
     }
@@ -80,8 +80,8 @@ static cl_int check_group_limits(cl_context context, const struct weft_kernel_de
         return weft_error(context, CL_INVALID_WORK_GROUP_SIZE,
                           "the local size is %zu x %zu x %zu, but kernel '%.200s' requires "
                           "%u x %u x %u",
-                          local[0], local[1], local[2], kernel->name, required[0], required[1],
-                          required[2]);
+                          local[0], local[1], local[2], weft_kernel_label(kernel), required[0],
+                          required[1], required[2]);
     const size_t *most = context->limits->work_item_sizes;
     for (int axis = 0; axis < 3; axis++)
         if (local[axis] > most[axis])
@@ -94,7 +94,7 @@ static cl_int check_group_limits(cl_context context, const struct weft_kernel_de
         return weft_error(context, CL_INVALID_WORK_GROUP_SIZE,
                           "the local size is %zu x %zu x %zu, but kernel '%.200s' allows 1 to %zu "
                           "work-items in a group",
-                          local[0], local[1], local[2], kernel->name, largest);
+                          local[0], local[1], local[2], weft_kernel_label(kernel), largest);
     return CL_SUCCESS;
 }
 
@@ -110,7 +110,8 @@ static cl_int check_local_size(cl_context context, const struct weft_kernel_desc
             return weft_error(context, CL_INVALID_WORK_GROUP_SIZE,
                               "the local size %zu does not divide the global size %zu in dimension "
                               "%u, and kernel '%.200s' was built for uniform work-groups",
-                              range->local[axis], range->global[axis], axis, kernel->name);
+                              range->local[axis], range->global[axis], axis,
+                              weft_kernel_label(kernel));
     return CL_SUCCESS;
 }
 

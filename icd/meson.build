@@ -44,6 +44,7 @@ icd_sources = files(
   'svm.c',
   'tool.c',
   'usm.c',
+  'variables.c',
 )
 
 # nodelete: workers may still be running its code when the application unloads it.

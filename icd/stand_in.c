@@ -36,7 +36,7 @@ static cl_int check_global_memory(cl_context context, cl_kernel kernel)
     return weft_error(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
                       "kernel '%.200s' needs %" PRIu64
                       " bytes of global memory, but the device has %" PRIu64,
-                      kernel->description->name, bytes, context->limits->global_bytes);
+                      weft_kernel_label(kernel->description), bytes, context->limits->global_bytes);
 }
 
 static cl_int check_arguments(cl_context context, cl_kernel kernel)
@@ -71,7 +71,7 @@ static cl_int check_arguments(cl_context context, cl_kernel kernel)
         if (demand->wanted > demand->allowed)
             return weft_error(context, CL_OUT_OF_RESOURCES,
                               "kernel '%.200s' has %" PRIu64 " %s, but the device allows %" PRIu64,
-                              kernel->description->name, demand->wanted, demand->what,
+                              weft_kernel_label(kernel->description), demand->wanted, demand->what,
                               demand->allowed);
     return check_global_memory(context, kernel);
 }

@@ -151,6 +151,31 @@ static uint64_t natural_alignment(uint64_t size)
     return bits & -bits;
 }
 
+/* Longer arrays, and those of small integers, hold data or padding rather than sizes. */
+static void find_fields(const struct describer *describer, LLVMTypeRef type, uint64_t offset,
+                        struct weft_argument_description *argument)
+{
+    enum { MOST_FIELDS = 24, LONGEST_ARRAY = 4 };
+    uint64_t size = LLVMABISizeOfType(describer->layout, type);
+    if (!size || offset > UINT16_MAX || argument->field_count == MOST_FIELDS)
+        return;
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+            find_fields(describer, LLVMStructGetTypeAtIndex(type, i),
+                        offset + LLVMOffsetOfElement(describer->layout, type, i), argument);
+    } else if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
+        uint64_t length = LLVMGetArrayLength2(type);
+        for (uint64_t i = 0; i < length && length <= LONGEST_ARRAY && size / length >= 4; i++)
+            find_fields(describer, LLVMGetElementType(type), offset + i * (size / length),
+                        argument);
+    } else if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && size <= 8) {
+        struct weft_field_description *fields = (struct weft_field_description *)argument->fields;
+        WEFT_PUSH(describer->pool, fields, argument->field_count,
+                  (struct weft_field_description){(uint16_t)offset, (uint16_t)size});
+        argument->fields = fields;
+    }
+}
+
 static bool describe_arguments(const struct describer *describer)
 {
     struct weft_pool *pool = describer->pool;
@@ -188,6 +213,8 @@ static bool describe_arguments(const struct describer *describer)
         if (!by_value)
             classify_handle(&arguments[i], LLVMTypeOf(LLVMGetParam(describer->kernel, i)),
                             string_at(pool, base_types, i));
+        else if (!arguments[i].is_integer)
+            find_fields(describer, by_value, 0, &arguments[i]);
     }
     describer->description->arguments = arguments;
     describer->description->argument_count = count;

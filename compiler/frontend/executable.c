@@ -2,6 +2,8 @@
 #include "compiler/blocks/blocks.h"
 #include "compiler/frontend/check.h"
 #include "compiler/frontend/describe.h"
+#include "compiler/frontend/indirect.h"
+#include "compiler/frontend/label.h"
 #include "compiler/frontend/supported.h"
 #include "compiler/frontend/values.h"
 #include "compiler/variables/variables.h"
@@ -14,11 +16,13 @@ static LLVMValueRef only_caller(LLVMValueRef function)
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)));
 }
 
-/* Where nothing else calls a kernel's body, it replaces the wrapper, and saves inlining it. */
+/* Where nothing else calls a kernel's body, it replaces the wrapper, and saves inlining it. A body
+ * that came through SPIR-V has Clang's name, but no description of its arguments. */
 static void unwrap_kernel(struct weft_build *build, LLVMValueRef body)
 {
     LLVMValueRef wrapper = only_caller(body);
     if (!wrapper || !weft_is_kernel(wrapper) || LLVMGetFirstUse(wrapper) ||
+        !weft_global_metadata(body, "kernel_arg_type") ||
         LLVMGlobalGetValueType(wrapper) != LLVMGlobalGetValueType(body))
         return;
     const char *name = weft_pool_print(&build->pool, "%s", weft_symbol_name(wrapper));
@@ -61,6 +65,7 @@ static bool describe_kernels(struct weft_build *build, struct weft_reach *reach)
         else
             WEFT_PUSH(&build->pool, kernels, binary->kernel_count, description);
     }
+    weft_label_kernels(&build->pool, kernels, binary->kernel_count);
     binary->kernels = kernels;
     binary->hidden_kernels = hidden;
     return sound;
@@ -68,11 +73,14 @@ static bool describe_kernels(struct weft_build *build, struct weft_reach *reach)
 
 bool weft_finish_executable(struct weft_build *build)
 {
+    if (build->binary.flags & WEFT_BINARY_FROM_IL)
+        weft_make_calls_direct(build);
     unwrap_kernels(build);
     weft_remove_empty_assembly(build->module);
     weft_number_blocks(build->module);
     if (!weft_lay_out_variables(build->module, &build->binary.variable_bytes, &build->log))
         return false;
+    weft_describe_variables(build);
     struct weft_reach reach;
     weft_reach_start(&reach, build->module, &build->pool);
     if (!describe_kernels(build, &reach))

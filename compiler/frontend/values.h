@@ -51,6 +51,22 @@ static inline unsigned weft_attribute_kind(const char *name)
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
+/* With the convention that the function has, and copies of what it takes by value. */
+static inline LLVMValueRef weft_call_function(LLVMBuilderRef builder, LLVMValueRef function,
+                                              LLVMValueRef *arguments)
+{
+    unsigned count = LLVMCountParams(function), by_value = weft_attribute_kind("byval");
+    LLVMValueRef call =
+        LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    for (unsigned i = 1; i <= count; i++) {
+        LLVMAttributeRef copied = LLVMGetEnumAttributeAtIndex(function, i, by_value);
+        if (copied)
+            LLVMAddCallSiteAttribute(call, i, copied);
+    }
+    return call;
+}
+
 /* The metadata of this kind on a function or variable, as a value, or null. */
 static inline LLVMValueRef weft_global_metadata(LLVMValueRef global, const char *name)
 {

@@ -6,6 +6,7 @@
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/origin.h"
+#include "compiler/lower/fields.h"
 #include "compiler/stages.h"
 
 #include <string.h>
@@ -135,6 +136,7 @@ static void bind_argument(const struct weft_job *job, const struct weft_builder 
         LLVMTypeRef type = LLVMGetTypeAttributeValue(by_value);
         LLVMAttributeRef align = attribute_of(job->kernel, index, "align");
         job->body->by_reference[index] = true;
+        weft_bind_fields(job->facts, index, argument);
         value = copy_structure(b, value, type,
                                align ? LLVMGetEnumAttributeValue(align)
                                      : LLVMABIAlignmentOfType(b->layout, type));

@@ -4,6 +4,7 @@ compiler_sources += files(
   'bounds.c',
   'components.c',
   'defined.c',
+  'fields.c',
   'inline.c',
   'inputs.c',
   'irreducible.c',

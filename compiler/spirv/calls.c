@@ -42,20 +42,6 @@ void spv_pass_pointer(struct spv_reader *r, struct spv_call *call, LLVMValueRef 
         spv_print("P%s%.0u%s", space ? "U3AS" : "", space, mangled_number(r, pointee, is_signed)));
 }
 
-LLVMValueRef spv_call_function(struct spv_reader *r, LLVMValueRef function, LLVMValueRef *arguments)
-{
-    unsigned count = LLVMCountParams(function), by_value = weft_attribute_kind("byval");
-    LLVMValueRef call = LLVMBuildCall2(r->builder, LLVMGlobalGetValueType(function), function,
-                                       arguments, count, "");
-    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
-    for (unsigned i = 1; i <= count; i++) {
-        LLVMAttributeRef copied = LLVMGetEnumAttributeAtIndex(function, i, by_value);
-        if (copied)
-            LLVMAddCallSiteAttribute(call, i, copied);
-    }
-    return call;
-}
-
 LLVMValueRef spv_declare_built_in(struct spv_reader *r, const char *symbol, LLVMTypeRef type)
 {
     LLVMValueRef function = LLVMGetNamedFunction(r->module, symbol);
@@ -84,7 +70,8 @@ LLVMValueRef spv_call_symbol(struct spv_reader *r, LLVMTypeRef result, const cha
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(arguments[i]);
     LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
-    return spv_call_function(r, spv_declare_built_in(r, symbol, type), (LLVMValueRef *)arguments);
+    return weft_call_function(r->builder, spv_declare_built_in(r, symbol, type),
+                              (LLVMValueRef *)arguments);
 }
 
 LLVMValueRef spv_call(struct spv_reader *r, LLVMTypeRef result, const char *name,

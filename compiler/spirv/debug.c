@@ -5,6 +5,8 @@
  * function's, with the position's file. */
 #include "compiler/spirv/debug.h"
 
+#include "compiler/frontend/label.h"
+
 /* Operands of DebugFunction and of DebugLexicalBlock. */
 enum { NAME, SOURCE = 2, LINE, FUNCTION = 9 };
 enum { BLOCK_SOURCE, DISCRIMINATOR_PARENT = 2, BLOCK_PARENT };
@@ -134,6 +136,7 @@ void spv_end_debug_info(struct spv_reader *r)
 static LLVMMetadataRef new_subprogram(struct spv_reader *r, const char *name, LLVMMetadataRef file,
                                       unsigned line)
 {
+    name = weft_short_name(&r->build->pool, name);
     return LLVMDIBuilderCreateFunction(r->debug->builder, file, name, strlen(name), "", 0, file,
                                        line, r->debug->function_type, false, true, line,
                                        LLVMDIFlagZero, true);

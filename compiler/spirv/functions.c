@@ -3,6 +3,7 @@
  * A block is translated only after one that branches to it, and so after all that dominate it,
  * whatever their order in the module. Only phis use values that are not yet there, and they are
  * filled last. Blocks that nothing reaches are left out. */
+#include "compiler/frontend/indirect.h"
 #include "compiler/spirv/reader.h"
 
 struct phi {
@@ -128,9 +129,29 @@ static LLVMValueRef call(struct spv_reader *r, const struct spv_instruction *in)
     for (unsigned i = 0; i < count; i++)
         arguments[i] =
             spv_expect(r, spv_value(r, in, i + 1), LLVMTypeOf(LLVMGetParam(function, i)));
-    LLVMValueRef result = spv_call_function(r, function, arguments);
+    LLVMValueRef result = weft_call_function(r->builder, function, arguments);
     return spv_is(in->result_type, LLVMVoidTypeKind) ? NULL
                                                      : spv_expect(r, result, in->result_type);
+}
+
+static LLVMValueRef take_address(struct spv_reader *r, const struct spv_instruction *in)
+{
+    LLVMValueRef function = spv_declare_function(r, spv_id(r, in, 0));
+    weft_add_mark(function, WEFT_ADDRESSED_ATTRIBUTE);
+    return spv_expect(r, function, in->result_type);
+}
+
+static LLVMValueRef call_through(struct spv_reader *r, const struct spv_instruction *in)
+{
+    unsigned count = in->count - 1;
+    LLVMValueRef *arguments = WEFT_NEW(LLVMValueRef, count);
+    LLVMTypeRef *types = WEFT_NEW(LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(arguments[i] = spv_value(r, in, i + 1));
+    if (in->type->opcode != SpvOpTypeVoid)
+        spv_sized_type(r, in->type);
+    return LLVMBuildCall2(r->builder, LLVMFunctionType(in->result_type, types, count, false),
+                          spv_in_space(r, in->values[0], WEFT_SPIR_PRIVATE), arguments, count, "");
 }
 
 static void translate_block(struct spv_reader *r, struct spv_id *label)
@@ -205,5 +226,7 @@ const struct spv_rule spv_function_rules[] = {
     {SpvOpUnreachable, "-", unreachable, 0, NULL},
     {SpvOpPhi, "*", start_phi, 0, NULL},
     {SpvOpFunctionCall, "-", call, 0, NULL},
+    {SpvOpConstantFunctionPointerINTEL, "p", take_address, 0, NULL},
+    {SpvOpFunctionPointerCallINTEL, "-p", call_through, 0, NULL},
     {0},
 };

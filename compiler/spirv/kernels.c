@@ -227,7 +227,7 @@ static LLVMValueRef wrap(struct spv_reader *r, struct spv_id *function, const ch
     LLVMValueRef *arguments = WEFT_NEW(LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
         arguments[i] = receive_argument(r, kernel, body, i);
-    spv_call_function(r, body, arguments);
+    weft_call_function(r->builder, body, arguments);
     LLVMBuildRetVoid(r->builder);
     r->builder = outer;
     return kernel;

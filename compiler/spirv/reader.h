@@ -247,8 +247,6 @@ LLVMValueRef spv_call_with(struct spv_reader *r, LLVMTypeRef result, const char 
 LLVMValueRef spv_declare_built_in(struct spv_reader *r, const char *symbol, LLVMTypeRef type);
 LLVMValueRef spv_call_symbol(struct spv_reader *r, LLVMTypeRef result, const char *symbol,
                              const LLVMValueRef *arguments, unsigned count);
-LLVMValueRef spv_call_function(struct spv_reader *r, LLVMValueRef function,
-                               LLVMValueRef *arguments);
 LLVMValueRef spv_call_intrinsic(struct spv_reader *r, const char *name, LLVMValueRef *arguments,
                                 unsigned count);
 

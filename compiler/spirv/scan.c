@@ -57,6 +57,7 @@ static const uint16_t capabilities[] = {
     SpvCapabilityArbitraryPrecisionIntegersINTEL,
     SpvCapabilityVectorAnyINTEL,
     SpvCapabilityLongCompositesINTEL,
+    SpvCapabilityFunctionPointersINTEL,
     SpvCapabilityUSMStorageClassesINTEL,
     SpvCapabilityGlobalVariableHostAccessINTEL,
     SpvCapabilityGlobalVariableDecorationsINTEL,

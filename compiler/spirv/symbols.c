@@ -131,6 +131,18 @@ LLVMValueRef spv_declare_function(struct spv_reader *r, struct spv_id *id)
     return id->value = function;
 }
 
+static void name_for_host(struct spv_reader *r, LLVMValueRef variable,
+                          const struct spv_decorations *d)
+{
+    const char *name = d->host_name ? d->host_name : d->linkage_name;
+    if (!name)
+        return;
+    LLVMMetadataRef string = LLVMMDStringInContext2(r->context, name, strlen(name));
+    unsigned kind = LLVMGetMDKindIDInContext(r->context, WEFT_VARIABLE_HOST_NAME,
+                                             strlen(WEFT_VARIABLE_HOST_NAME));
+    LLVMGlobalSetMetadata(variable, kind, LLVMMDNodeInContext2(r->context, &string, 1));
+}
+
 LLVMValueRef spv_declare_variable(struct spv_reader *r, const struct spv_instruction *in)
 {
     struct spv_id *id = in->result;
@@ -146,6 +158,8 @@ LLVMValueRef spv_declare_variable(struct spv_reader *r, const struct spv_instruc
     LLVMSetLinkage(variable, linkage_of(r, id));
     LLVMSetGlobalConstant(variable, is_constant && !id->decorations.host_name);
     LLVMSetAlignment(variable, spv_declared_alignment(r, id));
+    if (space == WEFT_SPIR_GLOBAL && !is_imported(id))
+        name_for_host(r, variable, &id->decorations);
     if (!is_imported(id))
         weft_list_add(&r->pending, id);
     return variable;

@@ -1,6 +1,7 @@
 #include "abi/binary.h"
 #include "abi/limits.h"
 #include "compiler/bridge/module.h"
+#include "compiler/frontend/build.h"
 #include "compiler/frontend/values.h"
 #include "compiler/variables/variables.h"
 
@@ -235,4 +236,39 @@ bool weft_lay_out_variables(LLVMModuleRef module, uint64_t *block_bytes, struct 
     }
     *block_bytes = layout.size;
     return true;
+}
+
+/* Null if it has none. */
+static const char *host_name(struct weft_pool *pool, LLVMValueRef variable)
+{
+    LLVMValueRef node = weft_global_metadata(variable, WEFT_VARIABLE_HOST_NAME), string;
+    if (node) {
+        unsigned length;
+        LLVMGetMDNodeOperands(node, &string);
+        const char *text = LLVMGetMDString(string, &length);
+        return weft_pool_copy(pool, text, length);
+    }
+    bool is_exported = LLVMGetLinkage(variable) == LLVMExternalLinkage &&
+                       weft_spir_space_of(variable) == WEFT_SPIR_GLOBAL;
+    return is_exported ? weft_pool_print(pool, "%s", weft_symbol_name(variable)) : NULL;
+}
+
+void weft_describe_variables(struct weft_build *build)
+{
+    LLVMTargetDataRef data = LLVMGetModuleDataLayout(build->module);
+    struct weft_variable_description *all = NULL;
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(build->module); variable;
+         variable = LLVMGetNextGlobal(variable)) {
+        const char *name =
+            weft_is_program_variable(variable) ? host_name(&build->pool, variable) : NULL;
+        if (!name)
+            continue;
+        LLVMValueRef offset;
+        LLVMGetMDNodeOperands(weft_global_metadata(variable, WEFT_VARIABLE_OFFSET), &offset);
+        WEFT_PUSH(&build->pool, all, build->binary.variable_count,
+                  (struct weft_variable_description){
+                      name, LLVMConstIntGetZExtValue(offset),
+                      LLVMABISizeOfType(data, LLVMGlobalGetValueType(variable))});
+    }
+    build->binary.variables = all;
 }

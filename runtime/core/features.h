@@ -36,6 +36,7 @@
     X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)       \
     /* Memory by address */                                  \
     X(cl_intel_unified_shared_memory, 1, 1, 0)               \
+    X(cl_intel_global_variable_access, 1, 0, 0)              \
     X(cl_ext_buffer_device_address, 1, 0, 2)                 \
     /* Half precision */                                     \
     X(cl_intel_bfloat16_conversions, 1, 0, 0)                \

@@ -325,7 +325,7 @@ static cl_int choose_variants(struct run *run, cl_context context)
         return CL_SUCCESS;
     size_t length = strlen(failure.reason);
     return weft_error(context, CL_OUT_OF_RESOURCES, "kernel '%.200s' cannot be compiled: %.*s",
-                      jit->kernel->name,
+                      weft_kernel_label(jit->kernel),
                       (int)length - (length && failure.reason[length - 1] == '\n'), failure.reason);
 }
 
@@ -335,7 +335,7 @@ static void trace_launch(uint64_t began, const struct weft_grid *grid)
     const uint64_t *global = grid->block.global_size;
     const uint32_t *local = grid->block.enqueued_local_size;
     bool is_hidden = !weft_module_kernel(jit->module, jit->kernel->name);
-    weft_trace(began, is_hidden ? "hidden" : "kernel", jit->kernel->name,
+    weft_trace(began, is_hidden ? "hidden" : "kernel", weft_kernel_label(jit->kernel),
                "\"global\":[%" PRIu64 ",%" PRIu64 ",%" PRIu64 "],\"local\":[%u,%u,%u]", global[0],
                global[1], global[2], local[0], local[1], local[2]);
 }
@@ -384,7 +384,7 @@ static cl_int run_with_variables(const struct weft_grid *grid, void *variables, 
     return weft_error(context, CL_OUT_OF_RESOURCES,
                       "there is no room for a work-group of kernel '%.200s', which has %" PRIu64
                       " bytes of private memory for each work-item",
-                      jit->kernel->name, jit->kernel->private_bytes);
+                      weft_kernel_label(jit->kernel), jit->kernel->private_bytes);
 }
 
 /* With the module's variables_lock held, so it leaves errors for the caller to explain. */
@@ -413,19 +413,29 @@ static cl_int initialise_variables(struct weft_module *module)
     return status;
 }
 
+cl_int weft_prepare_variables(struct weft_module *module, cl_context context)
+{
+    if (module->variables)
+        return CL_SUCCESS;
+    weft_long_lock(&module->variables_lock);
+    cl_int status = module->variables ? CL_SUCCESS : initialise_variables(module);
+    weft_long_unlock(&module->variables_lock);
+    if (status == CL_SUCCESS)
+        return status;
+    return weft_error(context, status,
+                      "the program's %" PRIu64 " bytes of variables cannot be initialised",
+                      module->binary.variable_bytes);
+}
+
 cl_int weft_grid_run(const struct weft_grid *grid, cl_context context)
 {
     if (product(grid->block.group_count) == 0)
         return CL_SUCCESS;
     struct weft_module *module = grid->jit->module;
-    if (grid->jit->kernel->flags & WEFT_KERNEL_USES_VARIABLES && !module->variables) {
-        weft_long_lock(&module->variables_lock);
-        cl_int status = module->variables ? CL_SUCCESS : initialise_variables(module);
-        weft_long_unlock(&module->variables_lock);
+    if (grid->jit->kernel->flags & WEFT_KERNEL_USES_VARIABLES) {
+        cl_int status = weft_prepare_variables(module, context);
         if (status != CL_SUCCESS)
-            return weft_error(context, status,
-                              "the program's %" PRIu64 " bytes of variables cannot be initialised",
-                              module->binary.variable_bytes);
+            return status;
     }
     return run_with_variables(grid, module->variables, context);
 }

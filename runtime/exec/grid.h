@@ -22,6 +22,9 @@ void weft_grid_init(struct weft_grid *grid, struct weft_jit_kernel *jit,
 /* Judging by the kernel's last launch; or WEFT_UNKNOWN_COST. */
 uint64_t weft_grid_expected_ns(const struct weft_grid *grid);
 
+/* Sets module->variables, unless that is done. Any error is explained to `context`. */
+cl_int weft_prepare_variables(struct weft_module *module, cl_context context);
+
 /* Compiles the kernel first if need be. Any error is explained to `context`. */
 cl_int weft_grid_run(const struct weft_grid *grid, cl_context context);
 

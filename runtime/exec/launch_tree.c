@@ -349,7 +349,7 @@ static void run_wave(struct tree *tree)
 static cl_int outcome(const struct node *root)
 {
     cl_context context = root->tree->shared->context;
-    const char *name = root->grid.jit->kernel->name;
+    const char *name = weft_kernel_label(root->grid.jit->kernel);
     if (root->unfinished)
         return weft_error(context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
                           "a child of kernel '%.200s' waits for an event that nothing will end",

@@ -8,5 +8,6 @@ runtime_sources += files(
   'pipe.c',
   'printf.c',
   'transfer.c',
+  'variables.c',
   'workspace.c',
 )

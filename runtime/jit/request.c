@@ -119,7 +119,8 @@ void weft_request_answer(const struct weft_request *request, const struct weft_h
     uint64_t began = weft_trace_begin();
     find_answer(request, checksums, priority, answer);
     bool is_kernel = request->kind == WEFT_REQUEST_KERNEL;
+    const char *label = request->label ? request->label : request->kernel;
     if (began)
-        weft_trace(began, is_kernel ? "compile" : "build", is_kernel ? request->kernel : "program",
+        weft_trace(began, is_kernel ? "compile" : "build", is_kernel ? label : "program",
                    "\"background\":%s", priority == WEFT_BACKGROUND ? "true" : "false");
 }

@@ -126,7 +126,7 @@ static void run_compile_job(struct weft_job *queued)
         if (!weft_variant_compile(jit, &job->facts, job->assumed, WEFT_FACT_HOT, WEFT_BACKGROUND,
                                   &failure))
             weft_warn(CL_OUT_OF_RESOURCES, "kernel '%s' cannot be specialised: %s",
-                      jit->kernel->name, failure.reason);
+                      weft_kernel_label(jit->kernel), failure.reason);
         STORE(jit->wanting_ns, 0);
     }
     end_compile_job(job);

@@ -39,8 +39,13 @@ struct weft_jit_kernel *weft_jit_kernel_new(struct weft_module *module,
             made.base_facts |= UINT64_C(1) << made.fact_count;
         else if (!is_integer_argument(&kernel->arguments[i]))
             continue;
-        made.fact_arguments[made.fact_count++ - WEFT_FIRST_ARGUMENT_FACT] = i;
+        made.sources[made.fact_count++ - WEFT_FIRST_ARGUMENT_FACT].index = i;
     }
+    for (uint32_t i = 0; i < kernel->argument_count; i++)
+        for (size_t n = 0; n < kernel->arguments[i].field_count && made.fact_count < WEFT_MAX_FACTS;
+             n++)
+            made.sources[made.fact_count++ - WEFT_FIRST_ARGUMENT_FACT] =
+                (struct weft_fact_source){i, kernel->arguments[i].fields[n]};
     struct weft_jit_kernel *jit = calloc(1, sizeof made + made.fact_count * sizeof *made.history);
     if (jit)
         memcpy(jit, &made, sizeof made);
@@ -59,18 +64,19 @@ void weft_jit_kernel_free(struct weft_jit_kernel *jit)
 }
 
 static uint64_t argument_value(const struct weft_argument_description *argument,
-                               const void *arguments)
+                               struct weft_field_description field, const void *arguments)
 {
-    const void *place = (const char *)arguments + argument->offset;
+    const void *place = (const char *)arguments + argument->offset + field.offset;
+    size_t size = field.size ? field.size : argument->size;
     if (argument->kind == WEFT_ARGUMENT_IMAGE)
         return (*(const struct weft_image_descriptor *const *)place)->format;
-    if (argument->size == sizeof(uint32_t)) {
+    if (size == sizeof(uint32_t)) {
         uint32_t word;
         memcpy(&word, place, sizeof word);
         return word;
     }
     uint64_t value = 0;
-    memcpy(&value, place, argument->size);
+    memcpy(&value, place, size);
     return value;
 }
 
@@ -87,8 +93,9 @@ void weft_collect_facts(const struct weft_jit_kernel *jit, const struct weft_lau
     }
     facts->values[WEFT_LOCAL_SIZE_FACT] = local_size;
     for (unsigned fact = WEFT_FIRST_ARGUMENT_FACT; fact < jit->fact_count; fact++) {
-        uint32_t index = jit->fact_arguments[fact - WEFT_FIRST_ARGUMENT_FACT];
-        facts->values[fact] = argument_value(&jit->kernel->arguments[index], launch->arguments);
+        struct weft_fact_source source = jit->sources[fact - WEFT_FIRST_ARGUMENT_FACT];
+        facts->values[fact] =
+            argument_value(&jit->kernel->arguments[source.index], source.field, launch->arguments);
     }
 }
 
@@ -142,7 +149,9 @@ static struct weft_bytes write_facts(const struct weft_jit_kernel *jit,
     }
     WEFT_FOR_EACH_FACT (nth, variant->assumed >> WEFT_FIRST_ARGUMENT_FACT)
         facts->arguments[facts->argument_count++] =
-            (struct weft_argument_fact){.index = jit->fact_arguments[nth],
+            (struct weft_argument_fact){.index = jit->sources[nth].index,
+                                        .offset = jit->sources[nth].field.offset,
+                                        .size = jit->sources[nth].field.size,
                                         .value = variant->values[WEFT_FIRST_ARGUMENT_FACT + nth]};
     return (struct weft_bytes){facts,
                                sizeof *facts + facts->argument_count * sizeof *facts->arguments};
@@ -159,6 +168,7 @@ static bool load_code(const struct weft_jit_kernel *jit, struct weft_variant *va
         .inputs = &input,
         .input_count = 1,
         .kernel = jit->kernel->name,
+        .label = weft_kernel_label(jit->kernel),
         .target = weft_cpu()->target,
         .facts = write_facts(jit, variant, &facts),
         .dump_stages = weft_setting(WEFT_SETTING_DUMP),
@@ -169,7 +179,7 @@ static bool load_code(const struct weft_jit_kernel *jit, struct weft_variant *va
     struct weft_code_failure unloadable;
     bool loaded = reply->status == WEFT_REPLY_OK &&
                   weft_code_load(&variant->code, reply->object.data, reply->object.size,
-                                 jit->kernel->name, &unloadable);
+                                 weft_kernel_label(jit->kernel), &unloadable);
     if (!loaded)
         snprintf(failure->reason, sizeof failure->reason, "%s",
                  reply->status == WEFT_REPLY_OK ? unloadable.reason : reply->log);
@@ -186,14 +196,17 @@ static void log_variant(const struct weft_jit_kernel *jit, const struct weft_var
             variant->on_trial ? "candidate"
             : variant->hot    ? "specialised"
                               : "general",
-            jit->kernel->name);
+            weft_kernel_label(jit->kernel));
     WEFT_FOR_EACH_FACT (fact, variant->assumed) {
         if (fact < sizeof names / sizeof *names)
             fprintf(stderr, " %s", names[fact]);
-        else if (fact >= WEFT_FIRST_ARGUMENT_FACT)
-            fprintf(stderr, " argument-%u=%lu",
-                    jit->fact_arguments[fact - WEFT_FIRST_ARGUMENT_FACT],
-                    (unsigned long)variant->values[fact]);
+        if (fact < WEFT_FIRST_ARGUMENT_FACT)
+            continue;
+        struct weft_fact_source source = jit->sources[fact - WEFT_FIRST_ARGUMENT_FACT];
+        fprintf(stderr, " argument-%u", source.index);
+        if (source.field.size)
+            fprintf(stderr, "+%u", source.field.offset);
+        fprintf(stderr, "=%lu", (unsigned long)variant->values[fact]);
     }
     fputc('\n', stderr);
     weft_stream_end(stderr, begun);

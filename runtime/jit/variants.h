@@ -54,7 +54,10 @@ struct weft_jit_kernel {
     const struct weft_kernel_description *kernel;
     unsigned fact_count;
     uint64_t base_facts;
-    uint32_t fact_arguments[WEFT_MAX_FACTS - WEFT_FIRST_ARGUMENT_FACT]; /* their indices */
+    struct weft_fact_source {
+        uint32_t index;                      /* of the argument */
+        struct weft_field_description field; /* zeros for all of it */
+    } sources[WEFT_MAX_FACTS - WEFT_FIRST_ARGUMENT_FACT];
 
     /* The list only grows, so it is read with no lock. */
     _Atomic(struct weft_variant *) newest;

@@ -90,7 +90,8 @@ bool weft_check_launch(const struct weft_grid *grid, const void *table,
         weft_run_waves(run_group, state);
     had_room &= !weft_watch.has_run_out;
     if (!had_room)
-        weft_report_no_room(weft_say("to check kernel '%.200s'", grid->jit->kernel->name).text);
+        weft_report_no_room(
+            weft_say("to check kernel '%.200s'", weft_kernel_label(grid->jit->kernel)).text);
     end();
     weft_unlock(&turn);
     return had_room;

@@ -30,12 +30,12 @@ static struct store *stores[WEFT_LABEL_ORIGIN + 1];
 uint8_t weft_origin_of_store(const struct weft_jit_kernel *jit,
                              const struct weft_sanitizer_table *table, struct weft_place place)
 {
-    size_t name_bytes = strlen(jit->kernel->name) + 1;
+    size_t name_bytes = strlen(weft_kernel_label(jit->kernel)) + 1;
     struct store *store = calloc(1, sizeof *store + name_bytes);
     if (!store)
         return 0;
     weft_locate(&jit->module->binary, table, place, &store->location);
-    memcpy(store->kernel, jit->kernel->name, name_bytes);
+    memcpy(store->kernel, weft_kernel_label(jit->kernel), name_bytes);
     weft_lock(&weft_blocks_lock);
     size_t origin = 1;
     while (origin < WEFT_COUNT(stores) && stores[origin] &&

@@ -85,7 +85,7 @@ void weft_send_news(const struct weft_finding *finding, struct weft_place note_p
         whole.note_location = &note_location;
     }
     whole.kind = news.tally->kind;
-    whole.kernel = weft_watch.grid->jit->kernel->name;
+    whole.kernel = weft_kernel_label(weft_watch.grid->jit->kernel);
     whole.location = &news.location;
     whole.stacks[0].caption = "enqueued by";
     whole.stacks[0].caller = weft_watch.caller;

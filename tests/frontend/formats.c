@@ -47,13 +47,25 @@ TEST(hash_is_the_same_in_any_pieces)
 }
 
 static const struct weft_argument_description arguments[] = {
-    {WEFT_ARGUMENT_BUFFER, 0, 8, 0x119b, 0x11a3, 1, 0, 0, "in", "float*"},
-    {WEFT_ARGUMENT_VALUE, 16, 16, 0x119e, 0x11a3, 0, 0, 0, "scale", "float4"},
+    {WEFT_ARGUMENT_BUFFER, 0, 8, 0x119b, 0x11a3, 1, 0, 0, "in", "float*", NULL, 0},
+    {WEFT_ARGUMENT_VALUE, 16, 16, 0x119e, 0x11a3, 0, 0, 0, "scale", "float4", NULL, 0},
 };
 
 static const struct weft_kernel_description kernels[] = {
-    {"first", "reqd_work_group_size(4,2,1)", 3, {4, 2, 1}, 16, 0, 32, 1024, 40, 64, arguments, 2},
-    {"second", "", 0, {0}, 8, 8, 0, 0, 0, 0, NULL, 0},
+    {"first",
+     "",
+     "reqd_work_group_size(4,2,1)",
+     3,
+     {4, 2, 1},
+     16,
+     0,
+     32,
+     1024,
+     40,
+     64,
+     arguments,
+     2},
+    {"second", "", "", 0, {0}, 8, 8, 0, 0, 0, 0, NULL, 0},
 };
 
 static const struct weft_binary sample = {

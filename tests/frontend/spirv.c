@@ -39,6 +39,15 @@ static cl_program translated(const char *source, const char *optimising)
     return from_file("il");
 }
 
+/* By LLVM's own SPIR-V back end. */
+static cl_program compiled(const char *source, const char *optimising)
+{
+    test_write_text("k.cl", source);
+    expect_success(TEST_COMMAND("clang-22", "--target=spirv64", "-cl-std=CL2.0", optimising, "-g",
+                                "-c", "k.cl", "-o", "il"));
+    return from_file("il");
+}
+
 static cl_kernel built_kernel(cl_program program, const char *name)
 {
     cl_int status = clBuildProgram(program, 0, NULL, "", NULL, NULL);
@@ -167,12 +176,12 @@ TEST(translated_kernels_run_optimised_or_not)
         "  a[get_global_id(0)] = l[7 - get_local_id(0)] + (int)fmax(1.0f, p.c);"
         "  atomic_inc(count); inner(a, p); }";
     const char *levels[] = {"-O0", "-O2"};
-    for (size_t level = 0; level < COUNT_OF(levels); level++) {
+    for (size_t round = 0; round < 2 * COUNT_OF(levels); round++) {
         cl_int values[16], count[1] = {0};
         for (int i = 0; i < 16; i++)
             values[i] = i;
         const cl_int pair[2] = {2, 30};
-        cl_program program = translated(source, levels[level]);
+        cl_program program = (round % 2 ? compiled : translated)(source, levels[round / 2]);
         TEST_RUN(built_kernel(program, "outer"), RANGE_1D(16, 8), ARG_ARRAY(values),
                  {.size = sizeof pair, .value = pair}, ARG_LOCAL(32), ARG_ARRAY(count));
         TEST_RUN(test_kernel_named(program, "inner"), RANGE_1D(16, 8), ARG_ARRAY(values),
@@ -220,6 +229,44 @@ TEST(instructions_reach_the_levels_of_a_mipmap)
     TEST_RUN(test_kernel_named(program, "read"), RANGE_1D(1, 0), ARG_VALUE(cl_mem, image),
              ARG_VALUE(cl_sampler, sampler), ARG_ARRAY(out));
     EXPECT_ARRAY(out, ((cl_int[]){-11, -12, -12, -10, 2, 1, 3, 0}), 8);
+}
+
+TEST(translated_kernels_use_levels_of_detail)
+{
+    cl_program program = translated(
+        "kernel void fill(write_only image2d_t image, int level) {"
+        "  write_imagei(image, (int2)0, level, (int4)(-5 - get_image_num_mip_levels(image))); }"
+        "kernel void k(read_only image2d_t image, sampler_t s, float level, global int *out) {"
+        "  out[0] = read_imagei(image, s, (float2)0.1f, level).x;"
+        "  out[1] = read_imagei(image, s, (float2)0.1f, (float2)(1, 0), (float2)0).x; }",
+        "-O2");
+    cl_image_format format = {CL_RGBA, CL_SIGNED_INT8};
+    cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 4, 4, .num_mip_levels = 3};
+    cl_mem image = clCreateImage(test_context(), 0, &format, &shape, NULL, NULL);
+    cl_sampler sampler =
+        clCreateSampler(test_context(), CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL);
+    TEST_RUN(built_kernel(program, "fill"), RANGE_1D(1, 1), ARG_VALUE(cl_mem, image),
+             ARG_VALUE(cl_int, 2));
+    cl_int out[2] = {0};
+    TEST_RUN(test_kernel_named(program, "k"), RANGE_1D(1, 1), ARG_VALUE(cl_mem, image),
+             ARG_VALUE(cl_sampler, sampler), ARG_VALUE(cl_float, 2), ARG_ARRAY(out));
+    EXPECT_ARRAY(out, ((cl_int[]){-8, -8}), 2);
+}
+
+TEST(a_module_calls_through_pointers_and_shares_a_variable_with_the_host)
+{
+    cl_int (*write_variable)(cl_command_queue, cl_program, const char *, cl_bool, size_t, size_t,
+                             const void *, cl_uint, const cl_event *, cl_event *) =
+        clGetExtensionFunctionAddressForPlatform(test_platform(),
+                                                 "clEnqueueWriteGlobalVariableINTEL");
+    cl_program program = assembled(test_source_path("tests/frontend/cpp.spvasm"), "spv1.4");
+    cl_kernel kernel =
+        built_kernel(program, "_ZTSZZ4mainENKUlRN4sycl3_V17handlerEE_clES2_EUlNS0_2idILi1EEEE0_");
+    EXPECT_CL(write_variable(test_queue(), program, "bias", CL_TRUE, 4, 0, &(cl_int){500}, 0, NULL,
+                             NULL));
+    cl_int out[3] = {7, 7, 7};
+    TEST_RUN(kernel, RANGE_1D(3, 0), ARG_ARRAY(out));
+    EXPECT_ARRAY(out, ((cl_int[]){1014, 1049, 1000}), 3);
 }
 
 TEST(spirv_links_with_source)

@@ -1,5 +1,6 @@
 /* The SPIR-V reader, on bad, damaged and large modules. */
 #include "abi/spirv.h"
+#include "compiler/frontend/label.h"
 #include "compiler/spirv/spirv.h"
 #include "tests/frontend/support.h"
 
@@ -93,6 +94,30 @@ TEST(what_no_kernel_reaches_is_not_translated)
                          "%l = OpLabel\n %x = OpDPdx %float %half\n OpReturn\n OpFunctionEnd";
     EXPECT_EQ(binary_of(success(module_with(unused, "OpStore %out %one")))->kernel_count, 1);
     EXPECT_CONTAINS(refusal_of(module_with(unused, "%c = OpFunctionCall %void %f %out")), "OpDPdx");
+}
+
+TEST(mangled_kernels_get_short_labels_that_differ)
+{
+    static const char *const cases[][2] = {
+        {"plain", "plain"},
+        {"_Znot mangled", "_Znot mangled"},
+        {"_Z5scaleIfLi4EEvPT_", "scale<float,4>"},
+        {"_ZTSN4sycl3_V16detail19__pf_kernel_wrapperI5triadEE", "__pf_kernel_wrapper<triad>"},
+        {"_Z3addPf", "add(float*)"},
+        {"_Z3addPi", "add(int*)"},
+    };
+    struct weft_kernel_description kernels[COUNT_OF(cases)] = {0};
+    struct weft_pool pool = {0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        kernels[i].name = cases[i][0];
+    weft_label_kernels(&pool, kernels, COUNT_OF(cases));
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        EXPECT_STRING(weft_kernel_label(&kernels[i]), cases[i][1]);
+    weft_pool_free(&pool);
+
+    struct weft_request request = request_for("", "");
+    request.il = assemble_file(test_source_path("tests/frontend/cpp.spvasm"));
+    EXPECT_STRING(binary_of(success(request))->kernels[0].label, "main::lambda::lambda0");
 }
 
 TEST(damaged_spirv_is_read_or_refused)

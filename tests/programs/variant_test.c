@@ -68,6 +68,34 @@ TEST(steady_launches_get_every_fact, .settings = LOGGED)
     mix(kernel, RANGE_1D(64, 64), ROUNDS, 5);
 }
 
+TEST(integers_in_a_structure_are_facts, .settings = LOGGED "WEFT_SPECIALISE=always")
+{
+    static const char source[] = SOURCE(
+        typedef struct {
+            float scale;
+            short step;
+            long size[2];
+        } shape;
+        kernel void k(global int *out, shape fixed, shape changed) {
+            changed.size[*out] = 1000;
+            *out = fixed.scale * fixed.step + fixed.size[1] + fixed.size[*out] + changed.size[0];
+        });
+    struct {
+        cl_float scale;
+        cl_short step;
+        cl_long size[2];
+    } shape = {2, -3, {40, 500}};
+    capture(STDERR_FILENO);
+    cl_kernel kernel = test_kernel(source, "");
+    for (int round = 0; round < 2; round++, shape.size[1]++) {
+        cl_int out[1] = {0};
+        TEST_RUN(kernel, RANGE_1D(1, 1), ARG_ARRAY(out), {.size = sizeof shape, .value = &shape},
+                 {.size = sizeof shape, .value = &shape});
+        EXPECT_EQ(out[0], -6 + 500 + round + 40 + 1000);
+    }
+    EXPECT_EQ(logged("argument-1+4=65533 argument-1+8=40 argument-1+16=50"), 2);
+}
+
 TEST(facts_that_vary_are_dropped_until_they_settle, .settings = LOGGED)
 {
     cl_kernel kernel = make_mixer();

@@ -130,6 +130,9 @@ TEST(doctor_finds_variables_that_get_in_the_way)
     unsetenv("WEFT_AS");
     setenv("CUDA_VISIBLE_DEVICES", "", true);
     expect_cure(0, "CUDA_VISIBLE_DEVICES='' makes a driver hide devices");
+    EXPECT_CONTAINS(WEFT("doctor").out, "SYCL_DEVICE_ALLOWLIST=BackendName:opencl is set");
+    setenv("SYCL_DEVICE_ALLOWLIST", "BackendName:cuda", true);
+    expect_cure(0, "may hide Weft from SYCL programs");
     mkdir("open", 0700);
     chmod("open", 0777);
     setenv("WEFT_CACHE_DIR", "open", true);

@@ -61,6 +61,12 @@ TEST(a_run_inside_a_run_counts_for_both)
     EXPECT_EQ(summary_row(outer, "count").launches, 3);
 }
 
+TEST(a_run_lifts_dpcpps_list_of_devices)
+{
+    EXPECT_STRING(EXITS(0, WEFT("run", "printenv", "SYCL_DEVICE_ALLOWLIST")).out,
+                  "BackendName:opencl\n");
+}
+
 TEST(a_program_that_wants_a_gpu_runs_as_gpu)
 {
     EXPECT_STRING(EXITS(3, WEFT("run", APPLICATION, "gpu", "count=1")).out, "error -1\n");

@@ -16,6 +16,11 @@ static inline const cl_icd_dispatch *entry_points(const void *object)
     return *(const cl_icd_dispatch *const *)object;
 }
 
+/* DPC++ hides every device that is not on a list. This one, in place of its own, has all of
+ * OpenCL's. */
+#define SYCL_LIST_VARIABLE "SYCL_DEVICE_ALLOWLIST"
+#define SYCL_LIST_OF_ALL "BackendName:opencl"
+
 struct driver {
     cl_platform_id platform;
     const struct weft_tool_interface *tool;

@@ -216,7 +216,8 @@ static void examine_named_libraries(struct survey *survey, unsigned loader)
 static void examine_device_filters(void)
 {
     static const char *const names[] = {"CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL",
-                                        "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK", "POCL_DEVICES"};
+                                        "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK",
+                                        "POCL_DEVICES",         "ONEAPI_DEVICE_SELECTOR"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (getenv(names[i])) {
             doctor_say(WARNING, "%s=%s makes a driver hide devices", names[i],

@@ -55,6 +55,19 @@ static void examine_cache(const struct weft_tool_interface *tool)
     }
 }
 
+static void examine_sycl_list(void)
+{
+    const char *list = getenv(SYCL_LIST_VARIABLE);
+    if (!list) {
+        doctor_say(FINE, "SYCL programs from DPC++ hide Weft unless 'weft run' starts them, "
+                         "or " SYCL_LIST_VARIABLE "=" SYCL_LIST_OF_ALL " is set");
+    } else if (strcmp(list, SYCL_LIST_OF_ALL) != 0) {
+        doctor_say(WARNING, SYCL_LIST_VARIABLE "=%s may hide Weft from SYCL programs",
+                   doctor_word(list));
+        doctor_fix("export " SYCL_LIST_VARIABLE "=" SYCL_LIST_OF_ALL);
+    }
+}
+
 static int examine(const void *unused)
 {
     (void)unused;
@@ -62,6 +75,7 @@ static int examine(const void *unused)
     doctor_say(FINE, "Weft " WEFT_VERSION " is %s", driver_path());
     examine_compiler(tool);
     examine_cache(tool);
+    examine_sycl_list();
     return 0;
 }
 

@@ -71,6 +71,7 @@ static void make_weft_the_only_driver(void)
     path = format_text("%s/", run.folder);
     setenv("OCL_ICD_VENDORS", path, true);
     setenv("OPENCL_VENDOR_PATH", path, true);
+    setenv(SYCL_LIST_VARIABLE, SYCL_LIST_OF_ALL, true);
     unsetenv("OCL_ICD_FILENAMES");
     unsetenv("OCL_ICD_DEFAULT_PLATFORM");
     free(path);
