@@ -1,6 +1,7 @@
 #include "tests/generator/attempt.h"
 
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 210
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
 #include <stdlib.h>
@@ -130,6 +131,20 @@ static void report_build_log(cl_program program, struct verdict *verdict)
     snprintf(verdict->message, sizeof verdict->message, "the build failed:\n%.4000s", log);
 }
 
+const char *spirv_command;
+
+static cl_program create_through_spirv(const struct trial *trial, cl_int *status)
+{
+    static uint8_t il[4 << 20];
+    setenv("SOURCE", trial->source, 1);
+    setenv("OPTIONS", trial->options, 1);
+    FILE *output = popen(spirv_command, "re"); // NOLINT(cert-env33-c,bugprone-command-processor)
+    size_t size = output ? fread(il, 1, sizeof il, output) : 0;
+    if (!output || pclose(output) != 0)
+        size = 0;
+    return clCreateProgramWithIL(context, il, size, status);
+}
+
 void attempt(struct trial *trial, struct verdict *verdict)
 {
     verdict->outcome = AGREED;
@@ -139,7 +154,8 @@ void attempt(struct trial *trial, struct verdict *verdict)
     cl_kernel kernel = NULL;
     cl_int status = queue ? CL_SUCCESS : open_device();
     if (!status)
-        program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
+        program = spirv_command ? create_through_spirv(trial, &status)
+                                : clCreateProgramWithSource(context, 1, &source, NULL, &status);
     if (!status)
         status = clBuildProgram(program, 1, &device, trial->options, NULL, NULL);
     if (!status)

@@ -11,6 +11,9 @@ struct verdict {
     char message[4096];
 };
 
+/* If set, a shell command that prints the SPIR-V for $SOURCE and $OPTIONS. */
+extern const char *spirv_command;
+
 /* `settings` is NAME=VALUE words. The driver reads them once, so this must come first. */
 void apply_settings(const char *settings);
 /* Settles the buffers that agree. */

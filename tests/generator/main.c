@@ -39,6 +39,7 @@ static const char usage[] =
     "  --save FOLDER     write each failure to FOLDER/SEED.case, for --replay\n"
     "  --print           print the kernels and run none\n"
     "  --replay FILE     run a saved kernel in this process, as for a debugger or an IR dump\n"
+    "  --spirv COMMAND   build from the SPIR-V that COMMAND prints for $SOURCE and $OPTIONS\n"
     "  --icd PATH        the driver (default: TEST_ICD, or the Weft of this build)\n";
 
 #ifdef __x86_64__
@@ -256,23 +257,12 @@ static unsigned features_listed(void)
 static void parse_options(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"first", 1, NULL, 'f'},
-        {"count", 1, NULL, 'c'},
-        {"seconds", 1, NULL, 't'},
-        {"jobs", 1, NULL, 'j'},
-        {"statements", 1, NULL, 'n'},
-        {"settings", 1, NULL, 'e'},
-        {"failures", 1, NULL, 'x'},
-        {"shrink", 1, NULL, 'k'},
-        {"time-limit", 1, NULL, 'l'},
-        {"save", 1, NULL, 's'},
-        {"print", 0, NULL, 'p'},
-        {"replay", 1, NULL, 'r'},
-        {"icd", 1, NULL, 'i'},
-        {"help", 0, NULL, 'h'},
-        {"without", 1, NULL, 'w'},
-        {"containing", 1, NULL, 'C'},
-        {0},
+        {"first", 1, NULL, 'f'},    {"count", 1, NULL, 'c'},      {"seconds", 1, NULL, 't'},
+        {"jobs", 1, NULL, 'j'},     {"statements", 1, NULL, 'n'}, {"settings", 1, NULL, 'e'},
+        {"failures", 1, NULL, 'x'}, {"shrink", 1, NULL, 'k'},     {"time-limit", 1, NULL, 'l'},
+        {"save", 1, NULL, 's'},     {"print", 0, NULL, 'p'},      {"replay", 1, NULL, 'r'},
+        {"icd", 1, NULL, 'i'},      {"spirv", 1, NULL, 'v'},      {"help", 0, NULL, 'h'},
+        {"without", 1, NULL, 'w'},  {"containing", 1, NULL, 'C'}, {0},
     };
     options.icd = getenv("TEST_ICD");
     for (int letter; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;) {
@@ -291,6 +281,7 @@ static void parse_options(int argc, char **argv)
         case 'i': options.icd = optarg; break;
         case 'w': options.features &= ~features_listed(); break;
         case 'C': options.containing = optarg; break;
+        case 'v': spirv_command = optarg; break;
         case 'p': options.print = true; break;
         default: fputs(usage, stdout); exit(letter == 'h' ? 0 : 2);
         }
