@@ -1,6 +1,7 @@
 /* weft doctor, on vendor folders made for the test. Each fix is run as a user would paste it. */
 #include "tests/tools/common.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,7 @@
 #define FOLDER "the vendors' folder"
 #define WEFT_LIBRARY test_build_path("icd/libweft.so")
 #define FAULTY_LIBRARY test_build_path("tests/tools/libfaulty-driver.so")
+#define LAYER test_build_path("tests/tools/libfaulty-layer.so")
 
 static void add_vendor(const char *name, const char *text)
 {
@@ -68,6 +70,7 @@ TEST(doctor_outlives_faulty_drivers)
         {"crash", "crashed: Aborted"},
         {"exit", "ended the process"},
         {"no-platform", "the driver has no platform"},
+        {"half-icd-2", "ICD 2.0"},
         {"", "the platform 'Faulty' has no device"},
     };
     add_vendor("weft.icd", WEFT_LIBRARY);
@@ -140,4 +143,82 @@ TEST(doctor_finds_variables_that_get_in_the_way)
     setenv("OCL_ICD_VENDORS", "/absent", true);
     EXPECT_STRING(fix_for(1, "OCL_ICD_VENDORS=/absent hides every driver"),
                   "unset OCL_ICD_VENDORS");
+}
+
+/* The doctor tells loaders apart by the words in them, so this changes those in a copy. */
+static void disguise_loader(const char *removed, const char *added)
+{
+    static Dl_info loader;
+    if (!loader.dli_fname)
+        EXPECT(dladdr(dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clGetPlatformIDs"), &loader));
+    EXITS(0, TEST_COMMAND("sh", "-c", "(sed \"s/$1/\\L&/g\" \"$0\"; echo $2) >libOpenCL.so.1",
+                          loader.dli_fname, removed, added));
+    setenv("LD_LIBRARY_PATH", getcwd(test_allocate(4096), 4096), true);
+}
+
+TEST(doctor_knows_which_loaders_take_icd_2, .settings = "FAULT=icd-2")
+{
+    add_vendor("faulty.icd", FAULTY_LIBRARY);
+    disguise_loader("clIcdSetPlatformDispatchDataKHR", "");
+    EXPECT_CONTAINS(WEFT("doctor").out, "needs a loader for ICD 2.0");
+    disguise_loader("nothing", "clIcdSetPlatformDispatchDataKHR");
+    EXPECT_CONTAINS(WEFT("doctor").out, "the platform 'Faulty' has no device (error -1)");
+    setenv("FAULT", "half-icd-2", true);
+    EXPECT_CONTAINS(WEFT("doctor").out, "it has only a part of ICD 2.0");
+}
+
+TEST(doctor_knows_how_ocl_icd_differs_from_the_khronos_loader)
+{
+    add_vendor("weft.icd", test_format("%s\n\n", WEFT_LIBRARY));
+    EXPECT_CONTAINS(WEFT("doctor").out, "weft.icd: Weft, OpenCL");
+    expect_cure(0, "weft.icd has a second line");
+    setenv("FAULT", "no-extension", true);
+    add_vendor(".hidden.icd", FAULTY_LIBRARY);
+    EXPECT_CONTAINS(fix_for(1, "finds no cl_khr_icd"), "OCL_ICD_ASSUME_ICD_EXTENSION=1");
+    unlink(FOLDER "/.hidden.icd");
+    setenv("OPENCL_VENDOR_PATH", FOLDER, true);
+    setenv("OCL_ICD_VENDORS", "weft.icd", true);
+    EXITS(0, WEFT("doctor"));
+    setenv("OCL_ICD_VENDORS", "", true);
+    EXITS(0, WEFT("doctor"));
+
+    disguise_loader("OCL_ICD_PLATFORM_SORT", "");
+    EXPECT_STRING(fix_for(1, "OCL_ICD_VENDORS='' hides every driver"), "unset OCL_ICD_VENDORS");
+    add_vendor("weft.icd", test_format("%s\n\n", WEFT_LIBRARY));
+    expect_cure(1, "weft.icd holds more than a library's name");
+}
+
+TEST(doctor_checks_the_default_platform)
+{
+    static const char *const bad[] = {"", "1", "-1", "Weft"};
+    add_vendor("weft.icd", WEFT_LIBRARY);
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        setenv("OCL_ICD_DEFAULT_PLATFORM", bad[i], true);
+        expect_cure(1, "is not a platform's number, from 0 to 0");
+    }
+    setenv("OCL_ICD_DEFAULT_PLATFORM", "0", true);
+    EXPECT_CONTAINS(EXITS(0, WEFT("doctor")).out, "gives platform 0");
+}
+
+TEST(doctor_finds_faulty_layers)
+{
+    add_vendor("weft.icd", WEFT_LIBRARY);
+    setenv("OPENCL_LAYERS", test_format(":%s:", LAYER), true);
+    EXPECT_CONTAINS(EXITS(0, WEFT("doctor")).out, "every call goes through the layer");
+    setenv("FAULT", "layer-version", true);
+    expect_cure(0, "it has another version of the layers' interface");
+    setenv("FAULT", "layer-refuses", true);
+    expect_cure(1, "all is well without layers");
+    setenv("FAULT", "layer-crash", true);
+    expect_cure(1, "layer.so crashed: Aborted");
+    setenv("OPENCL_LAYERS", "libm.so.6", true);
+    expect_cure(0, "libm.so.6: it has no clGetLayerInfo");
+    setenv("OPENCL_LAYERS", "./gone.so", true);
+    expect_cure(0, "./gone.so: cannot open");
+
+    unsetenv("OPENCL_LAYERS");
+    setenv("OPENCL_LAYER_PATH", ".", true);
+    disguise_loader("nothing", "OPENCL_LAYER_PATH");
+    test_write_text("gone.lay", "./gone.so\n");
+    expect_cure(0, "./gone.so: cannot open");
 }

@@ -16,7 +16,8 @@ static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, 
                                 void *value, size_t *size_out)
 {
     (void)platform;
-    const char *text = name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd" : "Faulty";
+    const char *text =
+        name == CL_PLATFORM_EXTENSIONS && !has_fault("no-extension") ? "cl_khr_icd" : "Faulty";
     if (value && size > strlen(text))
         memcpy(value, text, strlen(text) + 1);
     if (size_out)
@@ -24,7 +25,7 @@ static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, 
     return CL_SUCCESS;
 }
 
-static const cl_icd_dispatch table;
+static cl_icd_dispatch table;
 /* It serves as the platform and as the device. */
 static const cl_icd_dispatch *object = &table;
 
@@ -60,10 +61,40 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     return NULL;
 }
 
-static const cl_icd_dispatch table = {.clGetPlatformInfo = get_platform_info,
-                                      .clGetDeviceIDs = get_devices,
-                                      .clGetDeviceInfo = get_device_info,
-                                      .clCreateContext = create_context};
+static cl_icd_dispatch table = {.clGetPlatformInfo = get_platform_info,
+                                .clGetDeviceIDs = get_devices,
+                                .clGetDeviceInfo = get_device_info,
+                                .clCreateContext = create_context};
+
+static bool has_dispatch_data;
+
+static cl_int set_dispatch_data(cl_platform_id platform, void *data)
+{
+    (void)platform;
+    has_dispatch_data = data;
+    return CL_SUCCESS;
+}
+
+static cl_int get_devices_once_set_up(cl_platform_id platform, cl_device_type type, cl_uint room,
+                                      cl_device_id *devices, cl_uint *count)
+{
+    return has_dispatch_data ? get_devices(platform, type, room, devices, count) : CL_INVALID_VALUE;
+}
+
+static void *find_for_platform(cl_platform_id platform, const char *name)
+{
+    (void)platform;
+    if (!strcmp(name, "clGetDeviceIDs"))
+        return get_devices_once_set_up;
+    return strcmp(name, "clGetPlatformInfo") ? NULL : get_platform_info;
+}
+
+/* Its table then has nothing but the tags. */
+static void become_icd_2(void)
+{
+    void *tag = (void *)0x4F50454E434C3331;
+    table = (cl_icd_dispatch){.clGetPlatformIDs = tag, .clUnloadCompiler = tag};
+}
 
 static cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
@@ -75,6 +106,8 @@ static cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *co
         pause();
     if (has_fault("no-platform"))
         return CL_PLATFORM_NOT_FOUND_KHR;
+    if (has_fault("icd-2") || has_fault("half-icd-2"))
+        become_icd_2();
     if (room)
         *platforms = (cl_platform_id)&object;
     if (count)
@@ -86,5 +119,9 @@ void *clGetExtensionFunctionAddress(const char *name)
 {
     if (!strcmp(name, "clGetPlatformInfo"))
         return get_platform_info;
+    if (!strcmp(name, "clIcdGetFunctionAddressForPlatformKHR"))
+        return find_for_platform;
+    if (!strcmp(name, "clIcdSetPlatformDispatchDataKHR") && !has_fault("half-icd-2"))
+        return set_dispatch_data;
     return strcmp(name, "clIcdGetPlatformIDsKHR") ? NULL : get_platforms;
 }

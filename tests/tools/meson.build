@@ -1,5 +1,6 @@
 executable('application', 'application.c', dependencies: dependency('OpenCL'))
 shared_module('faulty-driver', 'faulty_driver.c')
+shared_module('faulty-layer', 'faulty_layer.c')
 
 test_programs += executable('test-tools',
   files(

@@ -33,8 +33,12 @@ static struct {
     int result;
 } *shared;
 
+static bool is_quiet;
+
 static void print_line(const char *label, const char *format, va_list arguments)
 {
+    if (is_quiet)
+        return;
     printf("  %-8s ", label);
     vprintf(format, arguments);
     putchar('\n');
@@ -44,7 +48,7 @@ static void print_line(const char *label, const char *format, va_list arguments)
 void doctor_say(enum verdict verdict, const char *format, ...)
 {
     static const char *const labels[] = {"ok", "warning", "PROBLEM"};
-    shared->counts[verdict]++;
+    shared->counts[verdict] += !is_quiet;
     va_list arguments;
     va_start(arguments, format);
     print_line(labels[verdict], format, arguments);
@@ -137,6 +141,14 @@ int doctor_isolate(const char *subject, int (*examine)(const void *data), const 
     return shared->result;
 }
 
+int doctor_isolate_quietly(int (*examine)(const void *data), const void *data)
+{
+    is_quiet = true;
+    int result = doctor_isolate("", examine, data);
+    is_quiet = false;
+    return result;
+}
+
 static void read_timeout(const char *text)
 {
     char *end = NULL;
@@ -157,10 +169,11 @@ static int doctor_main(char **operands)
     signal(SIGCHLD, SIG_DFL);
 
     puts("Loader and headers");
-    unsigned loader = doctor_examine_loader();
+    doctor_examine_loader();
     doctor_examine_headers();
     puts("Drivers");
-    bool lists_weft = doctor_examine_vendors(loader);
+    bool lists_weft = doctor_examine_vendors();
+    doctor_examine_layers();
     puts("Weft");
     doctor_examine_weft();
     if (!lists_weft && driver_find()) {
@@ -168,7 +181,7 @@ static int doctor_main(char **operands)
         doctor_fix_by_registering_weft();
     }
     puts("Running a kernel");
-    if (!loader || !doctor_try_devices() || !lists_weft)
+    if (!doctor_loader_has(LOADER_WORKS) || !doctor_try_devices() || !lists_weft)
         doctor_try_weft();
 
     unsigned problems = shared->counts[PROBLEM], warnings = shared->counts[WARNING];

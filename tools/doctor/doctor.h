@@ -28,20 +28,38 @@ const char *doctor_word(const char *text);
 enum { DID_NOT_RETURN = -1 };
 int doctor_isolate(const char *subject, int (*examine)(const void *data), const void *data);
 
+/* The same for a second try, of which nothing is printed or counted. */
+int doctor_isolate_quietly(int (*examine)(const void *data), const void *data);
+
 /* loader.c */
 enum loader_trait {
     LOADER_WORKS = 1,
     LOADER_IS_OCL_ICD = 2, /* which also takes a file in OCL_ICD_VENDORS, and OPENCL_VENDOR_PATH */
     LOADER_READS_FILENAMES = 4,
+    LOADER_KNOWS_ICD_2 = 8,
+    LOADER_READS_LAYERS = 16,
+    LOADER_READS_LAYER_FILES = 32,
+    LOADER_NEEDS_LAYER_PROPERTIES = 64,
 };
-unsigned doctor_examine_loader(void);
+/* With no working loader, the traits are those of the one that the fix installs. */
+bool doctor_loader_has(enum loader_trait trait);
+void doctor_examine_loader(void);
 void doctor_examine_headers(void);
 /* Through the loader, as an application would. Returns how many of them work. */
 int doctor_try_devices(void);
 
 /* vendors.c. Returns whether Weft is among the drivers. */
-bool doctor_examine_vendors(unsigned loader);
+bool doctor_examine_vendors(void);
 void doctor_fix_by_registering_weft(void);
+
+/* names.c: the library that a vendor's or a layer's file gives this loader, to be freed. Null if it
+ * gives none, which has then been reported as `verdict`. */
+char *doctor_read_library_name(const char *path, const char *kind, enum verdict verdict);
+
+/* layers.c */
+void doctor_examine_layers(void);
+/* If `examine`, which has failed, succeeds without layers, says so and returns true. */
+bool doctor_blame_layers(int (*examine)(const void *data), const void *data);
 
 /* driver.c. Returns whether it is Weft. `listed_in` is the file that names it, or null. */
 bool doctor_examine_driver(const char *library, const char *listed_in);

@@ -10,10 +10,15 @@
 
 enum { MAX_PLATFORMS = 16 };
 
+/* By cl_khr_icd 2.0, this stands in two entries of a table that the loader is to fill for itself.
+ */
+#define ICD_2_TAG ((intptr_t)0x4F50454E434C3331)
+
 struct subject {
     const char *library;
     const char *listed_in; /* or null */
     const char *label;     /* whichever of the two the user knows it by */
+    void *handle;
 };
 
 static void fix_by_unlisting(const struct subject *driver)
@@ -77,9 +82,92 @@ static void explain_no_device(const struct subject *driver, const char *platform
     free(forbidden);
 }
 
+/* ocl-icd also takes what the library exports. */
+static void *find_function(const struct subject *driver, const char *name)
+{
+    void *(*find)(const char *) = dlsym(driver->handle, "clGetExtensionFunctionAddress");
+    void *function = find ? find(name) : NULL;
+    bool takes_exports = find && doctor_loader_has(LOADER_IS_OCL_ICD);
+    return function || !takes_exports ? function : dlsym(driver->handle, name);
+}
+
+static void explain_passing_over(const struct subject *driver, const char *reason)
+{
+    doctor_say(PROBLEM, "%s: the loader passes over this driver, since %s", driver->label, reason);
+    fix_by_unlisting(driver);
+}
+
+/* The table that the loader would call through. Null, with the reason said, if there is none. */
+static const cl_icd_dispatch *find_entry_points(const struct subject *driver,
+                                                cl_platform_id platform)
+{
+    const cl_icd_dispatch *own = platform ? entry_points(platform) : NULL;
+    if (!own) {
+        explain_passing_over(driver, "its platform has no table of entry points");
+        return NULL;
+    }
+    if ((intptr_t)own->clGetPlatformIDs != ICD_2_TAG)
+        return own;
+    if (!doctor_loader_has(LOADER_KNOWS_ICD_2)) {
+        if (own->clGetPlatformInfo && own->clGetDeviceIDs)
+            return own;
+        doctor_say(PROBLEM,
+                   "%s: the driver needs a loader for ICD 2.0, such as ocl-icd 2.3.3, and crashes "
+                   "this older one",
+                   driver->label);
+        fix_by_unlisting(driver);
+        return NULL;
+    }
+    void *(*find)(cl_platform_id, const char *) =
+        find_function(driver, "clIcdGetFunctionAddressForPlatformKHR");
+    cl_int (*set_data)(cl_platform_id, void *) =
+        find_function(driver, "clIcdSetPlatformDispatchDataKHR");
+    static cl_icd_dispatch filled;
+    filled.clGetPlatformInfo = find ? find(platform, "clGetPlatformInfo") : NULL;
+    filled.clGetDeviceIDs = find ? find(platform, "clGetDeviceIDs") : NULL;
+    if (!set_data || !filled.clGetPlatformInfo || !filled.clGetDeviceIDs ||
+        (intptr_t)own->clUnloadCompiler != ICD_2_TAG) {
+        explain_passing_over(driver, "it has only a part of ICD 2.0");
+        return NULL;
+    }
+    set_data(platform, &filled);
+    return &filled;
+}
+
+static bool lists_icd_extension(const cl_icd_dispatch *api, cl_platform_id platform)
+{
+    size_t size = 0;
+    api->clGetPlatformInfo(platform, CL_PLATFORM_EXTENSIONS, 0, NULL, &size);
+    char *extensions = need(calloc(size + 1, 1));
+    api->clGetPlatformInfo(platform, CL_PLATFORM_EXTENSIONS, size, extensions, NULL);
+    bool is_listed = strstr(extensions, "cl_khr_icd");
+    free(extensions);
+    return is_listed;
+}
+
+static bool is_taken(const struct subject *driver, const cl_icd_dispatch *api,
+                     cl_platform_id platform)
+{
+    const char *assume = getenv("OCL_ICD_ASSUME_ICD_EXTENSION");
+    if (doctor_loader_has(LOADER_IS_OCL_ICD) && !(assume && *assume) &&
+        (!find_function(driver, "clGetPlatformInfo") || !lists_icd_extension(api, platform))) {
+        doctor_say(PROBLEM, "%s: the loader passes over this driver, since it finds no cl_khr_icd",
+                   driver->label);
+        doctor_fix("export OCL_ICD_ASSUME_ICD_EXTENSION=1");
+        return false;
+    }
+    if (api->clGetPlatformInfo(platform, CL_PLATFORM_ICD_SUFFIX_KHR, 0, NULL, &(size_t){0})) {
+        explain_passing_over(driver, "it has no CL_PLATFORM_ICD_SUFFIX_KHR");
+        return false;
+    }
+    return true;
+}
+
 static bool examine_platform(const struct subject *driver, cl_platform_id platform)
 {
-    const cl_icd_dispatch *api = entry_points(platform);
+    const cl_icd_dispatch *api = find_entry_points(driver, platform);
+    if (!api || !is_taken(driver, api, platform))
+        return false;
     char name[256] = "", version[256] = "";
     api->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
     api->clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
@@ -95,14 +183,13 @@ static bool examine_platform(const struct subject *driver, cl_platform_id platfo
 
 static int examine(const void *data)
 {
-    const struct subject *driver = data;
-    void *library = dlopen(driver->library, RTLD_LAZY);
-    if (!library) {
+    struct subject loaded = *(const struct subject *)data;
+    const struct subject *driver = &loaded;
+    if (!(loaded.handle = dlopen(driver->library, RTLD_LAZY))) {
         explain_unloadable(driver, dlerror());
         return false;
     }
-    void *(*find)(const char *) = dlsym(library, "clGetExtensionFunctionAddress");
-    clIcdGetPlatformIDsKHR_fn get_platforms = find ? find("clIcdGetPlatformIDsKHR") : NULL;
+    clIcdGetPlatformIDsKHR_fn get_platforms = find_function(driver, "clIcdGetPlatformIDsKHR");
     if (!get_platforms) {
         doctor_say(PROBLEM, "%s names a library that is no OpenCL driver: %s", driver->label,
                    driver->library);
@@ -129,7 +216,8 @@ static int examine(const void *data)
 
 bool doctor_examine_driver(const char *library, const char *listed_in)
 {
-    const struct subject driver = {library, listed_in, listed_in ? listed_in : "the environment"};
+    const struct subject driver = {library, listed_in, listed_in ? listed_in : "the environment",
+                                   NULL};
     char *subject = format_text("%s: the driver %s", driver.label, library);
     int is_weft = doctor_isolate(subject, examine, &driver);
     if (is_weft == DID_NOT_RETURN)

@@ -9,8 +9,11 @@
 #include <unistd.h>
 
 #define LOADER "libOpenCL.so.1"
+#define DEFAULT_PLATFORM "OCL_ICD_DEFAULT_PLATFORM"
 
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 64 };
+
+static int loader_traits = LOADER_IS_OCL_ICD | LOADER_READS_FILENAMES | LOADER_READS_LAYERS;
 
 static bool mentions(const char *bytes, size_t size, const char *word)
 {
@@ -33,23 +36,39 @@ static int examine_loader(const void *unused)
         return 0;
     }
     /* Asking a loader for its name would load every driver, so look at what it reads instead. */
+    static const struct {
+        const char *word;
+        int trait;
+    } signs[] = {
+        {"OCL_ICD_PLATFORM_SORT", LOADER_IS_OCL_ICD},
+        {"OCL_ICD_FILENAMES", LOADER_READS_FILENAMES},
+        {"clIcdSetPlatformDispatchDataKHR", LOADER_KNOWS_ICD_2},
+        {"OPENCL_LAYERS", LOADER_READS_LAYERS},
+        {"OPENCL_LAYER_PATH", LOADER_READS_LAYER_FILES},
+        {"clInitLayerWithProperties", LOADER_NEEDS_LAYER_PROPERTIES},
+    };
     size_t size = 0;
     char *bytes = read_file(place.dli_fname, 16 << 20, &size);
     int traits = LOADER_WORKS;
-    traits |= mentions(bytes, size, "OCL_ICD_PLATFORM_SORT") ? LOADER_IS_OCL_ICD : 0;
-    traits |= mentions(bytes, size, "OCL_ICD_FILENAMES") ? LOADER_READS_FILENAMES : 0;
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        traits |= mentions(bytes, size, signs[i].word) ? signs[i].trait : 0;
     free(bytes);
     doctor_say(FINE, "the ICD loader is %s", place.dli_fname);
     return traits;
 }
 
-unsigned doctor_examine_loader(void)
+void doctor_examine_loader(void)
 {
     int traits = doctor_isolate("the ICD loader", examine_loader, NULL);
-    if (traits != DID_NOT_RETURN)
-        return (unsigned)traits;
-    doctor_fix_by_installing(LOADER_PACKAGE);
-    return 0;
+    if (traits == DID_NOT_RETURN)
+        doctor_fix_by_installing(LOADER_PACKAGE);
+    else if (traits)
+        loader_traits = traits;
+}
+
+bool doctor_loader_has(enum loader_trait trait)
+{
+    return loader_traits & trait;
 }
 
 static bool has_headers(const char *folders, const char *below)
@@ -89,7 +108,7 @@ struct sighting {
     cl_icd_dispatch api;
     cl_platform_id platforms[MAX_DEVICES]; /* of each device */
     cl_device_id devices[MAX_DEVICES];
-    cl_uint count;
+    cl_uint count, platform_count;
 };
 
 static void look_through_loader(struct sighting *seen)
@@ -106,6 +125,7 @@ static void look_through_loader(struct sighting *seen)
     cl_uint platform_count = 0;
     if (seen->api.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
         return;
+    seen->platform_count = platform_count;
     for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
         cl_uint count = 0;
         if (seen->api.clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_DEVICES - seen->count,
@@ -122,6 +142,37 @@ static int count_devices(const void *unused)
     static struct sighting seen;
     look_through_loader(&seen);
     return (int)seen.count;
+}
+
+static int count_platforms(const void *unused)
+{
+    (void)unused;
+    static struct sighting seen;
+    look_through_loader(&seen);
+    return (int)seen.platform_count;
+}
+
+/* With a bad number there, even an empty one, ocl-icd has no platform for calls that name none. */
+static void examine_default_platform(void)
+{
+    const char *value = getenv(DEFAULT_PLATFORM);
+    if (!value)
+        return;
+    char *end;
+    long number = strtol(value, &end, 10);
+    int count = doctor_isolate_quietly(count_platforms, NULL);
+    if (!doctor_loader_has(LOADER_IS_OCL_ICD)) {
+        doctor_say(WARNING, "this loader ignores " DEFAULT_PLATFORM);
+    } else if (!*value || *end || number < 0 || number >= count) {
+        doctor_say(PROBLEM,
+                   DEFAULT_PLATFORM "=%s is not a platform's number, from 0 to %d, so calls that "
+                                    "name no platform fail or crash",
+                   doctor_word(value), count - 1);
+    } else {
+        doctor_say(FINE, DEFAULT_PLATFORM " gives platform %ld to calls that name none", number);
+        return;
+    }
+    doctor_fix("unset " DEFAULT_PLATFORM);
 }
 
 static int try_device(const void *number)
@@ -150,23 +201,31 @@ static void fix_by_using_weft(void)
     doctor_fix("weft run PROGRAM   # which gives PROGRAM Weft and no other driver");
 }
 
+static void fix_device(int nth)
+{
+    if (doctor_isolate_quietly(belongs_to_weft, &nth) > 0)
+        doctor_fix_by_resetting_weft();
+    else
+        fix_by_using_weft();
+}
+
 int doctor_try_devices(void)
 {
     int count =
         doctor_isolate("listing the devices, as every application does,", count_devices, NULL);
     if (count == 0)
         doctor_say(PROBLEM, "applications find no device, for the reasons above");
-    if (count <= 0)
+    if (count > 0)
+        examine_default_platform();
+    else if (!doctor_blame_layers(count_devices, NULL))
         fix_by_using_weft();
     int working = 0;
     for (int nth = 0; nth < count; nth++) {
         char *subject = format_text("device %d of %d", nth + 1, count);
         if (doctor_isolate(subject, try_device, &nth) > 0)
             working++;
-        else if (doctor_isolate(subject, belongs_to_weft, &nth) > 0)
-            doctor_fix_by_resetting_weft();
-        else
-            fix_by_using_weft();
+        else if (!doctor_blame_layers(try_device, &nth))
+            fix_device(nth);
         free(subject);
     }
     return working;

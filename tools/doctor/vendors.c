@@ -3,7 +3,6 @@
 #include "tools/common/support.h"
 #include "tools/doctor/doctor.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,20 +27,20 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-/* With no loader yet, it is the one that the fix installs. */
-static bool is_ocl_icd(unsigned loader)
+static bool has_value(const char *variable)
 {
-    return !loader || loader & LOADER_IS_OCL_ICD;
+    return getenv(variable) && *getenv(variable);
 }
 
-/* The variable that takes the place of the system's folder, or null. */
+/* The variable that takes the place of the system's folder, or null. Only ocl-icd takes an empty
+ * one for none. */
 static const char *overriding_variable(void)
 {
-    static const char *const names[] = {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (getenv(names[i]) && *getenv(names[i]))
-            return names[i];
-    return NULL;
+    if (!doctor_loader_has(LOADER_IS_OCL_ICD))
+        return getenv("OCL_ICD_VENDORS") ? "OCL_ICD_VENDORS" : NULL;
+    return has_value("OCL_ICD_VENDORS")      ? "OCL_ICD_VENDORS"
+           : has_value("OPENCL_VENDOR_PATH") ? "OPENCL_VENDOR_PATH"
+                                             : NULL;
 }
 
 void doctor_fix_by_registering_weft(void)
@@ -61,44 +60,12 @@ static void examine_library(struct survey *survey, const char *library, const ch
     survey->has_weft |= doctor_examine_driver(library, listed_in);
 }
 
-/* The library's name as a person would read it. Loaders take all but one last newline literally. */
-static char *intended_name(const char *text)
-{
-    text += strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
-    text += strspn(text, " \t\r\n");
-    int length = (int)strcspn(text, "\r\n");
-    while (length && isspace((unsigned char)text[length - 1]))
-        length--;
-    return format_text("%.*s", length, text);
-}
-
 static void examine_file(struct survey *survey, const char *path)
 {
-    struct stat status;
-    size_t size = 0;
-    bool exists = stat(path, &status) == 0, is_file = exists && S_ISREG(status.st_mode);
-    char *text = is_file ? read_file(path, PATH_MAX, &size) : NULL;
-    char *name = text ? intended_name(text) : NULL;
-    if (is_file && access(path, R_OK) != 0) {
-        doctor_say(PROBLEM, "%s cannot be read: %m", path);
-        doctor_fix("%schmod a+r %s", doctor_sudo(path), doctor_word(path));
-    } else if (!name || !*name || strlen(text) != size) {
-        doctor_say(PROBLEM,
-                   exists ? "%s should hold the name of a driver's library, as plain text"
-                          : "%s leads to no file",
-                   path);
-        doctor_fix("%srm %s   # and reinstall that driver", doctor_sudo(path), doctor_word(path));
-    } else if (strlen(name) != size - (text[size - 1] == '\n')) {
-        doctor_say(PROBLEM,
-                   "%s holds more than a library's name: a Windows line end, a byte-order mark, "
-                   "spaces or another line",
-                   path);
-        doctor_fix("echo %s | %stee %s", doctor_word(name), doctor_sudo(path), doctor_word(path));
-    } else {
+    char *name = doctor_read_library_name(path, "driver", PROBLEM);
+    if (name)
         examine_library(survey, name, path);
-    }
     free(name);
-    free(text);
 }
 
 static void examine_misnamed(const char *folder, const char *name)
@@ -128,7 +95,7 @@ static void examine_misnamed(const char *folder, const char *name)
 
 static int is_shown(const struct dirent *entry)
 {
-    return entry->d_name[0] != '.';
+    return entry->d_name[0] != '.' || ends_with(entry->d_name, ".icd");
 }
 
 static void examine_folder(struct survey *survey, const char *folder)
@@ -172,17 +139,20 @@ static void warn_of_hiding(const char *variable, const char *value)
     free(entries);
 }
 
-static void examine_override(struct survey *survey, const char *variable, unsigned loader)
+static void examine_override(struct survey *survey, const char *variable)
 {
     const char *value = getenv(variable);
-    bool takes_files = is_ocl_icd(loader) && !strcmp(variable, "OCL_ICD_VENDORS");
-    char *in_system = format_text(SYSTEM_FOLDER "/%s", value);
+    bool takes_files = doctor_loader_has(LOADER_IS_OCL_ICD) && !strcmp(variable, "OCL_ICD_VENDORS");
+    char *in_system = format_text(
+        "%s/%s", has_value("OPENCL_VENDOR_PATH") ? getenv("OPENCL_VENDOR_PATH") : SYSTEM_FOLDER,
+        value);
     const char *file = !strchr(value, '/') && access(in_system, F_OK) == 0 ? in_system : value;
     bool is_library_name = !strchr(value, '/') && strstr(value, ".so");
     if (!is_folder(value) && !(takes_files && (access(file, F_OK) == 0 || is_library_name))) {
-        doctor_say(PROBLEM, "%s=%s hides every driver: %s", variable, value,
-                   access(value, F_OK) == 0 ? "this loader needs a folder there"
-                                            : "it does not exist");
+        doctor_say(PROBLEM, "%s=%s hides every driver: %s", variable, doctor_word(value),
+                   !*value ? "this loader takes even an empty one for a folder's name"
+                   : access(value, F_OK) == 0 ? "this loader needs a folder there"
+                                              : "it does not exist");
         doctor_fix("unset %s", variable);
     } else {
         warn_of_hiding(variable, value);
@@ -196,12 +166,12 @@ static void examine_override(struct survey *survey, const char *variable, unsign
     free(in_system);
 }
 
-static void examine_named_libraries(struct survey *survey, unsigned loader)
+static void examine_named_libraries(struct survey *survey)
 {
     const char *names = getenv("OCL_ICD_FILENAMES");
     if (!names || !*names)
         return;
-    if (loader && !(loader & LOADER_READS_FILENAMES)) {
+    if (!doctor_loader_has(LOADER_READS_FILENAMES)) {
         doctor_say(WARNING, "this loader ignores OCL_ICD_FILENAMES");
         doctor_fix("export OCL_ICD_VENDORS=%s   # if it is one library", doctor_word(names));
         return;
@@ -227,17 +197,21 @@ static void examine_device_filters(void)
     }
 }
 
-bool doctor_examine_vendors(unsigned loader)
+bool doctor_examine_vendors(void)
 {
     struct survey survey = {0};
     const char *variable = overriding_variable();
-    if (variable && (is_ocl_icd(loader) || !strcmp(variable, "OCL_ICD_VENDORS")))
-        examine_override(&survey, variable, loader);
+    if (!variable && has_value("OPENCL_VENDOR_PATH")) {
+        doctor_say(WARNING, "this loader ignores OPENCL_VENDOR_PATH");
+        doctor_fix("export OCL_ICD_VENDORS=%s", doctor_word(getenv("OPENCL_VENDOR_PATH")));
+    }
+    if (variable)
+        examine_override(&survey, variable);
     else
         examine_folder(&survey, SYSTEM_FOLDER);
-    examine_named_libraries(&survey, loader);
+    examine_named_libraries(&survey);
     examine_device_filters();
-    if (!survey.drivers) {
+    if (!survey.drivers && (!variable || has_value(variable))) {
         doctor_say(PROBLEM, "no driver is registered: there is no usable .icd file in %s",
                    variable ? getenv(variable) : SYSTEM_FOLDER);
         if (driver_find())
