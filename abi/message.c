@@ -55,6 +55,7 @@ static const struct weft_field request_fields[] = {
     WEFT_BYTES(16, struct weft_request, facts),
     WEFT_STRING(17, struct weft_request, dump_stages),
     WEFT_PLAIN(30, struct weft_request, lacks),
+    WEFT_BYTES(31, struct weft_request, earlier_object),
 };
 const struct weft_schema weft_request_schema = WEFT_SCHEMA(struct weft_request, request_fields);
 
@@ -69,6 +70,13 @@ static const struct weft_field missing_fields[] = {WEFT_STRING(1, struct weft_mi
 static const struct weft_schema missing_schema =
     WEFT_SCHEMA(struct weft_missing_file, missing_fields);
 
+static const struct weft_field line_file_fields[] = {
+    WEFT_STRING(1, struct weft_line_file, name),
+    WEFT_STRING(2, struct weft_line_file, source),
+};
+static const struct weft_schema line_file_schema =
+    WEFT_SCHEMA(struct weft_line_file, line_file_fields);
+
 static const struct weft_field reply_fields[] = {
     WEFT_PLAIN(1, struct weft_reply, status),
     WEFT_PLAIN(2, struct weft_reply, flags),
@@ -79,6 +87,8 @@ static const struct weft_field reply_fields[] = {
     WEFT_BYTES(7, struct weft_reply, object),
     WEFT_STRING(8, struct weft_reply, dump),
     WEFT_STRING(9, struct weft_reply, report),
+    WEFT_BYTES(30, struct weft_reply, lines),
+    WEFT_LIST(31, struct weft_reply, files, file_count, line_file_schema),
 };
 const struct weft_schema weft_reply_schema = WEFT_SCHEMA(struct weft_reply, reply_fields);
 

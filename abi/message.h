@@ -74,6 +74,8 @@ struct weft_request {
     struct weft_target target;
     struct weft_bytes facts; /* a struct weft_facts with its arguments */
     const char *dump_stages;
+    /* What this request gave before. With it, the reply has that code's `lines` and `files`. */
+    struct weft_bytes earlier_object;
 };
 
 enum weft_reply_status {
@@ -100,6 +102,11 @@ struct weft_missing_file {
     const char *path;
 };
 
+struct weft_line_file {
+    const char *name;
+    const char *source; /* empty unless the program binary embeds it */
+};
+
 struct weft_reply {
     uint32_t status;
     uint32_t flags;
@@ -114,6 +121,10 @@ struct weft_reply {
     struct weft_bytes object;
     const char *dump;
     const char *report;
+
+    struct weft_bytes lines; /* weft_line_row of abi/profile.h, by rising offset */
+    const struct weft_line_file *files;
+    size_t file_count;
 };
 
 /* With weft_record_encode these also give a request's bytes to hash, and a reply's to store. */

@@ -3,6 +3,8 @@
 #ifndef WEFT_ABI_TOOL_H
 #define WEFT_ABI_TOOL_H
 
+#include "abi/message.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -36,6 +38,8 @@ struct weft_tool_interface {
     void (*describe_cache)(struct weft_cache_state *state, bool clear_first);
     /* Compiles a cl_kernel as its first launch would. `stages` may be null. */
     struct weft_inspection (*inspect_kernel)(void *kernel, const char *stages);
+    /* The compiler's reply as a record, which the caller frees; null if memory ran out. */
+    void *(*ask_compiler)(const struct weft_request *request, size_t *size);
 };
 
 typedef const struct weft_tool_interface *weft_tool_getter(void);

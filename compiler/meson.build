@@ -19,6 +19,7 @@ subdir('plan')
 subdir('transform')
 subdir('emit')
 subdir('backend')
+subdir('profile')
 
 cpp = meson.get_compiler('cpp')
 

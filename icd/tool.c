@@ -66,10 +66,24 @@ static struct weft_inspection inspect_kernel(void *handle, const char *stages)
     return inspection;
 }
 
+static void *ask_compiler(const struct weft_request *request, size_t *size)
+{
+    struct weft_compiler compiler;
+    struct weft_answer answer;
+    if (weft_compiler_find(&compiler, &answer))
+        weft_compiler_ask(&compiler, request, WEFT_AWAITED, &answer);
+    void *bytes;
+    bool is_encoded =
+        weft_record_encode(&weft_reply_schema, &answer.reply, 0, &bytes, size) == WEFT_IO_OK;
+    weft_answer_free(&answer);
+    return is_encoded ? bytes : NULL;
+}
+
 static const struct weft_tool_interface *get_tool_interface(void)
 {
-    static const struct weft_tool_interface interface = {
-        find_compiler, stand_in_fault, instruction_set, weft_cache_describe, inspect_kernel};
+    static const struct weft_tool_interface interface = {find_compiler,   stand_in_fault,
+                                                         instruction_set, weft_cache_describe,
+                                                         inspect_kernel,  ask_compiler};
     return &interface;
 }
 

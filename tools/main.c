@@ -4,6 +4,7 @@
 #include "tools/common/support.h"
 #include "tools/compile/compile.h"
 #include "tools/doctor/doctor.h"
+#include "tools/profile/profile.h"
 #include "tools/run/run.h"
 
 #include <stdio.h>
@@ -11,7 +12,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command, &check_command, &compile_command, &doctor_command, &cache_command,
+    &run_command,     &check_command,  &profile_command,
+    &compile_command, &doctor_command, &cache_command,
 };
 
 static void print_help(FILE *out)

@@ -2,6 +2,7 @@
  * Needs: code fitted to the machine. Guarantees: job->object. */
 #include "abi/launch.h"
 #include "abi/sanitize.h"
+#include "compiler/backend/assembly.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
@@ -80,12 +81,33 @@ static void choose_machine_passes(const struct weft_job *job)
     weft_llvm_set_switch("post-RA-scheduler", schedules);
 }
 
+/* From a copy, since making code changes the module. */
+static void print_assembly(const struct weft_job *job, struct weft_text *assembly)
+{
+    LLVMModuleRef copy = LLVMCloneModule(job->module);
+    hide_constants(copy);
+    char *error;
+    LLVMMemoryBufferRef text;
+    LLVMSetTargetMachineAsmVerbosity(job->machine->llvm, true);
+    if (LLVMTargetMachineEmitToMemoryBuffer(job->machine->llvm, copy, LLVMAssemblyFile, &error,
+                                            &text)) {
+        LLVMDisposeMessage(error); /* making the object then fails too, and reports it */
+    } else {
+        weft_text_append(assembly, LLVMGetBufferStart(text), LLVMGetBufferSize(text));
+        LLVMDisposeMemoryBuffer(text);
+    }
+    LLVMSetTargetMachineAsmVerbosity(job->machine->llvm, false);
+    LLVMDisposeModule(copy);
+}
+
 bool weft_emit_object(struct weft_job *job)
 {
     hide_constants(job->module);
     weft_run_module_passes(job->machine, job->module, "globaldce");
     define_needs(job);
     choose_machine_passes(job);
+    if (job->line_table && !job->dump_stages)
+        print_assembly(job, &job->assembly);
     char *error;
     LLVMMemoryBufferRef object;
     if (LLVMTargetMachineEmitToMemoryBuffer(job->machine->llvm, job->module, LLVMObjectFile, &error,
@@ -101,17 +123,9 @@ bool weft_emit_object(struct weft_job *job)
 
 void weft_dump_assembly(struct weft_job *job)
 {
+    struct weft_text assembly = {0};
     choose_machine_passes(job);
-    LLVMModuleRef copy = LLVMCloneModule(job->module);
-    hide_constants(copy);
-    char *error;
-    LLVMMemoryBufferRef text;
-    if (LLVMTargetMachineEmitToMemoryBuffer(job->machine->llvm, copy, LLVMAssemblyFile, &error,
-                                            &text)) {
-        LLVMDisposeMessage(error); /* making the object then fails too, and reports it */
-    } else {
-        weft_text_append(&job->dump, LLVMGetBufferStart(text), LLVMGetBufferSize(text));
-        LLVMDisposeMemoryBuffer(text);
-    }
-    LLVMDisposeModule(copy);
+    print_assembly(job, &assembly);
+    weft_tidy_assembly(assembly.bytes ? assembly.bytes : "", &job->dump);
+    weft_text_free(&assembly);
 }

@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'assembly.c',
   'emit.c',
   'fit.c',
   'logic.c',

@@ -6,6 +6,7 @@
 #include "abi/launch.h"
 #include "abi/limits.h"
 #include "compiler/bridge/utilities.h"
+#include "compiler/ir/lines.h"
 #include "compiler/transform/storage.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -203,6 +204,8 @@ bool weft_build_entry(struct weft_job *job)
     body->function = function;
     if (job->debug_info && description)
         LLVMSetSubprogram(function, description);
+    else if (job->line_table && description)
+        weft_keep_only_lines(job->module, description);
     else
         LLVMStripModuleDebugInfo(job->module);
     return true;

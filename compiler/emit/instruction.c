@@ -237,6 +237,7 @@ static void give_up_if(struct weft_widener *w, LLVMValueRef condition)
 
 void weft_widen_instruction(struct weft_widener *w, LLVMValueRef instruction)
 {
+    weft_build_for(w->b, instruction);
     if (weft_is_hint(instruction) || weft_calls(instruction, WEFT_SUB_GROUP_BARRIER))
         return;
     if (weft_calls(instruction, WEFT_GIVE_UP_IF)) {

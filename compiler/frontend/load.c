@@ -100,6 +100,7 @@ void weft_job_free(struct weft_job *job)
         LLVMContextDispose(LLVMGetModuleContext(job->module));
     free((void *)job->argument_offsets);
     weft_text_free(&job->object);
+    weft_text_free(&job->assembly);
     weft_text_free(&job->log);
     weft_text_free(&job->dump);
     weft_text_free(&job->report);

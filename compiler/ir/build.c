@@ -45,6 +45,11 @@ void weft_build_in(const struct weft_builder *b, LLVMBasicBlockRef block)
     LLVMSetCurrentDebugLocation2(b->ir, NULL);
 }
 
+void weft_build_for(const struct weft_builder *b, LLVMValueRef instruction)
+{
+    LLVMSetCurrentDebugLocation2(b->ir, LLVMInstructionGetDebugLoc(instruction));
+}
+
 LLVMValueRef weft_current_function(const struct weft_builder *b)
 {
     return LLVMGetBasicBlockParent(LLVMGetInsertBlock(b->ir));

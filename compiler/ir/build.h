@@ -22,6 +22,8 @@ void weft_build_before(const struct weft_builder *b, LLVMValueRef instruction);
 /* Behind any further phis. */
 void weft_build_after(const struct weft_builder *b, LLVMValueRef instruction);
 void weft_build_in(const struct weft_builder *b, LLVMBasicBlockRef block);
+/* Gives what is built next the instruction's source location. */
+void weft_build_for(const struct weft_builder *b, LLVMValueRef instruction);
 LLVMValueRef weft_current_function(const struct weft_builder *b);
 LLVMBasicBlockRef weft_new_block(const struct weft_builder *b, const char *name);
 /* An alloca in the current function's entry block. */

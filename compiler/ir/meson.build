@@ -4,6 +4,7 @@ compiler_sources += files(
   'flow.c',
   'inspect.c',
   'lanes.c',
+  'lines.c',
   'offset.c',
   'origin.c',
   '../bridge/utilities.cpp',

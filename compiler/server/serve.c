@@ -2,6 +2,7 @@
 #include "compiler/frontend/build.h"
 #include "compiler/frontend/load.h"
 #include "compiler/listing/listing.h"
+#include "compiler/profile/profile.h"
 #include "compiler/server/guard.h"
 #include "compiler/server/server.h"
 
@@ -98,8 +99,24 @@ static bool is_whole_kernel_request(const struct weft_request *request)
                (request->facts.size - sizeof *facts) / sizeof facts->arguments[0];
 }
 
+/* For the profiler. */
+static enum weft_reply_status compile_again(struct weft_job *job, struct weft_bytes earlier_object,
+                                            struct weft_line_table *lines)
+{
+    struct weft_text remarks = {0};
+    weft_remark_on_doubles(job->module, &remarks);
+    bool is_compiled = weft_compile_kernel(job);
+    if (is_compiled)
+        *lines = weft_read_line_table(job, earlier_object);
+    if (remarks.length)
+        weft_text_append(&job->report, remarks.bytes, remarks.length);
+    weft_text_free(&remarks);
+    return is_compiled ? WEFT_REPLY_OK : WEFT_REPLY_FAILED;
+}
+
 static bool answer_kernel(const struct weft_request *request)
 {
+    struct weft_line_table lines = {0};
     struct weft_job job;
     enum weft_reply_status status =
         weft_load_kernel(&job, request->inputs[0].binary, request->kernel);
@@ -107,7 +124,10 @@ static bool answer_kernel(const struct weft_request *request)
         job.target = &request->target;
         job.facts = request->facts.data;
         job.dump_stages = *request->dump_stages ? request->dump_stages : NULL;
-        status = weft_compile_kernel(&job) ? WEFT_REPLY_OK : WEFT_REPLY_FAILED;
+        job.line_table = request->earlier_object.size || strstr(request->dump_stages, "assembly");
+        status = request->earlier_object.size ? compile_again(&job, request->earlier_object, &lines)
+                 : weft_compile_kernel(&job)  ? WEFT_REPLY_OK
+                                              : WEFT_REPLY_FAILED;
     }
     bool sent = send_reply(&(struct weft_reply){
         .status = status,
@@ -115,7 +135,11 @@ static bool answer_kernel(const struct weft_request *request)
         .object = {job.object.bytes, job.object.length},
         .dump = job.dump.bytes,
         .report = job.report.bytes,
+        .lines = {lines.rows.bytes, lines.rows.length},
+        .files = (const struct weft_line_file *)lines.files.bytes,
+        .file_count = lines.files.length / sizeof(struct weft_line_file),
     });
+    weft_line_table_free(&lines);
     weft_job_free(&job);
     return sent;
 }

@@ -19,6 +19,7 @@ struct weft_job {
     uint32_t sub_group_size;
     bool relaxed_math; /* -cl-fast-relaxed-math */
     bool debug_info;   /* -g */
+    bool line_table;   /* the object gets one, and is otherwise the same */
     bool optimise;     /* not -cl-opt-disable */
     /* Stage names with commas between, or "all": the IR after each goes to `dump`. May be null. */
     const char *dump_stages;
@@ -30,7 +31,8 @@ struct weft_job {
     struct weft_table *checks; /* see sanitize/; null in a kernel without them */
 
     struct weft_text object;
-    struct weft_text log; /* why it failed */
+    struct weft_text assembly; /* with a line table: the same code, as LLVM prints it */
+    struct weft_text log;      /* why it failed */
     struct weft_text dump;
     struct weft_text report; /* the tiles chosen and each slow fallback, a line each */
 };

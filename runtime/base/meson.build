@@ -7,6 +7,8 @@ runtime_sources += files(
   'log.c',
   'object.c',
   'pointer_map.c',
+  'profile.c',
+  'running.c',
   'settings.c',
   'slabs.c',
   'storage.c',

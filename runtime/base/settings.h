@@ -19,6 +19,8 @@
     X(DUMP)              \
     X(LOG)               \
     X(PERF_MAP)          \
+    X(PROFILE_FOLDER)    \
+    X(RUNNING_FILE)      \
     X(SPECIALISE)        \
     X(STYLE)             \
     X(THREADS)           \

@@ -3,6 +3,7 @@
  * a crash loses nothing. It is opened each time, since the application may close any descriptor. */
 #include "runtime/base/trace.h"
 
+#include "runtime/base/profile.h"
 #include "runtime/base/settings.h"
 #include "runtime/os/files.h"
 #include "runtime/os/process.h"
@@ -18,10 +19,12 @@
 enum { MAX_NAME_BYTES = 1024, MAX_DETAIL_BYTES = 256, ESCAPE_BYTES = 6 };
 
 bool weft_is_tracing;
+static bool has_file;
 static char path[PATH_MAX];
 
 void weft_trace_set_up(void)
 {
+    weft_is_tracing = weft_profile_set_up();
     const char *wanted = weft_setting(WEFT_SETTING_TRACE);
     if (!wanted)
         return;
@@ -35,7 +38,8 @@ void weft_trace_set_up(void)
         weft_file_status(file, &status) && (status.size || weft_file_write(file, "[\n", 2));
     weft_file_unlock(file);
     weft_file_close(file);
-    weft_is_tracing = is_begun && weft_real_path(wanted, path);
+    has_file = is_begun && weft_real_path(wanted, path);
+    weft_is_tracing |= has_file;
 }
 
 static void escape(char out[MAX_NAME_BYTES], const char *name)
@@ -53,6 +57,9 @@ static void escape(char out[MAX_NAME_BYTES], const char *name)
 void weft_trace(uint64_t began, const char *category, const char *name, const char *details, ...)
 {
     uint64_t taken = weft_now_ns() - began;
+    weft_profile_span(category, name, began + taken, taken);
+    if (!has_file)
+        return;
     char escaped[MAX_NAME_BYTES], members[MAX_DETAIL_BYTES];
     escape(escaped, name);
     va_list arguments;

@@ -1,4 +1,4 @@
-/* The timeline that WEFT_TRACE asks for:
+/* The timeline that WEFT_TRACE and the profiler ask for:
  *
  *     uint64_t began = weft_trace_begin();
  *     ... the work ...

@@ -8,6 +8,7 @@
 #include "runtime/arch/machine.h"
 #include "runtime/base/allowance.h"
 #include "runtime/base/hooks.h"
+#include "runtime/base/running.h"
 #include "runtime/base/trace.h"
 #include "runtime/core/error.h"
 #include "runtime/exec/workspace.h"
@@ -365,7 +366,9 @@ static cl_int run_with_variables(const struct weft_grid *grid, void *variables, 
     if (find_workspace(&run, &run.first)) {
         run.tier_up = weft_specialise_begin(jit, &run.facts, run.first.whole);
         uint64_t began = weft_trace_begin();
+        struct weft_running *slot = weft_running_begin(jit->kernel->name);
         uint64_t spent_ns = run_all(&run, grid);
+        weft_running_end(slot);
         if (began)
             trace_launch(began, grid);
         weft_specialise_end(jit, &run.facts, run.tier_up, spent_ns);

@@ -2,6 +2,7 @@
 #include "runtime/exec/workspace.h"
 
 #include "runtime/arch/cpu.h"
+#include "runtime/base/profile.h"
 #include "runtime/os/pages.h"
 #include "runtime/os/sync.h"
 
@@ -97,6 +98,7 @@ static struct weft_workspace *this_threads(void)
     workspace = calloc(1, sizeof *workspace);
     if (workspace && weft_thread_set_value(key, workspace)) {
         workspace->thread_stack = weft_thread_stack();
+        weft_profile_this_thread();
         return workspace;
     }
     free(workspace);

@@ -3,6 +3,7 @@
 #include "abi/facts.h"
 #include "abi/image.h"
 #include "runtime/arch/cpu.h"
+#include "runtime/base/profile.h"
 #include "runtime/base/settings.h"
 #include "runtime/jit/request.h"
 #include "runtime/os/stream.h"
@@ -183,6 +184,10 @@ static bool load_code(const struct weft_jit_kernel *jit, struct weft_variant *va
     if (!loaded)
         snprintf(failure->reason, sizeof failure->reason, "%s",
                  reply->status == WEFT_REPLY_OK ? unloadable.reason : reply->log);
+    else
+        weft_profile_code(&request, &module->binary.checksum, reply->object,
+                          (struct weft_bytes){variant->code.mapping, variant->code.mapping_size},
+                          (uintptr_t)variant->code.entry);
     weft_answer_free(&answer);
     return loaded;
 }

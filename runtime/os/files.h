@@ -49,6 +49,9 @@ void weft_file_touch(weft_file file);
 void weft_file_lock(weft_file file);
 void weft_file_unlock(weft_file file);
 
+/* The start of a file, as memory that other processes share. Null on failure. */
+void *weft_file_map_shared(const char *path, size_t bytes);
+
 /* Replaces any file of the new name. */
 bool weft_file_rename(weft_file folder, const char *from, const char *to);
 bool weft_file_remove(weft_file folder, const char *name);

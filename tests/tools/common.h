@@ -8,6 +8,7 @@
 #define WEFT_PATH test_build_path("tools/weft")
 #define WEFT(...) TEST_COMMAND(WEFT_PATH, __VA_ARGS__)
 #define APPLICATION test_build_path("tests/tools/application")
+#define REPEATER test_build_path("tests/tools/repeater")
 /* Made up, in the form of clinfo's plain output: a CPU, and then a GPU. */
 #define LISTING test_source_path("tests/tools/two_devices.clinfo")
 

@@ -98,3 +98,13 @@ TEST(compile_emits_ir_and_assembly, .settings = "WEFT_VECTOR_WIDTH=4")
     EXPECT_LACKS(assembly, "\tvmov");
 #endif
 }
+
+TEST(assembly_has_the_source_lines)
+{
+    test_write_text("k.cl", two_kernels);
+    char *assembly = EXITS(0, WEFT("compile", "k.cl", "-k", "pick", "--emit=asm")).out;
+    EXPECT_CONTAINS(assembly, "\n# k.cl:5: a[i] = b[b[i] * 5];\n\t");
+    EXPECT_LACKS(assembly, "k.cl:1:");
+    EXPECT_LACKS(assembly, ".debug_");
+    EXPECT_LACKS(assembly, "\t.loc\t");
+}

@@ -1,4 +1,5 @@
 executable('application', 'application.c', dependencies: dependency('OpenCL'))
+executable('repeater', 'repeater.c', dependencies: dependency('OpenCL'))
 shared_module('faulty-driver', 'faulty_driver.c')
 shared_module('faulty-layer', 'faulty_layer.c')
 
@@ -10,6 +11,7 @@ test_programs += executable('test-tools',
     'doctor_test.c',
     'examples_test.c',
     'listing_test.c',
+    'profile_test.c',
     'run_test.c',
     'stand_in_test.c',
   ),

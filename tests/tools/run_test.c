@@ -86,3 +86,32 @@ TEST(too_much_local_memory_fails_with_the_reason)
     EXPECT_CONTAINS(run.err, "32768");
     EXITS(0, WEFT("run", "--as", LISTING, "--as-device", "plain", APPLICATION, "stage=65536"));
 }
+
+static const char stray_source[] =
+    "kernel void fine(global float *x, global const int *at) { x[get_global_id(0)] = 1; }\n"
+    "kernel void stray(global float *x, global const int *at)\n"
+    "{\n"
+    "    *(global float *)(size_t)(at[0] & 4) = x[0];\n"
+    "}\n";
+
+TEST(a_kernel_that_crashes_is_named)
+{
+    test_write_text("k.cl", stray_source);
+    char *err = EXITS(139, WEFT("run", REPEATER, "k.cl", "fine=0", "stray=0")).err;
+    EXPECT_CONTAINS(err, "Segmentation fault\nweft: kernel 'stray' was running when process ");
+    EXPECT_CONTAINS(err, "'weft check'");
+    EXPECT_LACKS(err, "fine");
+    /* The advice is good. */
+    EXPECT_CONTAINS(EXITS(1, WEFT("check", REPEATER, "k.cl", "stray=0")).err, "k.cl:4:");
+
+    err = EXITS(7, WEFT("run", "sh", "-c", "\"$0\" k.cl fork stray=0 || exit 7", REPEATER)).err;
+    EXPECT_CONTAINS(err, "kernel 'stray' was running");
+}
+
+TEST(a_crash_on_the_host_is_put_down_to_no_kernel)
+{
+    test_write_text("k.cl", stray_source);
+    char *err = EXITS(134, WEFT("run", REPEATER, "k.cl", "fine=0", "abort")).err;
+    EXPECT_CONTAINS(err, "ended by a signal: Aborted");
+    EXPECT_LACKS(err, "kernel");
+}

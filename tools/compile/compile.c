@@ -2,6 +2,7 @@
 #include "tools/compile/compile.h"
 
 #include "tools/common/driver.h"
+#include "tools/common/sources.h"
 #include "tools/common/support.h"
 
 #include <stdio.h>
@@ -150,6 +151,25 @@ static bool build(struct compilation *job, const char *path, const char *build_o
     return status == CL_SUCCESS;
 }
 
+/* The compiler marks code with lines of "# FILE:LINE", to which this adds the text. */
+static void print_assembly(char *assembly, FILE *out)
+{
+    for (char *line; (line = strsep(&assembly, "\n")) && (assembly || *line);) {
+        fputs(line, out);
+        char *colon = strncmp(line, "# ", 2) ? NULL : strrchr(line, ':');
+        if (colon) {
+            *colon = '\0';
+            size_t length;
+            const char *text =
+                source_line(read_place((char *[]){line + 2, "", colon + 1, "0"}), &length);
+            size_t indent = text ? strspn(text, " \t") : 0;
+            if (text)
+                fprintf(out, ": %.*s", (int)(length - indent), text + indent);
+        }
+        fputc('\n', out);
+    }
+}
+
 static bool inspect(const struct compilation *job, const char *name)
 {
     cl_kernel kernel = job->api->clCreateKernel(job->program, name, NULL);
@@ -157,7 +177,9 @@ static bool inspect(const struct compilation *job, const char *name)
         return false;
     struct weft_inspection made = job->driver.tool->inspect_kernel(kernel, job->stage);
     fputs(need(made.log), stderr);
-    if (job->stage)
+    if (job->stage && !strcmp(job->stage, "assembly"))
+        print_assembly(need(made.dump), job->emitted);
+    else if (job->stage)
         fputs(need(made.dump), job->emitted);
     if (made.compiled && !options[QUIET].value) {
         FILE *out = job->stage && !options[OUTPUT].value ? stderr : stdout;
@@ -244,6 +266,7 @@ static int compile_main(char **operands)
         die("the output would overwrite %s", path);
     if (cap)
         setenv("WEFT_CPU", cap, true);
+    sources_set_up(NULL, ".");
     job.driver = driver_load();
     job.api = entry_points(job.driver.platform);
     if (cap && strcasecmp(cap, job.driver.tool->instruction_set()) != 0)

@@ -4,6 +4,7 @@
 #include "tools/common/driver.h"
 #include "tools/common/support.h"
 #include "tools/run/child.h"
+#include "tools/run/crash.h"
 #include "tools/run/timeline.h"
 
 #include <ftw.h>
@@ -114,6 +115,7 @@ const char *run_prepare(void)
 {
     make_folder();
     make_weft_the_only_driver();
+    crash_prepare(run.folder);
     stand_in(run_options[AS].value, run_options[AS_DEVICE].value);
     /* The variable may name the file of a run that this one is part of, so it is added to. */
     const struct command_option *trace = &run_options[TRACE];
@@ -129,12 +131,14 @@ const char *run_prepare(void)
 int run_program(char **arguments, void (*meanwhile)(void))
 {
     int status = child_run(arguments, meanwhile);
-    if (!WIFSIGNALED(status))
-        return WEXITSTATUS(status);
-    run.was_interrupted = WTERMSIG(status) == SIGINT;
-    if (!run.was_interrupted && WTERMSIG(status) != SIGPIPE)
-        complain("%s ended by a signal: %s", arguments[0], strsignal(WTERMSIG(status)));
-    return 128 + WTERMSIG(status);
+    int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    run.was_interrupted = signal == SIGINT;
+    if (status && signal != SIGINT && signal != SIGPIPE) {
+        if (signal)
+            complain("%s ended by a signal: %s", arguments[0], strsignal(signal));
+        crash_explain();
+    }
+    return signal ? 128 + signal : WEXITSTATUS(status);
 }
 
 int run_finish(int status)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -152,4 +153,16 @@ bool weft_user_cache_folder(const char *name, char path[PATH_MAX])
     if (caches && *caches == '/')
         return snprintf(path, PATH_MAX, "%s/%s", caches, name) < PATH_MAX;
     return home && *home == '/' && snprintf(path, PATH_MAX, "%s/.cache/%s", home, name) < PATH_MAX;
+}
+
+void *weft_file_map_shared(const char *path, size_t bytes)
+{
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    void *start = lseek(file, 0, SEEK_END) >= (off_t)bytes
+                      ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                      : MAP_FAILED;
+    close(file);
+    return start == MAP_FAILED ? NULL : start;
 }

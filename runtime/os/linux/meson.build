@@ -13,6 +13,7 @@ runtime_sources += files(
   'pages.c',
   'process.c',
   'registration.c',
+  'sampler.c',
   'spawn.c',
   'stream.c',
   'thread.c',

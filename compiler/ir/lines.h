@@ -1,0 +1,11 @@
+#ifndef WEFT_COMPILER_IR_LINES_H
+#define WEFT_COMPILER_IR_LINES_H
+
+#include <llvm-c/Types.h>
+
+/* Strips the debug information, and then gives each instruction its file and line again, in the
+ * scope of the function that it is now in. So later passes make the same code as with none.
+ * Code that came from no line counts as the heading of `kernel`, a DISubprogram. */
+void weft_keep_only_lines(LLVMModuleRef module, LLVMMetadataRef kernel);
+
+#endif

@@ -1,0 +1,1 @@
+compiler_sources += files('doubles.c', 'line_table.c', '../bridge/dwarf.cpp')
