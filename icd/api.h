@@ -17,6 +17,7 @@
     X(context)            \
     X(device)             \
     X(device_info)        \
+    X(egl)                \
     X(event)              \
     X(external_memory)    \
     X(fence)              \

@@ -108,6 +108,9 @@ static cl_int answer_extensions(const struct weft_info *out, cl_device_info name
         return IF_HAS(cl_ext_float_atomics, weft_info_ulong(out, float_atomics));
     case CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT:
         return IF_HAS(cl_ext_float_atomics, weft_info_ulong(out, WITH(cl_khr_fp64, float_atomics)));
+    /* The least that the extension allows. A counter is a pointer, so any number works. */
+    case CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT:
+        return IF_HAS(cl_ext_atomic_counters_32, weft_info_uint(out, 8));
     case CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR:
         return IF_HAS(cl_khr_kernel_clock, weft_info_ulong(out, clocks));
     case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:

@@ -1,4 +1,4 @@
-/* The dispatch slots of extensions that the device lacks, chiefly sharing with graphics APIs. A
+/* The dispatch slots of extensions that the device lacks, chiefly sharing with Direct3D. A
  * loader calls through them unchecked, so each needs a function that refuses. */
 #include "icd/api.h"
 #include "icd/check.h"
@@ -44,17 +44,13 @@ static const struct {
     SLOT(clGetDeviceIDsFromDX9MediaAdapterKHR, refuse),
     SLOT(clEnqueueAcquireDX9MediaSurfacesKHR, refuse),
     SLOT(clEnqueueReleaseDX9MediaSurfacesKHR, refuse),
-    SLOT(clEnqueueAcquireEGLObjectsKHR, refuse),
-    SLOT(clEnqueueReleaseEGLObjectsKHR, refuse),
     SLOT(clCreateFromD3D10BufferKHR, refuse_4th),
     SLOT(clCreateFromD3D11BufferKHR, refuse_4th),
-    SLOT(clCreateEventFromEGLSyncKHR, refuse_4th),
     SLOT(clCreateFromD3D10Texture2DKHR, refuse_5th),
     SLOT(clCreateFromD3D10Texture3DKHR, refuse_5th),
     SLOT(clCreateFromD3D11Texture2DKHR, refuse_5th),
     SLOT(clCreateFromD3D11Texture3DKHR, refuse_5th),
     SLOT(clCreateFromDX9MediaSurfaceKHR, refuse_6th),
-    SLOT(clCreateFromEGLImageKHR, refuse_6th),
 #undef SLOT
 };
 

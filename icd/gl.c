@@ -3,9 +3,9 @@
 
 #include "icd/api.h"
 #include "icd/context.h"
+#include "icd/gl_handover.h"
 #include "icd/info.h"
 #include "icd/memory.h"
-#include "runtime/interop/stall.h"
 
 static cl_int check_context(cl_context context)
 {
@@ -146,13 +146,8 @@ static cl_int enqueue_acquire(cl_command_queue queue, cl_uint count, const cl_me
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, false};
     cl_int status = check_handover(&enqueue, objects, count);
-    if (status != CL_SUCCESS)
-        return status;
-    if (count)
-        weft_gl_finish_caller(queue->context->gl);
-    return weft_submit_new(
-        weft_handover_command(queue, CL_COMMAND_ACQUIRE_GL_OBJECTS, WEFT_ACQUIRE, objects, count),
-        &enqueue);
+    return status ? status
+                  : weft_acquire_from_gl(&enqueue, CL_COMMAND_ACQUIRE_GL_OBJECTS, objects, count);
 }
 
 static cl_int enqueue_release(cl_command_queue queue, cl_uint count, const cl_mem *objects,
@@ -160,24 +155,8 @@ static cl_int enqueue_release(cl_command_queue queue, cl_uint count, const cl_me
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, false};
     cl_int status = check_handover(&enqueue, objects, count);
-    if (status != CL_SUCCESS)
-        return status;
-    struct weft_command *release =
-        weft_handover_command(queue, CL_COMMAND_RELEASE_GL_OBJECTS, WEFT_RELEASE, objects, count);
-    if (!count || !weft_gl_caller_has_context(queue->context->gl))
-        return weft_submit_new(release, &enqueue);
-
-    /* The caller's next OpenGL commands must follow this one, and OpenGL cannot wait for OpenCL. */
-    cl_event own;
-    enqueue.event = event ? event : &own;
-    if ((status = weft_submit_new(release, &enqueue)))
-        return status;
-    weft_wait_unless_stalled(*enqueue.event);
-    if (event)
-        return CL_SUCCESS;
-    status = weft_event_status(own);
-    weft_release(own);
-    return status < 0 ? status : CL_SUCCESS;
+    return status ? status
+                  : weft_release_to_gl(&enqueue, CL_COMMAND_RELEASE_GL_OBJECTS, objects, count);
 }
 
 static cl_event create_event(cl_context context, cl_GLsync sync, cl_int *errcode_ret)

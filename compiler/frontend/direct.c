@@ -10,7 +10,7 @@ static const char all_extensions[] =
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
     "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_subgroups "
     "cl_khr_extended_async_copies cl_khr_async_work_group_copy_fence "
-    "cl_amd_media_ops cl_amd_media_ops2 "
+    "cl_amd_media_ops cl_amd_media_ops2 cl_ext_atomic_counters_32 "
     "cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_ballot "
     "cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_shuffle "
     "cl_khr_subgroup_shuffle_relative cl_khr_subgroup_clustered_reduce cl_khr_subgroup_rotate "

@@ -50,6 +50,10 @@ __WEFT_BLOCKS(__WEFT_WRITE, __read_write image2d_t, int2)
 
 #endif
 
+#ifdef cl_ext_atomic_counters_32
+typedef volatile __global uint *counter32_t;
+#endif
+
 #ifdef cl_intel_bfloat16_conversions
 #define __WEFT_BFLOAT16(n)                                                                   \
     __attribute__((overloadable, const)) ushort##n intel_convert_bfloat16##n##_as_ushort##n( \

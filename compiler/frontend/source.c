@@ -123,7 +123,7 @@ static bool run_clang(struct attempt *attempt)
 static bool names_vendor_functions(const void *text, size_t size)
 {
     static const char *const starts[] = {"intel_sub_group_", "intel_convert_", "work_group_reduce_",
-                                         "work_group_scan_"};
+                                         "work_group_scan_", "counter32_t"};
     for (size_t i = 0; size && i < WEFT_COUNT_OF(starts); i++)
         if (memmem(text, size, starts[i], strlen(starts[i])))
             return true;

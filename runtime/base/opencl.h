@@ -12,6 +12,7 @@
 #define CL_ENABLE_BETA_EXTENSIONS
 
 #include <CL/cl.h>
+#include <CL/cl_egl.h>
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
 #include <stdbool.h>

@@ -17,8 +17,9 @@ struct _cl_context {
     weft_error_callback on_error;
     void *on_error_data;
     weft_destructor_callbacks destructor_callbacks;
-    struct weft_gl *gl;       /* if it was made from an OpenGL context */
-    bool clears_local_memory; /* before each work-group */
+    struct weft_gl *gl;                     /* if it was made from an OpenGL context */
+    _Atomic(struct weft_gl *) egl_displays; /* a list, for EGL's images and fences */
+    bool clears_local_memory;               /* before each work-group */
     struct weft_allocations allocations;
     struct weft_handle_pool memory_handles;
     cl_command_queue default_device_queues; /* a list, with at most one for each device */

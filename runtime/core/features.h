@@ -58,6 +58,8 @@
     /* OpenGL */                                             \
     X(cl_khr_gl_sharing, 1, 0, 0)                            \
     X(cl_khr_gl_event, 1, 0, 0)                              \
+    X(cl_khr_egl_image, 1, 0, 0)                             \
+    X(cl_khr_egl_event, 1, 0, 0)                             \
     X(cl_khr_gl_depth_images, 1, 0, 0)                       \
     /* Semaphores and external memory */                     \
     X(cl_khr_semaphore, 1, 0, 0)                             \
@@ -70,6 +72,7 @@
     X(__opencl_c_atomic_order_seq_cst, 3, 0, 0)              \
     X(__opencl_c_atomic_scope_device, 3, 0, 0)               \
     X(__opencl_c_atomic_scope_all_devices, 3, 0, 0)          \
+    X(cl_ext_atomic_counters_32, 1, 0, 0)                    \
     X(cl_ext_float_atomics, 1, 0, 0)                         \
     X(__opencl_c_ext_fp16_global_atomic_load_store, 3, 0, 0) \
     X(__opencl_c_ext_fp16_local_atomic_load_store, 3, 0, 0)  \

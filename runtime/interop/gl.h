@@ -12,9 +12,11 @@ struct weft_gl_object {
     cl_GLuint name;
     cl_GLenum target; /* 0 unless it is a texture */
     cl_GLint level;   /* negative for all of them */
+    struct weft_gl *gl;
+    void *egl_image; /* if the object is a texture that Weft has made of one */
 };
 
-extern const struct weft_shared_kind weft_gl_object_kind;
+extern const struct weft_shared_kind weft_gl_object_kind, weft_egl_image_kind;
 
 /* Each function that returns a status returns CL_SUCCESS or an explained error. */
 
@@ -33,5 +35,9 @@ cl_int weft_gl_memory_new(cl_context context, cl_mem_flags flags,
                           const struct weft_gl_object *object, cl_mem *made);
 
 cl_int weft_gl_event_new(cl_context context, cl_GLsync sync, cl_event *made);
+
+cl_int weft_egl_image_new(cl_context context, cl_mem_flags flags, void *display, void *image,
+                          cl_mem *made);
+cl_int weft_egl_event_new(cl_context context, void *display, void *sync, cl_event *made);
 
 #endif

@@ -1,4 +1,5 @@
-/* Memory objects that stand for OpenGL's buffers, textures and renderbuffers. */
+/* Memory objects that stand for OpenGL's buffers, textures and renderbuffers, and for EGL's images.
+ */
 #include "runtime/core/error.h"
 #include "runtime/interop/gl_store.h"
 
@@ -12,6 +13,13 @@ struct transfer {
 static cl_int explain(cl_context context, const struct weft_gl_object *object,
                       struct weft_gl_outcome outcome)
 {
+    if (outcome.status != CL_SUCCESS && object->egl_image)
+        return weft_error(context,
+                          outcome.status == CL_INVALID_GL_OBJECT ? CL_INVALID_EGL_OBJECT_KHR
+                          : outcome.status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR
+                              ? CL_IMAGE_FORMAT_NOT_SUPPORTED
+                              : outcome.status,
+                          "EGL image %p %s", object->egl_image, outcome.reason);
     const char *noun = object->target                        ? "texture"
                        : object->type == CL_GL_OBJECT_BUFFER ? "buffer"
                                                              : "renderbuffer";
@@ -53,17 +61,28 @@ static struct weft_gl_outcome transfer_job(const struct weft_gl_calls *gl, void 
 
 static cl_int transfer(cl_mem memory, enum weft_direction direction)
 {
-    return explain(
-        memory->context, (struct weft_gl_object *)memory->shared,
-        weft_gl_run(memory->context->gl, transfer_job, &(struct transfer){memory, direction}));
+    const struct weft_gl_object *object = (struct weft_gl_object *)memory->shared;
+    return explain(memory->context, object,
+                   weft_gl_run(object->gl, transfer_job, &(struct transfer){memory, direction}));
+}
+
+static struct weft_gl_outcome delete_job(const struct weft_gl_calls *gl, void *texture)
+{
+    gl->DeleteTextures(1, texture);
+    return WEFT_GL_DONE;
 }
 
 static void destroy(struct weft_shared *shared)
 {
-    free(shared);
+    struct weft_gl_object *object = (struct weft_gl_object *)shared;
+    if (object->egl_image)
+        weft_gl_run(object->gl, delete_job, &object->name);
+    free(object);
 }
 
 const struct weft_shared_kind weft_gl_object_kind = {"clEnqueueAcquireGLObjects", transfer,
+                                                     destroy};
+const struct weft_shared_kind weft_egl_image_kind = {"clEnqueueAcquireEGLObjectsKHR", transfer,
                                                      destroy};
 
 static struct weft_gl_outcome measure_job(const struct weft_gl_calls *gl, void *argument)
@@ -81,25 +100,75 @@ static bool is_too_large(const struct weft_limits *limits, const struct weft_gl_
            store->layout.width * store->layout.height > INT32_MAX;
 }
 
-cl_int weft_gl_memory_new(cl_context context, cl_mem_flags flags,
-                          const struct weft_gl_object *object, cl_mem *made)
+/* Takes over `object`, even if it fails. */
+static cl_int share(cl_context context, cl_mem_flags flags, struct weft_gl_object *object,
+                    weft_gl_job *measure, cl_mem *made)
 {
     struct weft_gl_store store = {.object = object};
-    weft_gl_finish_caller(context->gl);
-    struct weft_gl_outcome outcome = weft_gl_run(context->gl, measure_job, &store);
+    weft_gl_finish_caller(object->gl);
+    struct weft_gl_outcome outcome = weft_gl_run(object->gl, measure, &store);
     if (outcome.status == CL_SUCCESS && is_too_large(context->limits, &store))
         outcome = WEFT_GL_FAILED(CL_OUT_OF_RESOURCES, "is larger than the device allows");
-    if (outcome.status != CL_SUCCESS)
-        return explain(context, object, outcome);
-
-    struct weft_gl_object *kept = malloc(sizeof *kept);
-    if (!kept)
-        return weft_out_of_memory(context);
-    *kept = (struct weft_gl_object){
-        {&weft_gl_object_kind, false}, object->type, object->name, object->target, object->level};
+    if (outcome.status != CL_SUCCESS) {
+        cl_int status = explain(context, object, outcome);
+        destroy(&object->shared);
+        return status;
+    }
     *made = weft_share(
         store.format ? weft_image_new(context, &store.layout, flags, NULL, NULL)
                      : weft_memory_new(context, CL_MEM_OBJECT_BUFFER, flags, store.size, NULL),
-        &kept->shared);
+        &object->shared);
     return *made ? CL_SUCCESS : weft_out_of_memory(context);
+}
+
+cl_int weft_gl_memory_new(cl_context context, cl_mem_flags flags,
+                          const struct weft_gl_object *object, cl_mem *made)
+{
+    struct weft_gl_object *kept = malloc(sizeof *kept);
+    if (!kept)
+        return weft_out_of_memory(context);
+    *kept = (struct weft_gl_object){{&weft_gl_object_kind, false},
+                                    object->type,
+                                    object->name,
+                                    object->target,
+                                    object->level,
+                                    context->gl,
+                                    NULL};
+    return share(context, flags, kept, measure_job, made);
+}
+
+/* The texture has the image's own storage, and keeps it if the application destroys the image. */
+static struct weft_gl_outcome import_job(const struct weft_gl_calls *gl, void *argument)
+{
+    struct weft_gl_object *object =
+        (struct weft_gl_object *)((struct weft_gl_store *)argument)->object;
+    void (*attach)(GLenum, void *) = weft_egl.find_function("glEGLImageTargetTexture2DOES");
+    if (!attach)
+        return WEFT_GL_FAILED(CL_INVALID_OPERATION, "has a driver that lacks GL_OES_EGL_image");
+    gl->GenTextures(1, &object->name);
+    gl->BindTexture(GL_TEXTURE_2D, object->name);
+    attach(GL_TEXTURE_2D, object->egl_image);
+    gl->BindTexture(GL_TEXTURE_2D, 0);
+    return gl->GetError() == GL_NO_ERROR
+               ? measure_job(gl, argument)
+               : WEFT_GL_FAILED(CL_INVALID_GL_OBJECT,
+                                "is no image of that display that can be a 2D texture");
+}
+
+cl_int weft_egl_image_new(cl_context context, cl_mem_flags flags, void *display, void *image,
+                          cl_mem *made)
+{
+    struct weft_gl *gl;
+    cl_int status = weft_gl_of_egl_display(context, display, &gl);
+    if (status != CL_SUCCESS)
+        return status;
+    struct weft_gl_object *object = malloc(sizeof *object);
+    if (!object)
+        return weft_out_of_memory(context);
+    *object = (struct weft_gl_object){.shared.kind = &weft_egl_image_kind,
+                                      .type = CL_GL_OBJECT_TEXTURE2D,
+                                      .target = GL_TEXTURE_2D,
+                                      .gl = gl,
+                                      .egl_image = image};
+    return share(context, flags, object, import_job, made);
 }

@@ -15,6 +15,7 @@ struct weft_gl {
     const struct weft_gl_binding *binding;
     struct weft_gl_calls calls;
     uint32_t fork_generation;
+    struct weft_gl *next; /* in a context's egl_displays */
 
     struct weft_lock lock; /* held from giving an order until it is carried out */
     _Atomic uint32_t order;
@@ -128,42 +129,77 @@ static void stop_thread(struct weft_gl_context *context)
     weft_unlock(&gl->lock);
 }
 
-static void CL_CALLBACK detach(cl_context context, void *unused)
+static void CL_CALLBACK detach(cl_context context, void *argument)
 {
-    (void)unused;
-    context->gl->binding->stop_watching(&context->gl->context);
-    stop_thread(&context->gl->context);
-    free(context->gl);
+    (void)context;
+    struct weft_gl *gl = argument;
+    gl->binding->stop_watching(&gl->context);
+    stop_thread(&gl->context);
+    free(gl);
 }
 
-cl_int weft_gl_attach(cl_context context, const struct weft_gl_binding *binding, void *display,
-                      void *share)
+/* Sets *made, which lasts as long as the context. Fails with `refusal` if OpenGL refuses. */
+static cl_int start(cl_context context, const struct weft_gl_binding *binding, void *display,
+                    void *share, cl_int refusal, struct weft_gl **made)
 {
     if (!binding->load())
-        return weft_error(
-            context, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
-            "the properties name a display of %s, but the process has not loaded that library",
-            binding->name);
+        return weft_error(context, refusal,
+                          "the display is one of %s, but the process has not loaded that library",
+                          binding->name);
     struct weft_gl *gl = calloc(1, sizeof *gl);
-    if (!gl || !weft_destructor_callbacks_add(&context->destructor_callbacks,
-                                              (weft_any_function *)detach, NULL)) {
-        free(gl);
+    if (!gl)
         return weft_out_of_memory(context);
-    }
-    context->gl = gl;
     gl->context =
         (struct weft_gl_context){.display = display, .share = share, .on_close = stop_thread};
     gl->binding = binding;
     gl->fork_generation = weft_fork_generation;
     gl->order = CREATE;
+    cl_int status = CL_SUCCESS;
     if (!weft_thread_start("weft-gl", thread_main, gl)) {
         gl->order = GONE;
-        return weft_error(context, CL_OUT_OF_RESOURCES, "the system allows no more threads");
+        status = weft_error(context, CL_OUT_OF_RESOURCES, "the system allows no more threads");
+    } else if (await_change(gl, CREATE) == GONE) {
+        status = share ? weft_error(context, refusal, "the %s context %p %s", binding->name, share,
+                                    gl->outcome.reason)
+                       : weft_error(context, refusal,
+                                    "the EGL display %p is not initialised, or lacks OpenGL ES 3.1",
+                                    display);
+    } else if (!weft_destructor_callbacks_add(&context->destructor_callbacks,
+                                              (weft_any_function *)detach, gl)) {
+        status = weft_out_of_memory(context);
     }
-    if (await_change(gl, CREATE) == GONE)
-        return weft_error(context, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, "the %s context %p %s",
-                          binding->name, share, gl->outcome.reason);
-    return CL_SUCCESS;
+    if (status == CL_SUCCESS)
+        *made = gl;
+    else
+        detach(context, gl);
+    return status;
+}
+
+cl_int weft_gl_attach(cl_context context, const struct weft_gl_binding *binding, void *display,
+                      void *share)
+{
+    return start(context, binding, display, share, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
+                 &context->gl);
+}
+
+static struct weft_gl_outcome empty_job(const struct weft_gl_calls *gl, void *argument)
+{
+    (void)gl, (void)argument;
+    return WEFT_GL_DONE;
+}
+
+cl_int weft_gl_of_egl_display(cl_context context, void *display, struct weft_gl **found)
+{
+    /* A display that was terminated and initialised again needs a new thread. */
+    for (*found = context->egl_displays; *found; *found = (*found)->next)
+        if ((*found)->context.display == display &&
+            weft_gl_run(*found, empty_job, NULL).status == CL_SUCCESS)
+            return CL_SUCCESS;
+    cl_int status = start(context, &weft_egl, display, NULL, CL_INVALID_EGL_OBJECT_KHR, found);
+    while (status == CL_SUCCESS &&
+           !atomic_compare_exchange_weak(&context->egl_displays, &(*found)->next, *found))
+        continue;
+    return status;
 }
 
 bool weft_gl_caller_has_context(const struct weft_gl *gl)

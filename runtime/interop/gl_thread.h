@@ -42,6 +42,9 @@ struct weft_gl_outcome {
 /* A job starts with no OpenGL error pending, and leaves no object bound. */
 typedef struct weft_gl_outcome weft_gl_job(const struct weft_gl_calls *gl, void *argument);
 
+/* A thread whose context shares nothing, which lasts as long as the OpenCL context. */
+cl_int weft_gl_of_egl_display(cl_context context, void *display, struct weft_gl **found);
+
 /* Returns when the thread has run the job. */
 struct weft_gl_outcome weft_gl_run(struct weft_gl *gl, weft_gl_job *job, void *argument);
 

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 struct weft_gl_context {
-    void *display, *share; /* the application's */
+    void *display, *share; /* the application's; under EGL, `share` may be null */
     /* Called just before the display closes. It must have `destroy` called, if that is still due.
      */
     void (*on_close)(struct weft_gl_context *context);

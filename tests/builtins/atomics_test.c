@@ -212,3 +212,19 @@ TEST(floating_atomics_return_the_old_value_and_ignore_nan)
             EXPECT_NEAR(scalar_get(type, out, i), expected[i % COUNT_OF(expected)], 0);
     }
 }
+
+TEST(atomic_counters_hand_out_each_number_once)
+{
+    enum { ITEMS = 1000, FIRST = 5 };
+    cl_kernel kernel =
+        test_kernel("#pragma OPENCL EXTENSION cl_ext_atomic_counters_32 : enable\n"
+                    "kernel void k(counter32_t up, counter32_t down, global uint *seen) {"
+                    "    seen[atomic_inc(up) - 5] += 1; atomic_dec(down); }",
+                    "-Werror");
+    cl_uint up[] = {FIRST}, down[] = {FIRST + ITEMS}, seen[ITEMS] = {0};
+    TEST_RUN(kernel, RANGE_1D(ITEMS, 0), ARG_ARRAY(up), ARG_ARRAY(down), ARG_ARRAY(seen));
+    EXPECT_EQ(up[0], FIRST + ITEMS);
+    EXPECT_EQ(down[0], FIRST);
+    for (int i = 0; i < ITEMS; i++)
+        EXPECT_EQ(seen[i], 1);
+}

@@ -48,13 +48,17 @@ bool test_has_program(const char *name)
     return false;
 }
 
-void test_needs_program(const char *name)
+void test_lacks(const char *name)
 {
-    if (test_has_program(name))
-        return;
     if (getenv("TEST_NEEDS_ALL"))
         FAIL("%s is not installed", name);
     skip(test_format("%s is not installed", name));
+}
+
+void test_needs_program(const char *name)
+{
+    if (!test_has_program(name))
+        test_lacks(name);
 }
 
 char *test_emulated_program(char *program)

@@ -18,8 +18,11 @@ void test_beyond_emulator(const char *reason);
 #define TEST_THREADS_AFTER_FORK \
     "qemu 7.2 aborts when a thread starts in the fork of a threaded process"
 
-/* Likewise skips the test if a program is not on the PATH, or fails it if TEST_NEEDS_ALL is set.
- * test_command() does this for the program that it starts. */
+/* Likewise skips the test for something that is not installed, or fails it if TEST_NEEDS_ALL is
+ * set. */
+void test_lacks(const char *name);
+/* That, if a program is not on the PATH. test_command() does this for the program that it starts.
+ */
 void test_needs_program(const char *name);
 bool test_has_program(const char *name);
 

@@ -1,5 +1,6 @@
 /* Memory from Mesa's lavapipe, and from another process. */
 #include "tests/api/common.h"
+#include "tests/harness/emulation.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -36,7 +37,10 @@ static VkDevice open_lavapipe(void)
     static VkDevice device;
     VkPhysicalDevice physical;
     setenv("VK_LOADER_DRIVERS_SELECT", "lvp_*", 1);
-    EXPECT_VK(vkCreateInstance(&instance_info, NULL, &instance));
+    VkResult result = vkCreateInstance(&instance_info, NULL, &instance);
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        test_lacks("Mesa's lavapipe");
+    EXPECT_VK(result);
     EXPECT_VK(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical));
     EXPECT_VK(vkCreateDevice(physical, &device_info, NULL, &device));
     return device;

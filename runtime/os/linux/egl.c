@@ -86,7 +86,8 @@ static EGLConfig config_of(const struct weft_gl_context *context)
 {
     EGLint wanted[] = {EGL_CONFIG_ID, 0, EGL_NONE}, count = 0;
     EGLConfig config = EGL_NO_CONFIG_KHR;
-    if (egl.eglQueryContext(context->display, context->share, EGL_CONFIG_ID, &wanted[1]) &&
+    if (context->share &&
+        egl.eglQueryContext(context->display, context->share, EGL_CONFIG_ID, &wanted[1]) &&
         wanted[1])
         egl.eglChooseConfig(context->display, wanted, &config, 1, &count);
     return config;
@@ -107,8 +108,9 @@ static EGLContext create_sharing(const struct weft_gl_context *context)
 
 static const char *try_create(struct weft_gl_context *context)
 {
-    EGLint api = 0;
-    if (!egl.eglQueryContext(context->display, context->share, EGL_CONTEXT_CLIENT_TYPE, &api))
+    EGLint api = EGL_OPENGL_ES_API;
+    if (context->share &&
+        !egl.eglQueryContext(context->display, context->share, EGL_CONTEXT_CLIENT_TYPE, &api))
         return "is no context of that display";
     context->is_es = api == EGL_OPENGL_ES_API;
     context->handle = egl.eglBindAPI(api) ? create_sharing(context) : EGL_NO_CONTEXT;

@@ -1,0 +1,42 @@
+#include "icd/gl_handover.h"
+
+#include "icd/memory.h"
+#include "runtime/interop/gl.h"
+#include "runtime/interop/stall.h"
+
+static struct weft_gl *gl_of(cl_mem memory)
+{
+    return ((struct weft_gl_object *)memory->shared)->gl;
+}
+
+cl_int weft_acquire_from_gl(const struct weft_enqueue *enqueue, cl_command_type type,
+                            const cl_mem *objects, cl_uint count)
+{
+    if (count)
+        weft_gl_finish_caller(gl_of(objects[0]));
+    return weft_submit_new(
+        weft_handover_command(enqueue->queue, type, WEFT_ACQUIRE, objects, count), enqueue);
+}
+
+cl_int weft_release_to_gl(const struct weft_enqueue *enqueue, cl_command_type type,
+                          const cl_mem *objects, cl_uint count)
+{
+    struct weft_command *release =
+        weft_handover_command(enqueue->queue, type, WEFT_RELEASE, objects, count);
+    if (!count || !weft_gl_caller_has_context(gl_of(objects[0])))
+        return weft_submit_new(release, enqueue);
+
+    /* The caller's next OpenGL commands must follow this one, and OpenGL cannot wait for OpenCL. */
+    cl_event own;
+    struct weft_enqueue with_event = *enqueue;
+    with_event.event = enqueue->event ? enqueue->event : &own;
+    cl_int status = weft_submit_new(release, &with_event);
+    if (status != CL_SUCCESS)
+        return status;
+    weft_wait_unless_stalled(*with_event.event);
+    if (enqueue->event)
+        return CL_SUCCESS;
+    status = weft_event_status(own);
+    weft_release(own);
+    return status < 0 ? status : CL_SUCCESS;
+}
