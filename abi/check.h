@@ -26,6 +26,7 @@
     X(COMMAND_RACE, "command-race", true, "Two commands use the same memory in no set order")  \
     X(HOST_RACE, "host-race", true, "The host uses memory before it has waited for a command") \
     X(RELEASED, "use-after-release", true, "A released object or freed memory is used")        \
+    X(NOT_ACQUIRED, "not-acquired", true, "An object of another API is used but not acquired") \
     X(INCOMPLETE, "incomplete", true, "A launch or the program was not checked to its end")    \
     X(UNSET_OUTPUT, "unset-output", false, "The host reads back memory that nothing has set")  \
     X(UNAWAITED, "unawaited", false, "Nothing ever waits for a non-blocking read")             \

@@ -74,7 +74,10 @@ static cl_int carry_out(cl_program program, const struct call *call, struct weft
                           "the program is being built, or still has kernel objects");
     request.options = request.options ? request.options : "";
     switch (weft_program_build(program, &request, inputs)) {
-    case WEFT_REPLY_OK: return CL_SUCCESS;
+    case WEFT_REPLY_OK:
+        if (weft_hooks)
+            weft_hooks->built(program);
+        return CL_SUCCESS;
     case WEFT_REPLY_NO_MEMORY: return explain_failure(program, CL_OUT_OF_HOST_MEMORY);
     case WEFT_REPLY_INVALID_OPTIONS:
         return explain_failure(program, codes[request.kind].invalid_options);

@@ -87,7 +87,7 @@ static cl_int get_event_info(cl_event event, cl_event_info name, size_t capacity
     case CL_EVENT_REFERENCE_COUNT: return weft_info_uint(out, weft_reference_count(event));
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
         hasten(event);
-        return weft_info_int(out, weft_event_status(event));
+        return weft_info_int(out, weft_event_tell(event, weft_event_status(event)));
     default: return weft_info_unknown(out, name);
     }
 }
@@ -123,7 +123,7 @@ static cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t 
     if (!event->profiled)
         return weft_error(event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
                           "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE");
-    if (weft_event_status(event) != CL_COMPLETE)
+    if (weft_event_tell(event, weft_event_status(event)) != CL_COMPLETE)
         return weft_error(event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
                           "the command is not complete");
     const struct weft_info *out = &(struct weft_info){event->context, capacity, value, size_ret};

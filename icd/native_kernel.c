@@ -20,6 +20,9 @@ static cl_int run_native(struct weft_command *command)
     const struct native_kernel *native = (struct native_kernel *)command;
     for (cl_uint i = 0; i < native->buffer_count; i++)
         weft_memory_prepare(native->buffers[i]);
+    for (cl_uint i = 0; weft_hooks && i < native->buffer_count; i++)
+        if (native->buffers[i])
+            weft_hooks->uses(native->buffers[i], false);
     native->function(native->arguments);
     for (cl_uint i = 0; weft_hooks && i < native->buffer_count; i++)
         if (native->buffers[i])

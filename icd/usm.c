@@ -88,9 +88,12 @@ static cl_int deallocate(cl_context context, void *pointer, bool blocking)
     cl_int status = weft_check_handle(context, WEFT_CONTEXT);
     if (status != CL_SUCCESS || !pointer)
         return status;
-    if (look_up(context, pointer).start != pointer)
+    if (look_up(context, pointer).start != pointer) {
+        if (weft_hooks)
+            weft_hooks->freeing(pointer);
         return weft_error(context, CL_INVALID_VALUE, "%p is not the start of unified shared memory",
                           pointer);
+    }
     /* Any kernel may reach it through a pointer stored elsewhere. */
     if (blocking && !weft_context_finish(context))
         return weft_out_of_memory(context);

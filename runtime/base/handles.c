@@ -25,7 +25,8 @@ static struct released *take_oldest(struct weft_handle_pool *pool)
 void *weft_handle_new(struct weft_handle_pool *pool, size_t size, uint64_t *serial)
 {
     weft_lock(WEFT_LOCK_OF(HANDLES));
-    void *object = pool->released_count > RESTING_HANDLES ? take_oldest(pool) : NULL;
+    size_t resting = weft_hooks ? WEFT_QUARANTINED_OBJECTS : RESTING_HANDLES;
+    void *object = pool->released_count > resting ? take_oldest(pool) : NULL;
     *serial = ++pool->serial;
     weft_unlock(WEFT_LOCK_OF(HANDLES));
     return object ? memset(object, 0, size) : calloc(1, size);
@@ -42,5 +43,5 @@ void weft_handle_release(struct weft_handle_pool *pool, void *object)
 void weft_handle_pool_free(struct weft_handle_pool *pool)
 {
     while (pool->released_count)
-        free(take_oldest(pool));
+        weft_object_free(take_oldest(pool));
 }

@@ -9,7 +9,7 @@ void weft_unref(void *handle)
     /* Whoever destroys the object must see every former owner's writes. */
     if (object && atomic_fetch_sub_explicit(&object->refs, 1, memory_order_acq_rel) == 1) {
         if (weft_hooks && object->app_refs && object->type != WEFT_EVENT) /* the library's own */
-            weft_hooks->held(object->type, -1);
+            weft_hooks->held(object, -1);
         object->type = 0;
         object->destroy(object);
     }
@@ -22,7 +22,7 @@ void weft_retain(void *handle)
         return;
     weft_ref(object);
     if (weft_hooks)
-        weft_hooks->held(object->type, 1);
+        weft_hooks->held(object, 1);
 }
 
 bool weft_release(void *handle)
@@ -30,12 +30,14 @@ bool weft_release(void *handle)
     struct weft_object *object = handle;
     uint32_t count = atomic_load_explicit(&object->app_refs, memory_order_relaxed);
     do {
+        if (count == 0 && weft_hooks)
+            weft_hooks->stale(object, object->type);
         if (count == 0)
             return false;
     } while (!atomic_compare_exchange_weak_explicit(&object->app_refs, &count, count - 1,
                                                     memory_order_acq_rel, memory_order_relaxed));
     if (count == 1 && weft_hooks)
-        weft_hooks->held(object->type, -1);
+        weft_hooks->held(object, -1);
     if (count == 1)
         weft_unref(object);
     return true;

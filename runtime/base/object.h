@@ -6,6 +6,7 @@
 #include "runtime/base/opencl.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 enum weft_type {
     /* Far from small numbers and from zero, so that stray memory is unlikely to pass for one. */
@@ -35,6 +36,11 @@ struct weft_object {
     _Atomic uint32_t app_refs;
     _Atomic uint32_t refs;
     weft_destructor *destroy;
+    /* The sanitizer's own, and unset without it. */
+    struct weft_life {
+        const struct weft_caller *made, *released;
+        void *state; /* from malloc */
+    } life;
 };
 
 /* Set once by icd/, before there is any object. */
@@ -51,15 +57,31 @@ static inline void weft_object_init(struct weft_object *object, enum weft_type t
     atomic_init(&object->app_refs, 1);
     atomic_init(&object->refs, 1);
     object->destroy = destroy;
+    if (!weft_hooks)
+        return;
+    object->life = (struct weft_life){0};
     /* Few events are ever given to the application, so those are counted where they are. */
-    if (weft_hooks && type != WEFT_EVENT)
-        weft_hooks->held(type, 1);
+    if (type != WEFT_EVENT)
+        weft_hooks->held(object, 1);
+}
+
+/* A destructor's last step. */
+static inline void weft_object_free(void *object)
+{
+    if (weft_hooks)
+        weft_hooks->free_object(object);
+    else
+        free(object);
 }
 
 static inline bool weft_object_is(const void *handle, enum weft_type type)
 {
     const struct weft_object *object = handle;
-    return object && object->dispatch == weft_object_dispatch && object->type == type;
+    if (object && object->dispatch == weft_object_dispatch && object->type == type)
+        return true;
+    if (object && weft_hooks)
+        weft_hooks->stale(object, type);
+    return false;
 }
 
 /* The driver's own references. Both take any handle, or null; weft_ref returns it. */

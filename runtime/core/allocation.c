@@ -21,7 +21,7 @@ static void destroy(void *node)
 {
     struct weft_allocation *allocation = node;
     if (weft_hooks)
-        weft_hooks->freed(allocation->start);
+        weft_hooks->freed(allocation->start, &allocation->storage);
     weft_storage_put(&allocation->storage);
     free(allocation);
 }
@@ -41,7 +41,9 @@ void *weft_allocate(struct weft_allocations *all, const struct weft_allocation *
     bool added = start && tsearch(allocation, &all->tree, compare);
     weft_unlock(WEFT_LOCK_OF(ALLOCATIONS));
     if (added && weft_hooks)
-        weft_hooks->allocated(start, wanted->size, wanted->unified_type ? 0 : wanted->flags, true);
+        weft_hooks->allocated(start, wanted->size,
+                              wanted->unified_type ? CL_MEM_SVM_FINE_GRAIN_BUFFER : wanted->flags,
+                              true);
     if (added)
         return start;
     destroy(allocation);
@@ -57,6 +59,8 @@ static struct weft_allocation *find(struct weft_allocations *all, const void *ad
 
 bool weft_deallocate(struct weft_allocations *all, void *start)
 {
+    if (weft_hooks)
+        weft_hooks->freeing(start);
     weft_lock(WEFT_LOCK_OF(ALLOCATIONS));
     struct weft_allocation *allocation = find(all, start);
     bool found = allocation && allocation->start == start;

@@ -17,7 +17,7 @@ static void destroy_context(void *object)
                                   context);
     for (cl_uint i = 0; i < context->device_count; i++)
         weft_unref(context->devices[i]);
-    free(context);
+    weft_object_free(context);
 }
 
 cl_context weft_context_new(const cl_device_id *devices, cl_uint device_count)

@@ -97,7 +97,7 @@ static void destroy_partition(void *object)
 {
     cl_device_id device = object;
     weft_unref(device->parent);
-    free(device);
+    weft_object_free(device);
 }
 
 cl_device_id weft_device_partition(cl_device_id parent, cl_uint compute_units,

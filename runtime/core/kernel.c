@@ -15,7 +15,7 @@ static void destroy(void *object)
     program->kernel_count--;
     weft_unlock(WEFT_LOCK_OF(PROGRAMS));
     weft_unref(program);
-    free(kernel);
+    weft_object_free(kernel);
 }
 
 static bool same_parameters(const struct weft_kernel_description *a,

@@ -17,7 +17,7 @@ static void destroy(void *object)
     free(program->specialisations);
     free(program->text);
     weft_unref(program->context);
-    free(program);
+    weft_object_free(program);
 }
 
 cl_program weft_program_new(cl_context context, enum weft_origin origin,

@@ -9,7 +9,7 @@ static void destroy_sampler(void *object)
 {
     cl_sampler sampler = object;
     weft_unref(sampler->context);
-    free(sampler);
+    weft_object_free(sampler);
 }
 
 static uint64_t lod_steps(float lod)

@@ -32,7 +32,7 @@ static void destroy_dispatch(void *object)
     cl_mutable_command_khr dispatch = object;
     weft_unref(dispatch->state.kernel);
     weft_unref(dispatch->original);
-    free(dispatch);
+    weft_object_free(dispatch);
 }
 
 static void destroy_buffer(void *object)
@@ -47,7 +47,7 @@ static void destroy_buffer(void *object)
         weft_unref(buffer->steps[i]);
     free((void *)buffer->steps);
     weft_unref(buffer->queue);
-    free(buffer);
+    weft_object_free(buffer);
 }
 
 cl_command_buffer_khr weft_command_buffer_new(cl_command_queue queue)

@@ -261,9 +261,10 @@ static bool run_checked_group(void *state, uint64_t group)
 
 static uint64_t run_checked(struct run *run, const struct weft_grid *grid)
 {
+    const struct weft_code *code = &run->first.whole->code;
     uint64_t began = weft_now_ns();
-    run->lacked_memory =
-        !weft_hooks->launch(grid, run->first.whole->code.checks, run_checked_group, run);
+    run->lacked_memory = !weft_hooks->launch(
+        grid, code->checks, code->needs.traits & WEFT_TRAIT_MAY_WAIT, run_checked_group, run);
     return weft_now_ns() - began;
 }
 

@@ -147,19 +147,19 @@ static size_t cost_in_bytes(const size_t region[3])
 
 static void move(struct transfer transfer, unsigned max_threads)
 {
+    join_rows(&transfer);
+    if (weft_hooks)
+        weft_hooks->transferred(&transfer.to, transfer.from.start ? &transfer.from : NULL,
+                                transfer.region);
     /* Reading a CL_MEM_USE_HOST_PTR object into its own memory is allowed, and common. */
     if (transfer.to.start == transfer.from.start &&
         transfer.to.row_pitch == transfer.from.row_pitch &&
         transfer.to.slice_pitch == transfer.from.slice_pitch)
         return;
-    join_rows(&transfer);
     bool is_one_span = transfer.region[1] * transfer.region[2] == 1;
     weft_memory_prepare(transfer.from.owner);
     weft_memory_prepare_write(transfer.to.owner, transfer.to.start,
                               is_one_span ? transfer.region[0] : 0);
-    if (weft_hooks)
-        weft_hooks->transferred(&transfer.to, transfer.from.start ? &transfer.from : NULL,
-                                transfer.region);
     size_t rows = transfer.region[1] * transfer.region[2], cost = cost_in_bytes(transfer.region);
     if (cost < PARALLEL_BYTES) {
         for (size_t row = 0; row < rows; row++)

@@ -41,7 +41,7 @@ static void destroy_semaphore(void *object)
     if (semaphore->counter != WEFT_NO_FILE)
         weft_file_close(semaphore->counter);
     weft_unref(semaphore->context);
-    free(semaphore);
+    weft_object_free(semaphore);
 }
 
 cl_semaphore_khr weft_semaphore_new(cl_context context, cl_device_id device, weft_file counter)

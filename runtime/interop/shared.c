@@ -33,7 +33,12 @@ static cl_int hand_over(cl_mem memory, enum weft_direction direction)
 {
     struct weft_shared *shared = memory->shared;
     bool acquires = direction == WEFT_ACQUIRE;
-    if (atomic_exchange(&shared->is_acquired, acquires) == acquires || !shared->kind->transfer)
+    if (weft_hooks && !acquires && shared->is_acquired)
+        weft_hooks->uses(memory, true);
+    bool is_new = atomic_exchange(&shared->is_acquired, acquires) != acquires;
+    if (weft_hooks && acquires && is_new)
+        weft_hooks->uses(memory, true);
+    if (!is_new || !shared->kind->transfer)
         return CL_SUCCESS;
     weft_memory_prepare(memory);
     cl_int status = shared->kind->transfer(memory, direction);

@@ -13,9 +13,9 @@ static void call_destructor_callback(weft_any_function *callback, void *memory, 
 static void destroy_memory(void *object)
 {
     cl_mem memory = object;
-    weft_destructor_callbacks_run(&memory->destructor_callbacks, call_destructor_callback, memory);
-    if (weft_hooks)
+    if (weft_hooks) /* first, since a callback may free the host's memory */
         weft_hooks->memory_destroyed(memory);
+    weft_destructor_callbacks_run(&memory->destructor_callbacks, call_destructor_callback, memory);
     weft_storage_put(&memory->storage);
     free(memory->image.mipmaps);
     free(memory->properties);

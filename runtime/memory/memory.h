@@ -79,7 +79,7 @@ static inline bool weft_memory_is_image(cl_mem memory)
 /* For the handle of an object that was in a context which still exists. */
 static inline bool weft_memory_is_live(cl_mem memory, uint64_t serial)
 {
-    return memory->object.type == WEFT_MEMORY && memory->serial == serial;
+    return weft_object_is(memory, WEFT_MEMORY) && memory->serial == serial;
 }
 
 /* Uses the bytes at `data`, or new ones if that is null. The caller fills those if `flags` name a

@@ -24,6 +24,8 @@ bool weft_pages_exist(const void *start, size_t bytes);
 
 /* Makes them fault on any access. */
 void weft_pages_forbid(void *start, size_t bytes);
+/* Undoes that. */
+void weft_pages_allow(void *start, size_t bytes);
 /* Gives their memory back, so that they read as zero. Fails if they are locked in memory. */
 bool weft_pages_discard(void *start, size_t bytes);
 /* Lets the system discard any of them whenever it is short, until they are next written. */

@@ -42,7 +42,6 @@ struct weft_command {
     struct _cl_event event;
     const struct weft_command_kind *kind;
     unsigned flags;
-    const void *checks; /* the sanitizer's own */
 
     /* The rest is the queue's, under its lock. */
     bool doomed;     /* something in its wait list failed */

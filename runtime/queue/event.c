@@ -26,7 +26,7 @@ static void destroy_user_event(void *object)
         free(listener);
     }
     weft_unref(event->context);
-    free(event);
+    weft_object_free(event);
 }
 
 cl_event weft_user_event_new(cl_context context)
@@ -36,7 +36,7 @@ cl_event weft_user_event_new(cl_context context)
         return NULL;
     weft_object_init(&event->object, WEFT_EVENT, destroy_user_event);
     if (weft_hooks)
-        weft_hooks->held(WEFT_EVENT, 1);
+        weft_hooks->held(&event->object, 1);
     event->context = weft_ref(context);
     event->lock = WEFT_LOCK_OF(USER_EVENTS);
     event->type = CL_COMMAND_USER;
@@ -46,6 +46,8 @@ cl_event weft_user_event_new(cl_context context)
 
 bool weft_user_event_end(cl_event event, cl_int status)
 {
+    if (weft_hooks)
+        weft_hooks->user_event_ends(event);
     weft_lock(event->lock);
     if (weft_event_has_ended(event)) {
         weft_unlock(event->lock);
@@ -79,6 +81,7 @@ bool weft_event_listen(cl_event event, cl_int trigger, weft_event_callback callb
 
     if (status <= trigger) {
         free(listener);
+        weft_event_tell(event, status < 0 ? status : trigger);
         callback(event, status < 0 ? status : trigger, user_data);
     }
     return true;
@@ -106,6 +109,7 @@ void weft_event_notify(cl_event event)
 
     for (struct weft_listener *next; due; due = next) {
         next = due->next;
+        weft_event_tell(event, status < 0 ? status : due->trigger);
         due->callback(event, status < 0 ? status : due->trigger, due->user_data);
         free(due);
     }

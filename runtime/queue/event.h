@@ -47,6 +47,14 @@ static inline bool weft_event_has_ended(cl_event event)
     return weft_event_status(event) <= CL_COMPLETE;
 }
 
+/* Returns `status`, which is about to reach the application. */
+static inline cl_int weft_event_tell(cl_event event, cl_int status)
+{
+    if (weft_hooks && status <= CL_COMPLETE)
+        weft_hooks->awaited(&event->object);
+    return status;
+}
+
 static inline bool weft_event_has_listeners(cl_event event)
 {
     return atomic_load_explicit(&event->listeners, memory_order_relaxed) != NULL;

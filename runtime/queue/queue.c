@@ -11,7 +11,7 @@ static void destroy_queue(void *object)
     weft_dispatchers_remove_queue(queue);
     weft_unref(queue->device);
     weft_unref(queue->context);
-    free(queue);
+    weft_object_free(queue);
 }
 
 cl_command_queue weft_queue_new(cl_context context, cl_device_id device,
@@ -163,6 +163,8 @@ static cl_int run(struct weft_command *command)
             event->times[WEFT_ENDED] = weft_now_ns();
         if (status != CL_SUCCESS && !command->has_handle)
             event->queue->has_untold_failure = true;
+    } else if (weft_hooks) {
+        weft_hooks->run(command);
     }
     /* Before the event ends, so that an application that has waited holds the last references. */
     release_holdings(command);
@@ -236,7 +238,7 @@ static void destroy_command(void *object)
 {
     struct weft_command *command = object;
     weft_unref(command->event.queue);
-    free(command);
+    weft_object_free(command);
 }
 
 void *weft_command_new(cl_command_queue queue, cl_command_type type,
@@ -359,7 +361,7 @@ cl_int weft_command_submit(struct weft_command *command, const struct weft_enque
     atomic_init(&event->object.app_refs, command->has_handle);
     atomic_init(&event->object.refs, 1 + command->has_handle);
     if (weft_hooks && command->has_handle)
-        weft_hooks->held(WEFT_EVENT, 1);
+        weft_hooks->held(&event->object, 1);
     if (weft_hooks)
         weft_hooks->submitted(command, enqueue);
     event->profiled &= enqueue->event != NULL;

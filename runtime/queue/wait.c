@@ -108,7 +108,7 @@ cl_int weft_event_wait(cl_event event)
     while (path.depth)
         weft_unref(path.events[--path.depth]);
     free((void *)path.events);
-    return weft_event_status(event);
+    return weft_event_tell(event, weft_event_status(event));
 }
 
 void weft_queue_finish(cl_command_queue queue)
@@ -132,6 +132,8 @@ void weft_queue_finish(cl_command_queue queue)
         weft_lock(&queue->lock);
     }
     weft_unlock(&queue->lock);
+    if (weft_hooks)
+        weft_hooks->awaited(&queue->object);
 }
 
 bool weft_context_finish(cl_context context)
@@ -144,6 +146,8 @@ bool weft_context_finish(cl_context context)
         weft_unref(*queue);
     }
     free((void *)queues);
+    if (weft_hooks)
+        weft_hooks->awaited(&context->object);
     return true;
 }
 

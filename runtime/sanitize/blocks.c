@@ -7,6 +7,7 @@
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/readback.h"
 #include "runtime/sanitize/shadow.h"
+#include "runtime/sanitize/touches.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -57,16 +58,29 @@ static struct weft_block *find(uintptr_t address)
     return node ? *node : NULL;
 }
 
-void weft_check_freed(void *start)
+const struct weft_caller *weft_retire_block(void *start, bool rests)
 {
+    struct weft_block *remains = rests ? calloc(1, sizeof *remains) : NULL;
+    const struct weft_caller *caller = weft_caller();
     weft_lock(&weft_blocks_lock);
     struct weft_block *block = find((uintptr_t)start);
-    if (block)
+    if (block && remains) {
+        *remains = (struct weft_block){block->start, block->size, .refs = 1, .made = block->made,
+                                       .freed = caller};
+        *(struct weft_block **)tfind(block, &blocks, compare) = remains;
+    } else if (block) {
         tdelete(block, &blocks, compare);
+    }
     weft_unlock(&weft_blocks_lock);
-    if (block)
-        weft_forget_maps(NULL, block->start, block->size);
+    if (!block) {
+        free(remains);
+        return NULL;
+    }
+    const struct weft_caller *made = block->made;
+    weft_forget_maps(NULL, block->start, block->size);
+    weft_forget_touches((struct weft_extent){block->start, block->start + block->size});
     weft_block_unref(block);
+    return made;
 }
 
 struct weft_block *weft_block_at(uintptr_t address)
@@ -141,11 +155,6 @@ static uint8_t *labels_at(struct weft_block *block, uintptr_t address, size_t si
     return labels ? labels + (address - block->start) : NULL;
 }
 
-void weft_check_initialised(const void *start, size_t size)
-{
-    weft_check_transferred(WEFT_SPAN(start, NULL), NULL, WEFT_ROW(size));
-}
-
 uintptr_t weft_row_start(const struct weft_box *box, const size_t region[3], size_t row)
 {
     return (uintptr_t)box->start + row / region[1] * box->slice_pitch +
@@ -177,8 +186,8 @@ static void copy_labels(struct weft_block *target, const struct weft_box *to,
     }
 }
 
-void weft_check_transferred(const struct weft_box *to, const struct weft_box *from,
-                            const size_t region[3])
+void weft_transfer_labels(const struct weft_box *to, const struct weft_box *from,
+                          const size_t region[3])
 {
     struct weft_block *target = weft_block_at((uintptr_t)to->start);
     struct weft_block *source = target && from ? weft_block_at((uintptr_t)from->start) : NULL;
@@ -188,4 +197,29 @@ void weft_check_transferred(const struct weft_box *to, const struct weft_box *fr
         weft_check_readback(from, region);
     weft_block_unref(source);
     weft_block_unref(target);
+}
+
+void weft_check_initialised(const void *start, size_t size)
+{
+    weft_transfer_labels(WEFT_SPAN(start, NULL), NULL, WEFT_ROW(size));
+}
+
+static void touch(const struct weft_box *box, const size_t region[3], enum weft_use use)
+{
+    bool is_the_hosts = !box->owner || box->owner->host_pointer;
+    if (!box->owner)
+        weft_report_if_freed(box->start);
+    weft_touch_box(box, region, use,
+                   !is_the_hosts       ? WEFT_NO_LOAN
+                   : use == WEFT_READS ? WEFT_LOAN_SOURCE
+                                       : WEFT_LOAN_TARGET);
+}
+
+void weft_check_transferred(const struct weft_box *to, const struct weft_box *from,
+                            const size_t region[3])
+{
+    if (from)
+        touch(from, region, WEFT_READS);
+    touch(to, region, WEFT_WRITES);
+    weft_transfer_labels(to, from, region);
 }

@@ -24,7 +24,7 @@ struct weft_block {
     /* A block has no labels until it needs them. Till then `is_unset` holds for all its bytes. */
     uint8_t *_Atomic labels;
     atomic_bool is_unset;
-    const struct weft_caller *made;
+    const struct weft_caller *made, *freed; /* the second is null unless it is in quarantine */
     struct weft_writer writer;
     struct weft_watched *watched; /* by the launch that is running */
 };
@@ -36,8 +36,17 @@ extern struct weft_lock weft_blocks_lock;
 struct weft_block *weft_block_at(uintptr_t address);
 void weft_block_unref(struct weft_block *block);
 
+/* Forgets all about the block at `start`; or if it `rests`, all but that it has been freed. Returns
+ * where it was made, or null if there was none. */
+const struct weft_caller *weft_retire_block(void *start, bool rests);
+/* freed.c. For the call or command that the thread is in. */
+void weft_report_if_freed(const void *pointer);
+
 /* Null if there is no room for them. */
 uint8_t *weft_block_labels(struct weft_block *block);
+/* `from` is null to make them all set. */
+void weft_transfer_labels(const struct weft_box *to, const struct weft_box *from,
+                          const size_t region[3]);
 uintptr_t weft_row_start(const struct weft_box *box, const size_t region[3], size_t row);
 
 /* Whether the host is seen to have written around these bytes where they are labelled as unset. The

@@ -1,8 +1,10 @@
 #include "runtime/sanitize/calls.h"
 
+#include "runtime/os/faults.h"
 #include "runtime/os/process.h"
 #include "runtime/os/thread.h"
 #include "runtime/sanitize/check.h"
+#include "runtime/sanitize/loans.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -11,6 +13,17 @@
 struct weft_lock weft_callers_lock;
 const struct weft_caller weft_unknown_caller = {.call = "", .test = ""};
 static weft_thread_key innermost;
+
+struct kept {
+    struct weft_caller caller;
+    _Atomic long holdings;
+    struct kept *earlier;
+    char test[];
+};
+
+/* Under the lock of callers. */
+static void *callers;
+static struct kept *latest;
 
 bool weft_set_up_calls(void)
 {
@@ -45,22 +58,40 @@ static int compare_callers(const void *left, const void *right)
 
 const struct weft_caller *weft_keep_caller(struct weft_caller wanted)
 {
-    static void *callers;
     wanted.test = wanted.test ? wanted.test : weft_environment("PYTEST_CURRENT_TEST");
     wanted.test = wanted.test ? wanted.test : "";
     weft_lock(&weft_callers_lock);
     struct weft_caller **node = (struct weft_caller **)tfind(&wanted, &callers, compare_callers);
     size_t size = strlen(wanted.test) + 1;
-    struct weft_caller *copy = node ? NULL : malloc(sizeof *copy + size);
+    struct kept *copy = node ? NULL : malloc(sizeof *copy + size);
     if (copy) {
-        *copy = wanted;
-        copy->test = memcpy(copy + 1, wanted.test, size);
-        if (!(node = (struct weft_caller **)tsearch(copy, &callers, compare_callers)))
+        *copy = (struct kept){wanted, 0, latest};
+        copy->caller.test = memcpy(copy->test, wanted.test, size);
+        if ((node = (struct weft_caller **)tsearch(copy, &callers, compare_callers)))
+            latest = copy;
+        else
             free(copy);
     }
     const struct weft_caller *kept = node ? *node : &weft_unknown_caller;
     weft_unlock(&weft_callers_lock); /* NOLINT(clang-analyzer-unix.Malloc): the tree has it */
     return kept;
+}
+
+void weft_count_holdings(const struct weft_caller *caller, int change)
+{
+    if (caller != &weft_unknown_caller)
+        ((struct kept *)caller)->holdings += change;
+}
+
+const struct weft_caller *weft_top_holder(void)
+{
+    const struct kept *top = NULL;
+    weft_lock(&weft_callers_lock);
+    for (const struct kept *kept = latest; kept; kept = kept->earlier)
+        if (kept->holdings >= (top ? top->holdings : 1))
+            top = kept;
+    weft_unlock(&weft_callers_lock);
+    return top ? &top->caller : NULL;
 }
 
 const struct weft_caller *weft_caller(void)
@@ -103,7 +134,11 @@ __attribute__((noinline)) static word pass_on(PARAMETERS, size_t index, void *re
 {
     struct weft_activity activity = {.call = wrapped[index].name, .return_address = return_address};
     weft_begin_activity(&activity);
+    weft_give_thread_fault_stack();
+    weft_report_faults();
     word result = wrapped[index].function(ARGUMENTS);
+    if (activity.enqueued)
+        weft_await_launch(activity.enqueued);
     weft_end_activity(&activity);
     return result;
 }

@@ -6,6 +6,8 @@
 #include "runtime/os/backtrace.h"
 #include "runtime/os/sync.h"
 
+struct weft_command;
+
 /* Equal ones are stored once, and for ever. */
 struct weft_caller {
     const char *call; /* empty for the host's own access to memory */
@@ -21,6 +23,9 @@ struct weft_activity {
     void *return_address;
     const struct weft_caller *caller; /* null until someone asks */
     struct weft_node *command;        /* null in a call */
+    struct weft_planned_loans *loans; /* null unless it is a command that may borrow */
+    struct weft_command *enqueued;    /* a launch that the call is to wait for */
+    bool is_explained;                /* a finding has said why it fails */
 };
 
 extern struct weft_lock weft_callers_lock;
@@ -36,5 +41,13 @@ const struct weft_caller *weft_caller(void);
 /* `wanted` may have a null test, for the one that is running. */
 const struct weft_caller *weft_keep_caller(struct weft_caller wanted);
 extern const struct weft_caller weft_unknown_caller;
+
+/* Counts the objects that a caller has made and the application still holds. */
+void weft_count_holdings(const struct weft_caller *caller, int change);
+/* The first that has the most; null if none has any. */
+const struct weft_caller *weft_top_holder(void);
+
+/* commands.c. Takes a reference over. */
+void weft_await_launch(struct weft_command *command);
 
 #endif

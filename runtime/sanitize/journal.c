@@ -66,20 +66,30 @@ static void copy_source(struct weft_bytes source, char name[WEFT_KEY_BYTES])
     close(file);
 }
 
+static bool names_main_source(const char *name)
+{
+    return !*name || strcmp(basename(name), WEFT_MAIN_SOURCE) == 0;
+}
+
+void weft_name_source(const char *name, struct weft_bytes text, struct weft_location *location)
+{
+    bool is_main = names_main_source(name);
+    if (is_main || !realpath(name, location->file))
+        snprintf(location->file, sizeof location->file, "%s", is_main ? WEFT_MAIN_SOURCE : name);
+    location->copy[0] = '\0';
+    if (text.size)
+        copy_source(text, location->copy);
+}
+
 void weft_locate(const struct weft_binary *binary, const struct weft_sanitizer_table *table,
                  struct weft_place place, struct weft_location *location)
 {
     const char *name = weft_table_text(table, place.file);
     const char *text = weft_table_text(table, place.source);
     struct weft_bytes source = {text, strlen(text)};
-    bool is_main = !*name || strcmp(basename(name), WEFT_MAIN_SOURCE) == 0;
-    if (is_main && binary->source.size)
+    if (names_main_source(name) && binary->source.size)
         source = binary->source;
-    if (is_main || !realpath(name, location->file))
-        snprintf(location->file, sizeof location->file, "%s", is_main ? WEFT_MAIN_SOURCE : name);
-    location->copy[0] = '\0';
-    if (source.size)
-        copy_source(source, location->copy);
+    weft_name_source(name, source, location);
     location->line = place.line;
     location->column = place.column;
 }

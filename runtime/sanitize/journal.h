@@ -31,7 +31,6 @@ extern struct weft_lock weft_journal_lock;
 extern const char *const weft_finding_names[];
 
 bool weft_looks_for(enum weft_finding_kind kind);
-void weft_forget_held_objects(void);
 
 void weft_make_key(struct weft_hasher *hasher, char key[WEFT_KEY_BYTES]);
 /* True the first time that this process asks about `key`. */
@@ -43,6 +42,9 @@ int weft_open_in_folder(const char *name, int flags);
 /* Leaves a copy of the source in the folder, if the program has it. */
 void weft_locate(const struct weft_binary *binary, const struct weft_sanitizer_table *table,
                  struct weft_place place, struct weft_location *location);
+
+/* The same for a file of this name and text, which may be empty. Sets no line or column. */
+void weft_name_source(const char *name, struct weft_bytes text, struct weft_location *location);
 
 uint64_t weft_hash_location(const struct weft_location *location);
 
@@ -80,6 +82,9 @@ void weft_write_finding(const struct weft_finding *finding, const char *key);
 /* Writes a finding about the host, or counts it if the test has had one of that kind and `identity`
  * at the same place. */
 void weft_report(const struct weft_finding *finding, const char *identity);
+/* Of the call or command that the thread is in, which then gets no warning for failing. */
+void weft_report_released(const char *message, const char *verb, const struct weft_caller *released,
+                          const struct weft_caller *made);
 void weft_write_repeats(const char *key, uint64_t count);
 
 static inline const char *weft_table_text(const struct weft_sanitizer_table *table, uint32_t offset)

@@ -8,6 +8,7 @@
 enum { LARGEST_PIXEL = 16 };
 
 struct weft_watch weft_watch;
+atomic_bool weft_launch_may_wait;
 static struct weft_lock turn;
 
 /* In a forked child, which lacks the threads that were running it. */
@@ -80,10 +81,11 @@ static void note_first_launch(void)
     weft_entry_send(&entry);
 }
 
-bool weft_check_launch(const struct weft_grid *grid, const void *table,
+bool weft_check_launch(const struct weft_grid *grid, const void *table, bool may_wait,
                        bool (*run_group)(void *state, uint64_t group), void *state)
 {
     weft_lock(&turn);
+    weft_launch_may_wait = may_wait;
     note_first_launch();
     bool had_room = begin(grid, table);
     if (had_room)
@@ -93,6 +95,7 @@ bool weft_check_launch(const struct weft_grid *grid, const void *table,
         weft_report_no_room(
             weft_say("to check kernel '%.200s'", weft_kernel_label(grid->jit->kernel)).text);
     end();
+    weft_launch_may_wait = false;
     weft_unlock(&turn);
     return had_room;
 }

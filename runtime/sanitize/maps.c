@@ -5,6 +5,7 @@
 #include "runtime/sanitize/blocks.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/readback.h"
+#include "runtime/sanitize/touches.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,8 @@ struct map {
     uintptr_t start;
     size_t size;
     bool writes;
+    struct weft_box box;
+    size_t region[3];
 };
 
 static struct map *maps;
@@ -24,8 +27,6 @@ struct noted_command {
     struct weft_command command;
     struct weft_command *inner;
     struct map map;
-    struct weft_box box;
-    size_t region[3];
 };
 
 static bool overlaps(const struct map *map, uintptr_t start, size_t size)
@@ -66,8 +67,14 @@ void weft_forget_maps(cl_mem owner, uintptr_t start, size_t size)
 void weft_check_memory_destroyed(cl_mem memory)
 {
     weft_forget_maps(memory, 0, SIZE_MAX);
+    if (memory->parent)
+        return;
+    struct weft_extent all = {(uintptr_t)memory->data, (uintptr_t)memory->data + memory->size};
+    weft_recall_loans(weft_host_extent(memory, all));
     if (memory->storage.block && memory->type == CL_MEM_OBJECT_BUFFER)
-        weft_check_freed(memory->data);
+        weft_retire_block(memory->data, false);
+    else
+        weft_forget_touches(all);
 }
 
 static cl_int run_inner(const struct noted_command *noted)
@@ -84,16 +91,26 @@ static bool excludes_kernels(const struct map *map)
     return excludes;
 }
 
+static void touch(const struct map *map, enum weft_loan_kind loan)
+{
+    weft_touch_box(&map->box, map->region, map->writes ? WEFT_WRITES : WEFT_READS, loan);
+}
+
 static cl_int run_map(struct weft_command *command)
 {
     const struct noted_command *noted = (struct noted_command *)command;
+    const struct weft_box *box = &noted->map.box;
+    if (!box->owner)
+        weft_report_if_freed(box->start);
     if (noted->map.writes)
-        weft_check_transferred(&noted->box, NULL, noted->region);
-    else if (!noted->box.owner || !noted->box.owner->host_pointer)
-        weft_check_readback(&noted->box, noted->region);
+        weft_transfer_labels(box, NULL, noted->map.region);
+    else if (!box->owner || !box->owner->host_pointer)
+        weft_check_readback(box, noted->map.region);
     struct map *map = excludes_kernels(&noted->map) ? malloc(sizeof *map) : NULL;
     if (map) {
         *map = noted->map;
+        /* The host may be using these bytes through an earlier map. */
+        touch(map, weft_how_mapped(map->start, map->size) ? WEFT_NO_LOAN : WEFT_LOAN_MAP);
         weft_lock(&weft_blocks_lock);
         map->next = maps;
         maps = map;
@@ -109,9 +126,11 @@ static cl_int run_unmap(struct weft_command *command)
     struct map **link = &maps;
     while (*link && ((*link)->owner != noted->map.owner || (*link)->pointer != noted->map.pointer))
         link = &(*link)->next;
+    struct map ended = *link ? **link : (struct map){0};
     if (*link)
         unlink_map(link);
     weft_unlock(&weft_blocks_lock);
+    touch(&ended, WEFT_NO_LOAN);
     return run_inner(noted);
 }
 
@@ -144,8 +163,8 @@ struct weft_command *weft_check_map(struct weft_command *map, const struct weft_
     struct noted_command *noted = wrap(map, &kind, box->owner, pointer);
     if (!noted)
         return NULL;
-    noted->box = *box;
-    memcpy(noted->region, region, sizeof noted->region);
+    noted->map.box = *box;
+    memcpy(noted->map.region, region, sizeof noted->map.region);
     noted->map.start = (uintptr_t)box->start;
     noted->map.writes = flags != CL_MAP_READ;
     weft_box_extent(box, region, &noted->map.size);

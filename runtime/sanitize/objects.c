@@ -56,6 +56,11 @@ static bool place(struct weft_watched *object, struct weft_usage *usage, struct 
     object->cautions |= (flags & CL_MEM_READ_ONLY ? WEFT_NO_WRITES : 0) |
                         (flags & CL_MEM_WRITE_ONLY ? WEFT_NO_READS : 0) |
                         (weft_how_mapped(object->start, object->size) ? WEFT_PARTLY_MAPPED : 0);
+    if (block && block->freed) {
+        object->cautions |= WEFT_FREED;
+        return true;
+    }
+    weft_begin_usage(object);
     if (!block || object->size > block->start + block->size - object->start)
         return true;
     uint8_t *labels = weft_block_labels(block);

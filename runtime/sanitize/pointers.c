@@ -1,6 +1,7 @@
 /* Finds the object of a pointer that has been in memory, or has been an integer. */
 #include "runtime/os/pages.h"
 #include "runtime/sanitize/history.h"
+#include "runtime/sanitize/loans.h"
 
 #include <stdlib.h>
 
@@ -66,8 +67,13 @@ static bool page_exists(struct weft_runner *runner, uintptr_t address)
 {
     uint64_t page = address / SMALLEST_PAGE;
     uint64_t *probed = &pointers_of(runner)->probed[page % PROBED_PAGES];
-    if (*probed != page && !weft_pages_exist((const void *)address, 1))
+    if (*probed == page)
+        return true;
+    if (!weft_pages_exist((const void *)address, 1))
         return false;
+    /* An access may run on into the next page. */
+    weft_recall_loans((struct weft_extent){page * SMALLEST_PAGE,
+                                           (page + 1) * SMALLEST_PAGE + weft_watch.largest_access});
     *probed = page;
     return true;
 }

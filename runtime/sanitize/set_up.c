@@ -2,6 +2,8 @@
 #include "runtime/os/fork.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/journal.h"
+#include "runtime/sanitize/lifetimes.h"
+#include "runtime/sanitize/loans.h"
 #include "runtime/sanitize/watch.h"
 
 #include <pthread.h>
@@ -22,6 +24,7 @@ bool weft_looks_for(enum weft_finding_kind kind)
 
 static void tell_all(enum weft_fork_stage stage)
 {
+    weft_hold_across_fork(&weft_order_lock, stage);
     weft_hold_across_fork(&weft_journal_lock, stage);
     weft_hold_across_fork(&weft_blocks_lock, stage);
     weft_hold_across_fork(&weft_callers_lock, stage);
@@ -41,6 +44,7 @@ static void in_child(void)
 {
     tell_all(WEFT_IN_CHILD);
     weft_abandon_launch();
+    weft_abandon_loans();
     weft_forget_held_objects();
 }
 

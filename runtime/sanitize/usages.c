@@ -1,5 +1,57 @@
 /* What a launch has done with the memory that the host knows. */
-#include "runtime/sanitize/watch.h"
+#include "runtime/memory/memory.h"
+#include "runtime/sanitize/findings.h"
+#include "runtime/sanitize/shadow.h"
+#include "runtime/sanitize/touches.h"
+
+static bool is_shared(const struct weft_usage *usage)
+{
+    return usage->block && usage->block->host_may_write;
+}
+
+static bool is_the_hosts(const struct weft_usage *usage)
+{
+    return is_shared(usage) || (usage->memory && usage->memory->host_pointer);
+}
+
+static struct weft_node *own_node(void)
+{
+    return weft_activity() ? weft_activity()->command : NULL;
+}
+
+void weft_begin_usage(const struct weft_watched *object)
+{
+    struct weft_usage *usage = object->usage;
+    struct weft_extent all = {object->start, object->start + object->size};
+    weft_recall_loans(weft_host_extent(usage->memory, all));
+    bool needs_marks = is_the_hosts(usage) || (own_node() && own_node()->may_overlap);
+    for (int use = 0; needs_marks && object->size && use < WEFT_USE_COUNT; use++)
+        usage->bytes[use] = (struct weft_byte_set){all, weft_shadow_new(weft_marks_bytes(all))};
+}
+
+static enum weft_loan_kind loan_for(const struct weft_usage *usage, enum weft_use use)
+{
+    if (!is_the_hosts(usage))
+        return WEFT_NO_LOAN;
+    if (use == WEFT_READS)
+        return WEFT_LOAN_SOURCE;
+    return is_shared(usage) ? WEFT_LOAN_TARGET : WEFT_LOAN_RESULT;
+}
+
+static void touch(const struct weft_watched *object, enum weft_use use)
+{
+    const struct weft_usage *usage = object->usage;
+    const struct weft_byte_set *bytes = &usage->bytes[use];
+    if (usage->extents[use].end && own_node()) {
+        own_node()->tells_host |= use == WEFT_UPDATES && is_shared(usage) &&
+                                  usage->block->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER;
+        weft_touch(&(struct weft_touch){
+            weft_narrow(bytes, usage->extents[use]), use, loan_for(usage, use), !bytes->marks,
+            usage->memory, weft_watch.grid->jit->kernel->name, weft_name_object(object).text});
+    }
+    if (bytes->marks)
+        weft_shadow_free(bytes->marks, weft_marks_bytes(bytes->extent));
+}
 
 static bool is_output(const struct weft_usage *usage)
 {
@@ -24,6 +76,8 @@ static void publish(const struct weft_watched *object, unsigned outputs)
     if (usage->block && is_output(usage))
         usage->block->writer = (struct weft_writer){weft_watch.caller, size[0] * size[1] * size[2],
                                                     usage->element_bytes, outputs == 1};
+    for (int use = 0; use < WEFT_USE_COUNT; use++)
+        touch(object, use);
 }
 
 void weft_publish_usages(void)

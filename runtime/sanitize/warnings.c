@@ -1,25 +1,11 @@
-/* Findings about the application's use of the API. */
-#include "runtime/base/object.h"
+/* Warnings about the application's calls and sources. */
+#include "abi/message.h"
+#include "runtime/core/program.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/journal.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-static const char *const type_names[] = {
-    [WEFT_CONTEXT - WEFT_PLATFORM] = "context",
-    [WEFT_QUEUE - WEFT_PLATFORM] = "command queue",
-    [WEFT_EVENT - WEFT_PLATFORM] = "event",
-    [WEFT_MEMORY - WEFT_PLATFORM] = "memory object",
-    [WEFT_SAMPLER - WEFT_PLATFORM] = "sampler",
-    [WEFT_PROGRAM - WEFT_PLATFORM] = "program",
-    [WEFT_KERNEL - WEFT_PLATFORM] = "kernel",
-    [WEFT_SEMAPHORE - WEFT_PLATFORM] = "semaphore",
-    [WEFT_COMMAND_BUFFER - WEFT_PLATFORM] = "command buffer",
-};
-
-static _Atomic long held[WEFT_COUNT(type_names)];
-/* A forked child cannot tell its own objects from its parent's. */
-static bool is_forked;
 
 /* The codes by which a query says that there is no such thing. */
 static bool is_probe(const char *call, const char *format, const char *message)
@@ -31,8 +17,9 @@ static bool is_probe(const char *call, const char *format, const char *message)
 
 void weft_check_call_failed(const char *format, const char *message)
 {
+    const struct weft_activity *activity = weft_activity();
     const struct weft_caller *caller = weft_caller();
-    if (is_probe(caller->call, format, message))
+    if (is_probe(caller->call, format, message) || (activity && activity->is_explained))
         return;
     struct weft_phrase whole =
         weft_say("%s%s%s", caller->call, *caller->call ? " failed with " : "", message);
@@ -41,31 +28,42 @@ void weft_check_call_failed(const char *format, const char *message)
         format);
 }
 
-void weft_check_held(unsigned type, int change)
+/* Cuts the last ":NUMBER" off a place. */
+static uint32_t take_number(char *place)
 {
-    if (type - WEFT_PLATFORM < WEFT_COUNT(held))
-        atomic_fetch_add_explicit(&held[type - WEFT_PLATFORM], change, memory_order_relaxed);
+    char *colon = strrchr(place, ':');
+    if (!colon)
+        return 0;
+    *colon = '\0';
+    return strtoul(colon + 1, NULL, 10);
 }
 
-void weft_forget_held_objects(void)
+static void report_line(cl_program program, char *line)
 {
-    is_forked = true;
-}
-
-/* After the application's exit handlers and static destructors, which may release objects. */
-__attribute__((destructor)) static void report_leaks(void)
-{
-    if (!weft_checks || is_forked)
+    char *label = strstr(line, ": " WEFT_NOT_PORTABLE);
+    if (!label || *line == ' ') /* a quoted line of the source is indented */
         return;
-    char message[512] = "never released:";
-    size_t start = strlen(message), length = start;
-    for (size_t i = 0; i < WEFT_COUNT(held); i++) {
-        long count = held[i];
-        if (count > 0 && type_names[i])
-            length +=
-                snprintf(message + length, sizeof message - length, "%s %ld %s%s",
-                         length > start ? "," : "", count, type_names[i], count == 1 ? "" : "s");
-    }
-    if (length > start)
-        weft_report(&(struct weft_finding){WEFT_FINDING_LEAK, .message = message}, message);
+    *label = '\0';
+    struct weft_location location;
+    location.column = take_number(line);
+    location.line = take_number(line);
+    bool is_main = !strcmp(basename(line), WEFT_MAIN_SOURCE) && program->origin == WEFT_FROM_SOURCE;
+    weft_name_source(line, (struct weft_bytes){program->text, is_main ? program->text_size : 0},
+                     &location);
+    const char *message = label + strlen(": warning: ");
+    weft_report(&(struct weft_finding){WEFT_FINDING_NOT_PORTABLE, message, .location = &location,
+                                       .stacks = {{"built by", weft_caller()}}},
+                message);
+}
+
+void weft_check_built(cl_program program)
+{
+    char *log = NULL;
+    weft_lock(WEFT_LOCK_OF(PROGRAMS));
+    for (cl_uint i = 0; i < program->device_count && !log; i++)
+        log = program->devices[i].log ? strdup(program->devices[i].log) : NULL;
+    weft_unlock(WEFT_LOCK_OF(PROGRAMS));
+    for (char *rest = log, *line; (line = strsep(&rest, "\n"));)
+        report_line(program, line);
+    free(log);
 }

@@ -8,6 +8,7 @@
 #include "runtime/exec/grid.h"
 #include "runtime/sanitize/blocks.h"
 #include "runtime/sanitize/calls.h"
+#include "runtime/sanitize/ranges.h"
 
 #include <stdalign.h>
 
@@ -22,16 +23,12 @@ enum weft_caution {
     WEFT_MAY_HANG = 1 << 4, /* the group has met a divergent barrier */
 };
 
-/* Reads and atomic updates race with each other, and writes with anything. */
-enum weft_use { WEFT_READS, WEFT_UPDATES, WEFT_WRITES, WEFT_USE_COUNT };
-
-struct weft_extent {
-    uintptr_t start, end;
-};
-
 /* What one runner has done with an object in global memory. */
 struct weft_usage {
     struct weft_extent extents[WEFT_USE_COUNT]; /* empty if start is past end */
+    /* All runners share these. They have no marks unless another command or the host could be
+     * using the gaps in those extents. */
+    struct weft_byte_set bytes[WEFT_USE_COUNT];
     struct weft_block *block;
     cl_mem memory; /* null unless it is a buffer or image argument */
     uint32_t element_bytes;
@@ -155,6 +152,8 @@ struct weft_watch {
 extern struct weft_watch weft_watch;
 
 /* launch.c */
+/* The running launch may be waiting for the host. */
+extern atomic_bool weft_launch_may_wait;
 void weft_abandon_launch(void);
 void weft_group_shape(uint64_t group, uint64_t id[3], uint32_t size[3]);
 
@@ -187,7 +186,9 @@ uint64_t weft_write_grain(const struct weft_watched *object);
 /* A block that is no argument. Null if none holds the address. */
 struct weft_watched *weft_watch_block(struct weft_runner *runner, uintptr_t address);
 
-/* usages.c. At the end of a launch, tells the rest of the sanitizer what it has touched. */
+/* usages.c. Before an object's first use. */
+void weft_begin_usage(const struct weft_watched *object);
+/* At the end of a launch, tells the rest of the sanitizer what it has touched. */
 void weft_publish_usages(void);
 
 /* pointers.c */
@@ -234,6 +235,8 @@ WEFT_ALWAYS_INLINE void weft_note_use(const struct weft_access *access, enum wef
     uintptr_t end = access->address + access->size;
     extent->start = access->address < extent->start ? access->address : extent->start;
     extent->end = end > extent->end ? end : extent->end;
+    if (usage->bytes[use].marks)
+        weft_mark(&usage->bytes[use], access->address, access->size);
 }
 
 #endif

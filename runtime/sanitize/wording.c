@@ -107,6 +107,7 @@ static struct weft_phrase fault_of(const struct weft_access *access, enum weft_f
     case WEFT_FINDING_NULL: return weft_say("null pointer: %s", what.text);
     case WEFT_FINDING_READ_ONLY: return weft_say("%s, which is read-only", what.text);
     case WEFT_FINDING_WRITE_ONLY: return weft_say("%s, which is write-only", what.text);
+    case WEFT_FINDING_RELEASED: return weft_say("%s, which has been freed", what.text);
     case WEFT_FINDING_MAPPED: return weft_say("%s while the host has it mapped", what.text);
     case WEFT_FINDING_MISALIGNED:
         return weft_say("misaligned %s; it needs a multiple of %u", what.text,
@@ -122,6 +123,16 @@ static struct weft_phrase fault_of(const struct weft_access *access, enum weft_f
 
 void weft_report_access(const struct weft_access *access, enum weft_finding_kind kind)
 {
+    if (kind == WEFT_FINDING_RELEASED) {
+        const struct weft_block *block = access->object->usage->block;
+        struct weft_phrase who = weft_name_owner(access->item->runner->group, access->owner);
+        weft_send_news(&(struct weft_finding){.message = fault_of(access, kind).text,
+                                              .item = who.text,
+                                              .stacks[1] = {"freed by", block->freed},
+                                              .stacks[2] = {"made by", block->made}},
+                       nowhere);
+        return;
+    }
     struct weft_place declaration = weft_watch.variables[access->object->variable].place;
     send(access, fault_of(access, kind), declaration,
          declaration.line ? "the variable is declared here" : NULL);

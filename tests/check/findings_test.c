@@ -103,7 +103,7 @@ TEST_SCENARIO(unset_row, 1, "an address depends on an uninitialised value")
 TEST_SCENARIO(linked_program, 1, "    1 | void put(global int *p) { p[get_global_id(0) + 1] = 1; }")
 TEST_SCENARIO(forked_child, 1, "[out-of-bounds]")
 TEST_SCENARIO(failed_call, 0, "warning: clEnqueueWriteBuffer failed with CL_INVALID_VALUE: 256")
-TEST_SCENARIO(leak, 0, "weft: warning: never released: 2 events, 1 memory object [leak]")
+TEST_SCENARIO(leak, 0, "warning: never released: 2 events, 1 memory object [leak]")
 TEST_SCENARIO(late_race, 1, "at offset 16384 (size 32768) [data-race]")
 TEST_SCENARIO(race_between_far_groups, 1, "it races with this write by an earlier group")
 TEST_SCENARIO(image_read_outside, 1, "read from image argument 'picture' at pixel (8, 0)")
@@ -112,6 +112,68 @@ TEST_SCENARIO(unset_variable_read_back, 1, ".cl:6:54: error: an uninitialised va
 TEST_SCENARIO(scattered_output, 1, "nothing has written: 88 bytes, from offset 0 (size 256)")
 TEST_SCENARIO(scattered_output_with_flags, 0, "88 bytes, from offset 0 (size 256) [unset-output]")
 TEST_SCENARIO(partly_used_output, 0, "64 bytes, from offset 192 (size 256) [unset-output]")
+TEST_SCENARIO(not_portable, 0, ".cl:7:19: warning: not portable: incompatible pointer types")
+
+TEST_SCENARIO(two_queues, 1, "FillBuffer writes 8 bytes of a buffer at offset 16 (size 256) that")
+TEST_SCENARIO(out_of_order, 1, "that clEnqueueFillBuffer writes, and nothing orders the two")
+TEST_SCENARIO(interleaved_queues, 1, "writes 1 byte of global argument 'data' at offset 36 ")
+TEST_SCENARIO(user_event, 1, "writes 4 bytes of a buffer at offset 0 (size 256)")
+TEST_SCENARIO(image_in_two_queues, 1, "of image argument 'picture' at offset 64 (size 256) that")
+TEST_SCENARIO(unawaited_read, 0, "nothing waits for this non-blocking read [unawaited]")
+TEST_SCENARIO(source_reused, 1, "the host changes some of the 4 bytes that clEnqueueWriteBuffer")
+TEST_SCENARIO(source_freed, 1, "the host frees some of the 262144 bytes")
+TEST_SCENARIO(early_map, 1, "the host uses byte 12 of the 256 that clEnqueueMapBuffer maps")
+TEST_SCENARIO(host_pointer_unmapped, 1, "with no map or read since [unmapped]")
+TEST_SCENARIO(early_shared_read, 1, "byte 131072 of the 262144 that clEnqueueNDRangeKernel writes")
+TEST_SCENARIO(early_free, 1, "host race: clSVMFree frees 262144 bytes")
+TEST_SCENARIO(released_argument, 1, "uses a memory object that has been released")
+TEST_SCENARIO(released_twice, 1, "clReleaseProgram uses a program that has been released")
+TEST_SCENARIO(freed_in_kernel, 1, "at offset 0 (size 256), which has been freed")
+TEST_SCENARIO(freed_in_fill, 1, "clEnqueueSVMMemFill uses shared memory that has been freed")
+TEST_SCENARIO(freed_on_host, 1, "  used by the host\n    use_on_host at ")
+TEST_SCENARIO(freed_twice, 1, "clSVMFree uses shared memory that has been freed")
+
+TEST(finds_a_read_before_any_kind_of_wait)
+{
+    EXPECT_CONTAINS(check("early_read", "right", NULL).err, " 0 errors, 0 warnings");
+    const char *report = check("early_read", "faulty", NULL).err;
+    EXPECT_CONTAINS(report, "the host uses byte 131072 of the 262144 that clEnqueueReadBuffer");
+    EXPECT_CONTAINS(report, "|         must(host[MIDDLE] != 7");
+}
+
+TEST(finds_an_unmapped_host_pointer_on_a_gpu, .settings = "WEFT_AS=gpu")
+{
+    expect_scenario("host_pointer_unmapped", 1, "with no map or read since [unmapped]");
+}
+
+TEST(a_released_handle_says_where_it_was_made_and_released)
+{
+    expect_clean("released_event", NULL);
+    const char *report = check("released_event", "faulty", NULL).err;
+    EXPECT_CONTAINS(report, "  used by clWaitForEvents\n    released_event at ");
+    EXPECT_CONTAINS(report, "  released by clReleaseEvent\n    released_event at ");
+    EXPECT_CONTAINS(report, "  made by clEnqueueMarkerWithWaitList\n    released_event at ");
+    EXPECT_CONTAINS(report, "1 error, 0 warnings");
+}
+
+TEST(memory_leaves_quarantine_fit_for_use)
+{
+    expect_clean("many_frees", NULL);
+}
+
+TEST(a_kernel_and_the_host_may_wait_for_each_other)
+{
+    expect_clean("handshake", NULL);
+}
+
+TEST(other_faults_stay_the_applications)
+{
+    expect_clean("own_fault", NULL);
+    struct test_outcome outcome =
+        TEST_COMMAND(test_build_path("tools/weft"), "check",
+                     test_build_path("tests/check/check-subject"), "own_fault", "faulty");
+    EXPECT_CONTAINS(outcome.err, "the program ended early (Segmentation fault)");
+}
 
 TEST(a_launch_that_hangs_after_a_divergent_barrier_is_ended)
 {

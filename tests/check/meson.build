@@ -1,4 +1,5 @@
-executable('check-subject', 'launches.c', 'scenarios.c', 'subject.c',
+executable('check-subject',
+  'launches.c', 'lifetimes.c', 'order.c', 'scenarios.c', 'subject.c',
   c_args: ['-g', '-fno-optimize-sibling-calls'],
   include_directories: root,
   dependencies: dependency('OpenCL'))

@@ -203,8 +203,8 @@ TEST(sarif_has_each_finding_with_its_places)
                         ".[0].physicalLocation.region.startLine"),
                   "78");
     EXITS(0, WEFT("check", "--sarif", "out.sarif", SUBJECT, "leak", "faulty"));
-    EXPECT_CONTAINS(query(".runs[0].results[0] | .level, .locations[0][].artifactLocation.uri"),
-                    "warningfile:///");
+    EXPECT_CONTAINS(query(".runs[0].results[0] | .locations[0][].artifactLocation.uri, .level"),
+                    "tests/check/subject.cwarning");
     EXITS(0, WEFT("check", "--sarif", "out.sarif", "true"));
     EXPECT_STRING(query(".runs[0].results | length"), "0");
 }

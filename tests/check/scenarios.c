@@ -294,3 +294,15 @@ SCENARIO(one_kernel_of_two)
         buffer, NULL);
     MUST(clReleaseMemObject(buffer));
 }
+
+SCENARIO(not_portable)
+{
+    cl_mem buffer = new_buffer(0, NULL);
+    run("kernel void k(global int *data) {\n"
+        "#if FAULT\n"
+        "    global float *other = data;\n"
+        "#endif\n"
+        "}",
+        buffer, NULL);
+    MUST(clReleaseMemObject(buffer));
+}

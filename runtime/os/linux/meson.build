@@ -3,6 +3,7 @@ runtime_sources += files(
   'backtrace.c',
   'counter.c',
   'egl.c',
+  'faults.c',
   'files.c',
   'foreign_pages.c',
   'fork.c',

@@ -55,6 +55,11 @@ void weft_pages_forbid(void *start, size_t bytes)
     mprotect(start, bytes, PROT_NONE);
 }
 
+void weft_pages_allow(void *start, size_t bytes)
+{
+    mprotect(start, bytes, PROT_READ | PROT_WRITE);
+}
+
 bool weft_pages_discard(void *start, size_t bytes)
 {
     return madvise(start, bytes, MADV_DONTNEED) == 0;
