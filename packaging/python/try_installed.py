@@ -1,4 +1,4 @@
-"""Tests the wheel, from an environment that has it and PyOpenCL.
+"""Tests the wheel, from an environment that has it, PyOpenCL and pytest.
 
 Usage: try_installed.py PROGRAM   (examples/first, built)
 """
@@ -45,3 +45,5 @@ assert python("import os; print(os.getenv('OCL_ICD_VENDORS'))", OCL_ICD_VENDORS=
 with open(os.path.join(sys.prefix, "etc/OpenCL/vendors/weft-conda.icd")) as file:
     library = file.read().strip().replace("$ORIGIN", os.path.join(sys.prefix, "lib"))
 assert output(sys.argv[1], OCL_ICD_VENDORS=library) == "1 4 9 16\n"
+
+assert "weft_opencl/pytest_plugin.py" in output(sys.executable, "-m", "pytest", "-VV")

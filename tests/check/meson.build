@@ -4,5 +4,5 @@ executable('check-subject',
   include_directories: root,
   dependencies: dependency('OpenCL'))
 
-test_programs += executable('test-check', 'findings_test.c', 'reports_test.c',
+test_programs += executable('test-check', 'findings_test.c', 'plugin_test.c', 'reports_test.c',
   dependencies: unit_harness)

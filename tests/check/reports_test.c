@@ -177,11 +177,25 @@ TEST(known_findings_are_suppressed)
         "1 error, 0 warnings, 1 suppressed");
 }
 
+TEST(suppressions_may_be_pasted)
+{
+    write_faults();
+    EXITS(0, check_suppressing("\xef\xbb\xbf# old Mac\rout-of-bounds\xc2\xa0spill\xc2\xa0\r"
+                               "  data-race\tclash ./my kernels/*.cl\r"));
+    EXITS(1, check_suppressing("* * *.cl#old"));
+}
+
 TEST(a_bad_suppression_is_refused_with_its_line)
 {
     EXPECT_CONTAINS(EXITS(2, check_suppressing("\nrace k")).err, "known:2: there is no kind");
     EXPECT_CONTAINS(EXITS(2, check_suppressing("null")).err, "known:1: a kernel's name");
     EXPECT_CONTAINS(EXITS(2, check_suppressing("null k a.cl:x")).err, "is not FILE or FILE:LINE");
+    EXPECT_CONTAINS(EXITS(2, check_suppressing("null a.cl:3")).err, "is no kernel's name");
+    EXPECT_CONTAINS(EXITS(2, check_suppressing("null 'k'")).err, "is no kernel's name");
+    EXPECT_CONTAINS(EXITS(2, check_suppressing("null k // why")).err, "a comment with #");
+    EXPECT_CONTAINS(EXITS(2, check_suppressing("null k src\\a.cl")).err, "/ between folders");
+    test_write_file("wide", "\xff\xfe#\0\n\0", 6);
+    EXPECT_CONTAINS(EXITS(2, WEFT("check", "--suppressions", "wide", "true")).err, "UTF-16");
     EXITS(2, WEFT("check", "--suppressions", "absent", "true"));
 }
 

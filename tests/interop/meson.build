@@ -3,6 +3,7 @@ if not meson.is_cross_build()
   test_programs += executable('test-interop',
     files(
       '../api/common.c',
+      'checked_test.c',
       'egl_test.c',
       'external_memory_test.c',
       'gl_context_test.c',

@@ -36,9 +36,48 @@ static bool names_a_kind(const char *pattern)
     return false;
 }
 
+/* Such as a no-break space, from a web page. */
+static void make_spaces_plain(char *line)
+{
+    for (char *space; (space = strstr(line, "\xc2\xa0"));)
+        space[0] = space[1] = ' ';
+}
+
+/* A # within a word is part of a file's name. */
+static size_t length_before_comment(const char *line)
+{
+    size_t length = 0;
+    while (line[length] &&
+           (line[length] != '#' || (length && !isspace((unsigned char)line[length - 1]))))
+        length++;
+    return length;
+}
+
+static bool can_match_kernels(const char *pattern)
+{
+    for (const unsigned char *at = (const unsigned char *)pattern; *at; at++)
+        if (!isalnum(*at) && *at < 0x80 && !strchr("_$*?[]!^-", *at))
+            return false;
+    return true;
+}
+
+/* Refuses what would otherwise be a pattern that never matches. */
+static char *read_file_pattern(char *file, const char *path, size_t number)
+{
+    if (strchr(file, '\\') || strchr("\"'`", *file ? *file : ' ') || strstr(file, "//") ||
+        strstr(file, " /*"))
+        die("%s:%zu: '%.100s' is not a file's name: give it with no quotes and with / between "
+            "folders, and start a comment with #",
+            path, number, file);
+    while (!strncmp(file, "./", 2))
+        file += 2;
+    return file;
+}
+
 static void read_line(char *line, const char *path, size_t number)
 {
-    size_t length = strcspn(line, "#");
+    make_spaces_plain(line);
+    size_t length = length_before_comment(line);
     while (length && isspace((unsigned char)line[length - 1]))
         length--;
     line[length] = '\0';
@@ -50,7 +89,11 @@ static void read_line(char *line, const char *path, size_t number)
         die("%s:%zu: there is no kind of finding '%.100s'", path, number, read.kind);
     if (!*read.kernel)
         die("%s:%zu: a kernel's name or * must follow the kind", path, number);
-    char *file = line + strspn(line, " \t"), *colon = strrchr(file, ':');
+    if (!can_match_kernels(read.kernel))
+        die("%s:%zu: '%.100s' is no kernel's name; a line is KIND KERNEL [FILE[:LINE]]", path,
+            number, read.kernel);
+    char *file = read_file_pattern(line + strspn(line, " \t"), path, number);
+    char *colon = strrchr(file, ':');
     if (colon) {
         char *end;
         read.line = strtoul(colon + 1, &end, 10);
@@ -65,11 +108,14 @@ static void read_line(char *line, const char *path, size_t number)
 
 void suppressions_load(const char *path)
 {
-    size_t number = 0;
-    text = read_file(path, MOST_BYTES, NULL);
+    size_t number = 0, size;
+    text = read_file(path, MOST_BYTES, &size);
     if (!text)
         die("cannot read the suppressions in %s: %m", path);
-    for (char *rest = after_byte_order_mark(text), *line; (line = strsep(&rest, "\n"));)
+    if (strlen(text) != size)
+        die("%s is not plain text; if it is UTF-16, save it as UTF-8", path);
+    const char *line_end = strchr(text, '\n') ? "\n" : "\r";
+    for (char *rest = after_byte_order_mark(text), *line; (line = strsep(&rest, line_end));)
         read_line(line, path, ++number);
 }
 
