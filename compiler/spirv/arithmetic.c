@@ -122,9 +122,22 @@ static LLVMValueRef fold_lanes(struct spv_reader *r, LLVMOpcode operation, LLVMV
     return result;
 }
 
+/* LLVM 22's back end passes on the integers of OpenCL C's any and all, whose top bits count. */
 static LLVMValueRef fold(struct spv_reader *r, const struct spv_instruction *in)
 {
-    return fold_lanes(r, in->rule->detail, in->values[0]);
+    LLVMValueRef truths = in->values[0];
+    LLVMTypeRef type = LLVMTypeOf(truths);
+    if (spv_bits(type) != 1)
+        truths = LLVMBuildICmp(r->builder, LLVMIntSLT, spv_operand(r, in, 0, 'i'),
+                               LLVMConstNull(type), "");
+    return fold_lanes(r, in->rule->detail, truths);
+}
+
+/* LLVM 22's back end makes (uint)(uchar)x a mask of x, and forgets to give x the result's width. */
+static LLVMValueRef mask(struct spv_reader *r, const struct spv_instruction *in)
+{
+    return LLVMBuildAnd(r->builder, spv_resize(r, in->values[0], in->result_type), in->values[1],
+                        "");
 }
 
 static LLVMValueRef real_dot(struct spv_reader *r, const struct spv_instruction *in)
@@ -240,7 +253,7 @@ const struct spv_rule spv_arithmetic_rules[] = {
     {SpvOpShiftLeftLogical, "i=I", shift, LLVMShl, NULL},
     {SpvOpShiftRightLogical, "i=I", shift, LLVMLShr, NULL},
     {SpvOpShiftRightArithmetic, "i=I", shift, LLVMAShr, NULL},
-    {SpvOpBitwiseAnd, "i==", binary, LLVMAnd, NULL},
+    {SpvOpBitwiseAnd, "iI=", mask, 0, NULL},
     {SpvOpBitwiseOr, "i==", binary, LLVMOr, NULL},
     {SpvOpBitwiseXor, "i==", binary, LLVMXor, NULL},
     {SpvOpNot, "i=", invert, 0, NULL},
@@ -255,8 +268,8 @@ const struct spv_rule spv_arithmetic_rules[] = {
     {SpvOpLogicalNot, "b=", invert, 0, NULL},
     {SpvOpLogicalEqual, "b==", compare, LLVMIntEQ, NULL},
     {SpvOpLogicalNotEqual, "b==", compare, LLVMIntNE, NULL},
-    {SpvOpAny, "tb", fold, LLVMOr, NULL},
-    {SpvOpAll, "tb", fold, LLVMAnd, NULL},
+    {SpvOpAny, "t*", fold, LLVMOr, NULL},
+    {SpvOpAll, "t*", fold, LLVMAnd, NULL},
 
     {SpvOpIEqual, "bI^", compare, LLVMIntEQ, NULL},
     {SpvOpINotEqual, "bI^", compare, LLVMIntNE, NULL},

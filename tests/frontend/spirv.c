@@ -192,6 +192,18 @@ TEST(translated_kernels_run_optimised_or_not)
     }
 }
 
+TEST(clangs_invalid_instructions_mean_what_the_source_says)
+{
+    cl_program program = compiled("kernel void k(global int *out, long x) {"
+                                  "  int2 v = vload2(0, out);"
+                                  "  out[0] = any(v); out[1] = all(v); out[2] = (uchar)x; }",
+                                  "-O0");
+    cl_int out[3] = {-2, 1, 0};
+    TEST_RUN(built_kernel(program, "k"), RANGE_1D(1, 1), ARG_ARRAY(out),
+             ARG_VALUE(cl_long, 0x5500001234));
+    EXPECT_ARRAY(out, ((cl_int[]){1, 0, 0x34}), 3);
+}
+
 TEST(translated_kernels_sample_images)
 {
     cl_program program = translated("typedef sampler_t filter; constant sampler_t edge = "
