@@ -42,5 +42,8 @@ WEFT_CONVERGENT ulong __weft_shuffle_64(ulong value, uint lane);
  * every lane, active or not, so branch-free trees of them on this make reductions and scans. */
 WEFT_CONVERGENT uint __weft_fill_inactive_32(uint value, uint identity);
 WEFT_CONVERGENT ulong __weft_fill_inactive_64(ulong value, ulong identity);
+/* The lane's number, for those trees. get_sub_group_local_id will not do: LLVM applies what the
+ * kernel's branches say about it, which is false in the inactive lanes. */
+WEFT_PURE uint __weft_lane(void);
 
 #endif

@@ -77,7 +77,7 @@ FILL(double, ulong, 64)
     {                                                                                            \
         x = fill_inactive(x, identity);                                                          \
         FOR_DISTANCES (distance, min(size, get_max_sub_group_size()))                            \
-            x = combine(operation, x, from_lane(x, LANE_ID ^ distance));                         \
+            x = combine(operation, x, from_lane(x, __weft_lane() ^ distance));                   \
         return x;                                                                                \
     }                                                                                            \
     /* Taking one lane's result shows the compiler that it is the same in all. */                \
@@ -90,12 +90,12 @@ FILL(double, ulong, 64)
     {                                                                                            \
         x = fill_inactive(x, identity);                                                          \
         FOR_DISTANCES (distance, get_max_sub_group_size()) {                                     \
-            W before = from_lane(x, LANE_ID - distance);                                         \
-            x = combine(operation, LANE_ID >= distance ? before : identity, x);                  \
+            W before = from_lane(x, __weft_lane() - distance);                                   \
+            x = combine(operation, __weft_lane() >= distance ? before : identity, x);            \
         }                                                                                        \
         if (inclusive)                                                                           \
             return x;                                                                            \
-        W before = from_lane(x, LANE_ID - 1);                                                    \
-        return LANE_ID > 0 ? before : identity;                                                  \
+        W before = from_lane(x, __weft_lane() - 1);                                              \
+        return __weft_lane() > 0 ? before : identity;                                            \
     }
 FOR_WIDE_TYPES(SUB_GROUP_ALGORITHMS)

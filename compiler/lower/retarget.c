@@ -25,6 +25,27 @@ static bool is_convergent(LLVMValueRef function)
            weft_name_starts(function, "__weft_fill_inactive");
 }
 
+/* Until the callers are inlined. Otherwise equal calls in both arms of a branch become one, and
+ * the arms' work-items act together. */
+static void keep_callers_apart(LLVMValueRef function)
+{
+    struct weft_list pending = {0};
+    weft_list_add(&pending, function);
+    while (pending.count) {
+        LLVMValueRef callee = pending.items[--pending.count];
+        WEFT_EACH_USE (use, callee) {
+            if (!LLVMIsACallInst(LLVMGetUser(use)))
+                continue;
+            LLVMValueRef caller =
+                LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)));
+            if (weft_has_attribute(caller, "nomerge"))
+                continue;
+            weft_add_attribute(caller, LLVMAttributeFunctionIndex, "nomerge", 0);
+            weft_list_add(&pending, caller);
+        }
+    }
+}
+
 static void retarget_function(LLVMValueRef function, bool is_kernel)
 {
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
@@ -32,8 +53,10 @@ static void retarget_function(LLVMValueRef function, bool is_kernel)
         return;
     /* The kernel's own `restrict` is read later. */
     remove_attributes(function, is_kernel ? 0 : LLVMCountParams(function));
-    if (is_convergent(function))
+    if (is_convergent(function)) {
         weft_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
+        keep_callers_apart(function);
+    }
     static const char *const stale[] = {"target-cpu", "target-features", "frame-pointer",
                                         "min-legal-vector-width"};
     for (size_t i = 0; i < sizeof stale / sizeof *stale; i++)

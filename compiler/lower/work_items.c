@@ -157,6 +157,7 @@ static const struct primitive {
     {"_Z7barrier", barrier, false},
     {"_Z18work_group_barrier", barrier, false},
     {"_Z17sub_group_barrier", barrier, true},
+    {"__weft_lane", plain_input, WEFT_IN_TILE_LANE},
     {"__weft_launch", plain_input, WEFT_IN_LAUNCH},
     {"__weft_image_format", image_format, offsetof(struct weft_image_descriptor, format)},
     {"__weft_collective_scratch", collective_scratch,

@@ -242,6 +242,25 @@ TEST(sub_groups_shuffle)
     X("sub_group_non_uniform_scan_inclusive_logical_or(x & 1) != 0", (odd & (below | own)) != 0) \
     X("sub_group_clustered_reduce_logical_or(x & 1, 4) != 0", (odd >> lane / 4 * 4 & 15) != 0)
 
+TEST(each_arm_of_a_branch_on_the_lane_acts_alone)
+{
+    cl_kernel kernel = test_kernel(
+        SOURCE(__attribute__((intel_reqd_sub_group_size(8))) kernel void k(global int *out) {
+            int lane = get_sub_group_local_id(), sum;
+            if (lane & 1)
+                sum = sub_group_non_uniform_reduce_add(lane);
+            else
+                sum = sub_group_non_uniform_reduce_add(lane);
+            out[lane] = sum;
+            if (lane >= 5)
+                out[lane] += 100 * sub_group_non_uniform_scan_exclusive_add(lane);
+        }),
+        "-cl-std=CL3.0");
+    cl_int out[8] = {0};
+    TEST_RUN(kernel, RANGE_1D(8, 8), ARG_ARRAY(out));
+    EXPECT_ARRAY(out, ((cl_int[]){12, 16, 12, 16, 12, 16, 512, 1116}), 8);
+}
+
 TEST(sub_groups_vote)
 {
     const char *const expressions[] = {VOTES(EXPRESSION)};
