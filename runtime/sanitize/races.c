@@ -150,11 +150,15 @@ static bool is_ordered_by_atomics(const struct weft_item *item, uint64_t record)
     const struct weft_clock *clock = &runner->clock;
     uint64_t time = time_of(record);
     uint32_t owner = owner_of(record);
+    bool is_released = time >= clock->group_start && owner < runner->item_count &&
+                       runner->items[owner].released >= time;
+    /* The release does what the barrier's fence would. DPC++'s reductions rely on that. */
+    if (is_released && time < clock->barrier)
+        return true;
     if (time > item->acquired)
         return false;
     if (time >= clock->group_start)
-        return (owner < runner->item_count && runner->items[owner].released >= time) ||
-               (time < clock->barrier && clock->group_release >= clock->barrier);
+        return is_released || (time < clock->barrier && clock->group_release >= clock->barrier);
     const struct stretch *stretch = stretch_at(time);
     return (time - stretch->start) % stretch->length < stretch->release;
 }

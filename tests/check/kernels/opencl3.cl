@@ -86,6 +86,17 @@ KERNEL(message_passing)
     }
 }
 
+KERNEL(release_in_place_of_a_fence)
+{
+    if (LID == 0) {
+        fresh[ID] = 1;
+        if (!FAULT)
+            atomic_fetch_add_explicit((global atomic_int *)out, 1, memory_order_acq_rel);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sink[ID] = fresh[ID - LID]; // error: data race: read
+}
+
 KERNEL(printing)
 {
     int value;
