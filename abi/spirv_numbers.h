@@ -12,6 +12,7 @@
 #define SpvOpArithmeticFenceEXT 6145
 #define SpvOpSubgroupBlockPrefetchINTEL 6221
 #define SpvCapabilityUntypedPointersKHR 4473
+#define SpvCapabilityInt4TypeINTEL 5112
 #define SpvCapabilityBFloat16TypeKHR 5116
 #define SpvCapabilityCooperativeMatrixKHR 6022
 #define SpvCapabilityFloatControls2 6029

@@ -112,7 +112,7 @@ static void set_type_hint(struct spv_reader *r, LLVMValueRef kernel, uint32_t hi
                               LLVMFloatTypeInContext(r->context),
                               LLVMDoubleTypeInContext(r->context)};
     uint32_t element = hint & 0xffff, lanes = hint >> 16;
-    if (element >= WEFT_COUNT_OF(elements) || lanes > SPV_MAX_LANES)
+    if (element >= WEFT_COUNT_OF(elements) || lanes > 16)
         return;
     LLVMMetadataRef operands[] = {
         LLVMValueAsMetadata(LLVMConstNull(spv_vector(elements[element], lanes ? lanes : 1))),

@@ -15,7 +15,7 @@
 
 #include <setjmp.h>
 
-enum { SPV_MAX_OPERANDS = 12, SPV_MAX_LANES = 16, SPV_OPCODE_END = 6500 };
+enum { SPV_MAX_OPERANDS = 12, SPV_MAX_LANES = 128, SPV_OPCODE_END = 6500 };
 
 struct spv_decorations {
     bool has_spec_id, has_built_in, has_rounding;

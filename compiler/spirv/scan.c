@@ -55,6 +55,7 @@ static const uint16_t capabilities[] = {
     SpvCapabilityFMAKHR,
     SpvCapabilityBFloat16ConversionINTEL,
     SpvCapabilityArbitraryPrecisionIntegersINTEL,
+    SpvCapabilityInt4TypeINTEL,
     SpvCapabilityVectorAnyINTEL,
     SpvCapabilityLongCompositesINTEL,
     SpvCapabilityFunctionPointersINTEL,

@@ -204,6 +204,19 @@ TEST(clangs_invalid_instructions_mean_what_the_source_says)
     EXPECT_ARRAY(out, ((cl_int[]){1, 0, 0x34}), 3);
 }
 
+TEST(vectors_may_be_long_and_integers_short)
+{
+    cl_program program = assembled(test_source_path("tests/frontend/odd_sizes.spvasm"), "spv1.2");
+    cl_uchar rows[19][128];
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        memset(rows[i], (int)(0xa0 + i), sizeof rows[i]);
+    TEST_RUN(built_kernel(program, "k"), RANGE_1D(19, 19), ARG_INOUT(rows, sizeof rows));
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        EXPECT_EQ(rows[i][0], i % 16);
+        EXPECT_EQ(rows[i][1], 0xa0 + i);
+    }
+}
+
 TEST(translated_kernels_sample_images)
 {
     cl_program program = translated("typedef sampler_t filter; constant sampler_t edge = "

@@ -56,7 +56,7 @@ TEST(a_bad_module_has_its_instruction_and_fault_named)
         {"", "OpStore %out %nothing", "OpStore", "is not defined"},
         {"", "%x = OpExtInst %int %std sin %one", "OpExtInst", "no built-in function sin(int)"},
         {"", "OpBranch %start", "OpBranch", "branches to the function's first block"},
-        {"%v = OpTypeVector %int 99", "%x = OpUndef %v", "OpTypeVector", "99 components"},
+        {"%v = OpTypeVector %int 999", "%x = OpUndef %v", "OpTypeVector", "999 components"},
         {"%s = OpTypeStruct %s", "%x = OpUndef %s", "OpTypeStruct", "in terms of itself"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -105,6 +105,13 @@ TEST(mangled_kernels_get_short_labels_that_differ)
         {"_ZTSN4sycl3_V16detail19__pf_kernel_wrapperI5triadEE", "__pf_kernel_wrapper<triad>"},
         {"_Z3addPf", "add(float*)"},
         {"_Z3addPi", "add(int*)"},
+        {"_ZTSN4dpnp6tensor7kernels17merge_sort_detail24sort_over_work_group_"
+         "krnIfN4dpnp6tensor4Less"
+         "IfEEEE",
+         "sort_over_work_group_krn<float,Less<float>>"},
+        {"_ZTS3runI28a_very_long_name_of_a_policyI29and_a_longer_name_of_its_typeI11and_"
+         "anotherEEiE",
+         "run<a_very_long_name_of_a_policy<>,int>#462f"},
     };
     struct weft_kernel_description kernels[COUNT_OF(cases)] = {0};
     struct weft_pool pool = {0};
