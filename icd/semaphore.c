@@ -36,13 +36,13 @@ static cl_int check_handles(cl_context context, const cl_properties *properties)
     if (file && types)
         return weft_error(context, CL_INVALID_OPERATION,
                           "an imported semaphore cannot be exported");
-    if (is_exportable(properties) && types[1])
+    bool exports = types && types[0];
+    if (exports && types[1])
         return weft_error(context, CL_INVALID_VALUE, "a semaphore can have one type of handle");
-    if ((file || is_exportable(properties)) &&
-        !weft_has_feature(WEFT_cl_khr_external_semaphore_opaque_fd))
+    if ((file || exports) && !weft_has_feature(WEFT_cl_khr_external_semaphore_opaque_fd))
         return weft_error(context, CL_INVALID_PROPERTY,
                           "the device lacks cl_khr_external_semaphore_opaque_fd");
-    if (is_exportable(properties) && types[0] != CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR)
+    if (exports && types[0] != CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR)
         return weft_error(context, CL_INVALID_PROPERTY,
                           "only CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR can be exported");
     if (file && !weft_is_counter((int)*file))
