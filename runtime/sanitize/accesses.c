@@ -98,14 +98,6 @@ WEFT_ALWAYS_INLINE bool admit(struct weft_access *access, bool reads, bool write
     return is_plainly_fine(access, reads, writes) || examine(access, writes);
 }
 
-WEFT_ALWAYS_INLINE void move(void *to, const void *from, uint64_t size)
-{
-    if (size == sizeof(uint32_t))
-        memcpy(to, from, sizeof(uint32_t));
-    else
-        memmove(to, from, size);
-}
-
 /* Null if the object has none. */
 WEFT_ALWAYS_INLINE uint8_t *labels_of(const struct weft_access *access)
 {
@@ -171,11 +163,11 @@ struct weft_load_source weft_rt_sanitize_load(uint64_t site, uint64_t item, uint
     }
 }
 
-/* All but the write itself. `labels` is null for a value that is all set. */
+/* All but the write itself. `labels` is null for a value that is all set. `size` is the
+ * access's, where the compiler may know it. */
 WEFT_ALWAYS_INLINE void note_write(const struct weft_access *access, const void *bytes,
-                                   const uint8_t *labels)
+                                   const uint8_t *labels, uint64_t size)
 {
-    static const uint32_t set;
     struct weft_usage *usage = access->object->usage;
     if (access->object->history)
         weft_note_write(access, bytes);
@@ -183,23 +175,31 @@ WEFT_ALWAYS_INLINE void note_write(const struct weft_access *access, const void 
     if (usage && usage->element_bytes < weft_watch.sites[access->site].element_bytes)
         usage->element_bytes = weft_watch.sites[access->site].element_bytes;
     uint8_t *to = labels_of(access);
-    if (labels && weft_has_label(labels, access->size))
+    if (labels && weft_has_label(labels, size))
         weft_write_labels(access, labels, to);
-    else if (to && access->size == sizeof set)
-        memcpy(to, &set, sizeof set);
-    else if (to)
-        memset(to, 0, access->size);
+    else if (to && weft_has_label(to, size)) /* pages of zeros take no memory till written */
+        memset(to, 0, size);
+}
+
+WEFT_ALWAYS_INLINE void store_of_size(uint64_t site, uint64_t item, uint64_t handle,
+                                      uint64_t address, const uint8_t *bytes, uint64_t size)
+{
+    struct weft_access access = access_to(site, item, handle, address, size);
+    if (!admit(&access, false, true))
+        return;
+    note_write(&access, bytes, bytes + size, size);
+    memmove((void *)address, bytes, size);
 }
 
 void weft_rt_sanitize_store(uint64_t site, uint64_t item, uint64_t handle, uint64_t address,
                             uint64_t value)
 {
-    struct weft_access access = access_to(site, item, handle, address, weft_watch.sites[site].size);
     const uint8_t *bytes = (const uint8_t *)value;
-    if (!admit(&access, false, true))
-        return;
-    note_write(&access, bytes, bytes + access.size);
-    move((void *)address, bytes, access.size);
+    switch (weft_watch.sites[site].size) {
+    case 4: store_of_size(site, item, handle, address, bytes, 4); break;
+    case 8: store_of_size(site, item, handle, address, bytes, 8); break;
+    default: store_of_size(site, item, handle, address, bytes, weft_watch.sites[site].size);
+    }
 }
 
 uint64_t weft_rt_sanitize_atomic(uint64_t site, uint64_t item, uint64_t handle, uint64_t address)
@@ -229,18 +229,18 @@ static void copy_labels(const struct weft_access *target, const struct weft_acce
     const uint8_t *from = labels_of(source);
     uint8_t *to = labels_of(target);
     if (!from || !weft_has_label(from, source->size)) {
-        note_write(target, (const void *)source->address, NULL);
+        note_write(target, (const void *)source->address, NULL, target->size);
         return;
     }
     if (!to) {
-        note_write(target, (const void *)source->address, from);
+        note_write(target, (const void *)source->address, from, target->size);
         return;
     }
     struct weft_watched unlabelled = *target->object;
     struct weft_access bare = *target;
     unlabelled.labels = NULL;
     bare.object = &unlabelled;
-    note_write(&bare, (const void *)source->address, NULL);
+    note_write(&bare, (const void *)source->address, NULL, bare.size);
     weft_read_labels(source, from, to);
     weft_write_labels(target, to, to);
 }
@@ -271,6 +271,6 @@ void weft_rt_sanitize_fill(uint64_t site, uint64_t item, uint64_t handle, uint64
     struct weft_access access = access_to(site, item, handle, address, size);
     if (!size || !admit(&access, false, true))
         return;
-    note_write(&access, NULL, NULL);
+    note_write(&access, NULL, NULL, size);
     memset((void *)address, (int)byte, size);
 }

@@ -57,6 +57,17 @@ void weft_shadow_clear(void *start, size_t bytes)
     memset((char *)start + head + middle, 0, bytes - head - middle);
 }
 
+void weft_shadow_trim(void *start, size_t bytes)
+{
+    size_t page = weft_page_bytes();
+    for (size_t at = -(uintptr_t)start % page; at + DISCARDED_BYTES <= bytes;
+         at += DISCARDED_BYTES) {
+        char *part = (char *)start + at;
+        if (!*part && !memcmp(part, part + 1, DISCARDED_BYTES - 1))
+            weft_pages_discard(part, DISCARDED_BYTES);
+    }
+}
+
 void weft_report_no_room(const char *task)
 {
     struct weft_phrase message =

@@ -13,6 +13,9 @@ void weft_shadow_free(void *shadow, size_t bytes);
 /* Zeroes a part of one, and gives back the pages that it can. */
 void weft_shadow_clear(void *start, size_t bytes);
 
+/* Gives back those pages of a large part that hold only zeros. */
+void weft_shadow_trim(void *start, size_t bytes);
+
 /* For a buffer that comes into use, or goes. */
 void weft_count_memory(int64_t bytes);
 /* `task` is as in "to check kernel 'sum'". */

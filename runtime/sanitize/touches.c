@@ -17,6 +17,7 @@ struct kept {
     struct weft_byte_set bytes;
     enum weft_use use;
     struct weft_stamp stamp;
+    cl_command_type type;
     const struct weft_caller *caller;
     char kernel[64];
 };
@@ -78,7 +79,8 @@ static void compare(const struct weft_touch *touch, bool is_host, const struct k
     size_t count = touch->use == other->use && touch->use != WEFT_WRITES
                        ? 0
                        : weft_count_common(&touch->bytes, &other->bytes, &first);
-    if (!count)
+    /* Freeing straight after an unmap is common, and there is no result that it could spoil. */
+    if (!count || (is_host && other->type == CL_COMMAND_SVM_UNMAP))
         return;
     const struct weft_caller *caller = weft_caller();
     struct weft_phrase rival = name_actor(other->kernel, other->caller);
@@ -102,7 +104,7 @@ static void compare(const struct weft_touch *touch, bool is_host, const struct k
 
 static void keep(const struct weft_touch *touch, const struct weft_node *node)
 {
-    struct kept made = {touch->bytes, touch->use, node->stamp, node->caller, ""};
+    struct kept made = {touch->bytes, touch->use, node->stamp, node->type, node->caller, ""};
     size_t bytes = made.bytes.marks ? weft_marks_bytes(made.bytes.extent) : 0;
     if (bytes && !(made.bytes.marks = weft_shadow_new(bytes)))
         return;

@@ -1,6 +1,7 @@
 /* What a launch has done with the memory that the host knows. */
 #include "runtime/memory/memory.h"
 #include "runtime/sanitize/findings.h"
+#include "runtime/sanitize/history.h"
 #include "runtime/sanitize/shadow.h"
 #include "runtime/sanitize/touches.h"
 
@@ -76,6 +77,11 @@ static void publish(const struct weft_watched *object, unsigned outputs)
     if (usage->block && is_output(usage))
         usage->block->writer = (struct weft_writer){weft_watch.caller, size[0] * size[1] * size[2],
                                                     usage->element_bytes, outputs == 1};
+    struct weft_extent written = usage->extents[WEFT_WRITES];
+    /* Only after a launch that was large enough to have folded, beside which this costs little. */
+    if (object->labels && written.end && object->history && object->history->summaries)
+        weft_shadow_trim(object->labels + (written.start - object->start),
+                         written.end - written.start);
     for (int use = 0; use < WEFT_USE_COUNT; use++)
         touch(object, use);
 }

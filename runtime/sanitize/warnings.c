@@ -7,12 +7,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The codes by which a query says that there is no such thing. */
+static bool starts(const char *text, const char *prefix)
+{
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
+/* A query about a valid object, with room for its answer, that says there is no such thing. */
 static bool is_probe(const char *call, const char *format, const char *message)
 {
-    return strstr(message, "CL_DEVICE_NOT_FOUND") == message ||
-           (strstr(call, "clGet") == call &&
-            (strstr(format, "param_name") || strstr(message, "_INFO_NOT_AVAILABLE")));
+    if (starts(message, "CL_DEVICE_NOT_FOUND"))
+        return true;
+    return starts(call, "clGet") && strstr(call, "Info") && !strstr(format, "param_value_size") &&
+           (starts(message, "CL_INVALID_VALUE") || starts(message, "CL_INVALID_OPERATION") ||
+            strstr(message, "_INFO_NOT_AVAILABLE"));
 }
 
 void weft_check_call_failed(const char *format, const char *message)

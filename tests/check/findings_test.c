@@ -166,6 +166,11 @@ TEST(a_kernel_and_the_host_may_wait_for_each_other)
     expect_clean("handshake", NULL);
 }
 
+TEST(probes_and_a_free_after_an_unmap_are_no_findings)
+{
+    expect_clean("harmless_habits", NULL);
+}
+
 TEST(other_faults_stay_the_applications)
 {
     expect_clean("own_fault", NULL);

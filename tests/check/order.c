@@ -242,6 +242,23 @@ SCENARIO(early_free)
         MUST(clEnqueueSVMFree(queue, 1, &data, NULL, NULL, 0, NULL, NULL));
 }
 
+SCENARIO(harmless_habits)
+{
+    void *data = clSVMAlloc(context, 0, PAGES_BYTES, 0);
+    cl_program program = build(fill_pages, NULL);
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    size_t answer[3];
+    must(!clGetDeviceInfo(device, 0x4036, sizeof answer, answer, NULL) ||
+             !clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_GLOBAL_WORK_SIZE, sizeof answer,
+                                       answer, NULL),
+         "probing");
+    MUST(clReleaseKernel(kernel));
+    run_program(program, data, NULL, true);
+    MUST(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, data, PAGES_BYTES, 0, NULL, NULL));
+    MUST(clEnqueueSVMUnmap(queue, data, 0, NULL, NULL));
+    clSVMFree(context, data);
+}
+
 SCENARIO(handshake)
 {
     atomic_int *flags = memset(new_shared(CL_MEM_SVM_ATOMICS), 0, PAGES_BYTES);
