@@ -62,6 +62,7 @@ enum weft_site_flags {
     WEFT_SITE_IS_GLOBAL = 1 << 3,
     WEFT_SITE_USES_RESULT = 1 << 4,   /* of an atomic operation */
     WEFT_SITE_IN_ASYNC_COPY = 1 << 5, /* so the access belongs to no work-item */
+    WEFT_SITE_IS_VOLATILE = 1 << 6,
 };
 
 /* The part of a vector that an access to all of it is for. */

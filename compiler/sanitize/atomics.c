@@ -88,7 +88,8 @@ void weft_survey_atomics(struct weft_sanitizer *s, const struct weft_list *all)
 uint8_t weft_ordering_flags(const struct weft_sanitizer *s, LLVMValueRef access)
 {
     if (!LLVMIsAtomic(access))
-        return weft_map_get(&s->polls, access) ? WEFT_SITE_POLLS : 0;
+        return (weft_map_get(&s->polls, access) ? WEFT_SITE_POLLS : 0) |
+               (LLVMIsALoadInst(access) && LLVMGetVolatile(access) ? WEFT_SITE_IS_VOLATILE : 0);
     uint8_t result = is_used(access, MOST_STEPS) ? WEFT_SITE_USES_RESULT : 0;
     /* OpenCL C 1.x has no orders, so its locks are made of exchanges, with or without fences. */
     if (!s->has_fence && !is_exchange(access) &&

@@ -120,6 +120,9 @@ __attribute__((noinline)) static struct weft_load_source load(uint64_t site, uin
         if (access.object->history)
             weft_note_read(&access);
     }
+    if (weft_watch.sites[site].kind == WEFT_SITE_ATOMIC_READ ||
+        weft_watch.sites[site].flags & WEFT_SITE_IS_VOLATILE)
+        weft_watch_for_stall(&access);
     const uint8_t *labels = labels_of(&access);
     if (!labels || !weft_has_label(labels, access.size))
         return (struct weft_load_source){address, zeros};
@@ -154,7 +157,9 @@ load_of_size(uint64_t site, uint64_t item, uint64_t handle, uint64_t address, ui
 struct weft_load_source weft_rt_sanitize_load(uint64_t site, uint64_t item, uint64_t handle,
                                               uint64_t address)
 {
-    switch (weft_watch.sites[site].kind == WEFT_SITE_READ ? weft_watch.sites[site].size : 0) {
+    const struct weft_site *where = &weft_watch.sites[site];
+    bool is_plain = where->kind == WEFT_SITE_READ && !(where->flags & WEFT_SITE_IS_VOLATILE);
+    switch (is_plain ? where->size : 0) {
     case 1: return load_of_size(site, item, handle, address, 1);
     case 4: return load_of_size(site, item, handle, address, 4);
     case 8: return load_of_size(site, item, handle, address, 8);
@@ -210,6 +215,8 @@ uint64_t weft_rt_sanitize_atomic(uint64_t site, uint64_t item, uint64_t handle, 
         return (uintptr_t)memset(runner->elsewhere, 0, sizeof runner->elsewhere);
     weft_note_use(&access, WEFT_UPDATES);
     weft_note_atomic(&access);
+    if (weft_watch.sites[site].flags & WEFT_SITE_USES_RESULT)
+        weft_watch_for_stall(&access);
     uint8_t *labels = labels_of(&access), *own = weft_item_bytes(access.item);
     if (!labels || !weft_has_label(labels, access.size))
         return address;

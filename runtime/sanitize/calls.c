@@ -108,13 +108,13 @@ const struct weft_caller *weft_caller(void)
 }
 
 /* Every argument and result of OpenCL's functions is an integer or a pointer, and none takes over
- * 14. In the calling conventions of x86-64 and AArch64 Linux each of those fills a register or a
+ * 16. In the calling conventions of x86-64 and AArch64 Linux each of those fills a register or a
  * word of the stack, which the caller clears away. So one signature can pass any call on. */
 typedef uintptr_t word;
 #define PARAMETERS                                                                          \
     word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k, \
-        word l, word m, word n
-#define ARGUMENTS a, b, c, d, e, f, g, h, i, j, k, l, m, n
+        word l, word m, word n, word o, word p
+#define ARGUMENTS a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p
 typedef word entry_point(PARAMETERS);
 
 #define EIGHT(X, p) X(p##0) X(p##1) X(p##2) X(p##3) X(p##4) X(p##5) X(p##6) X(p##7)

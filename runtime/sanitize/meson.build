@@ -27,6 +27,7 @@ runtime_sources += files(
   'runners.c',
   'set_up.c',
   'shadow.c',
+  'stalls.c',
   'tallies.c',
   'touches.c',
   'usages.c',

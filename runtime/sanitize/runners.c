@@ -126,7 +126,7 @@ void weft_begin_group(struct weft_runner *runner, uint64_t group)
     runner->group = group;
     runner->item_count = size[0] * size[1] * size[2];
     runner->unset_read_count = 0;
-    runner->idle_steps = 0;
+    runner->idle_steps = runner->same_polls = 0;
     if (runner->copies.all)
         runner->copies =
             (struct weft_copies){.all = runner->copies.all, .room = runner->copies.room};

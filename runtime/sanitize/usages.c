@@ -10,7 +10,7 @@ static bool is_shared(const struct weft_usage *usage)
     return usage->block && usage->block->host_may_write;
 }
 
-static bool is_the_hosts(const struct weft_usage *usage)
+bool weft_is_the_hosts(const struct weft_usage *usage)
 {
     return is_shared(usage) || (usage->memory && usage->memory->host_pointer);
 }
@@ -25,14 +25,14 @@ void weft_begin_usage(const struct weft_watched *object)
     struct weft_usage *usage = object->usage;
     struct weft_extent all = {object->start, object->start + object->size};
     weft_recall_loans(weft_host_extent(usage->memory, all));
-    bool needs_marks = is_the_hosts(usage) || (own_node() && own_node()->may_overlap);
+    bool needs_marks = weft_is_the_hosts(usage) || (own_node() && own_node()->may_overlap);
     for (int use = 0; needs_marks && object->size && use < WEFT_USE_COUNT; use++)
         usage->bytes[use] = (struct weft_byte_set){all, weft_shadow_new(weft_marks_bytes(all))};
 }
 
 static enum weft_loan_kind loan_for(const struct weft_usage *usage, enum weft_use use)
 {
-    if (!is_the_hosts(usage))
+    if (!weft_is_the_hosts(usage))
         return WEFT_NO_LOAN;
     if (use == WEFT_READS)
         return WEFT_LOAN_SOURCE;

@@ -58,6 +58,7 @@ struct weft_item {
     uint8_t fences;
     bool may_depart, writes_pixel;
     struct weft_watched *variables;
+    uint64_t polled[2]; /* the address and value of its latest atomic or volatile global read */
     /* Times, as races.c keeps them. */
     uint64_t acquired, released;
     uint64_t sub_group_barrier; /* only of a sub-group's first item */
@@ -116,6 +117,7 @@ struct weft_runner {
     struct weft_unset_read unset_reads[WEFT_LABEL_ORIGIN + 1 - WEFT_FIRST_READ_ORIGIN];
     unsigned unset_read_count;
     uint64_t idle_steps;         /* after a divergent barrier, since it last reached new memory */
+    uint64_t same_polls;         /* in a row, that gave what their item's last did */
     struct weft_tally **tallies; /* for each site */
     uint8_t *store_origins;      /* likewise */
     uint64_t *counts;
@@ -186,7 +188,10 @@ uint64_t weft_write_grain(const struct weft_watched *object);
 /* A block that is no argument. Null if none holds the address. */
 struct weft_watched *weft_watch_block(struct weft_runner *runner, uintptr_t address);
 
-/* usages.c. Before an object's first use. */
+/* usages.c */
+/* Whether the host can reach it with no command. */
+bool weft_is_the_hosts(const struct weft_usage *usage);
+/* Before an object's first use. */
 void weft_begin_usage(const struct weft_watched *object);
 /* At the end of a launch, tells the rest of the sanitizer what it has touched. */
 void weft_publish_usages(void);
@@ -198,6 +203,9 @@ struct weft_watched *weft_object_at(struct weft_item *item, uintptr_t address, b
 
 /* barriers.c. Counts a step of a group that has WEFT_MAY_HANG. */
 void weft_watch_for_hang(struct weft_runner *runner);
+
+/* stalls.c. For an atomic or volatile access. */
+void weft_watch_for_stall(const struct weft_access *access);
 
 /* async_copies.c */
 /* At a barrier, and at the group's end. */

@@ -112,6 +112,8 @@ TEST_SCENARIO(unset_variable_read_back, 1, ".cl:6:54: error: an uninitialised va
 TEST_SCENARIO(scattered_output, 1, "nothing has written: 88 bytes, from offset 0 (size 256)")
 TEST_SCENARIO(scattered_output_with_flags, 0, "88 bytes, from offset 0 (size 256) [unset-output]")
 TEST_SCENARIO(partly_used_output, 0, "64 bytes, from offset 192 (size 256) [unset-output]")
+TEST_SCENARIO(atomic_stall, 0, "keeps reading a value that does not change [stall]")
+TEST_SCENARIO(volatile_stall, 0, "keeps reading a value that does not change [stall]")
 TEST_SCENARIO(not_portable, 0, ".cl:7:19: warning: not portable: incompatible pointer types")
 
 TEST_SCENARIO(two_queues, 1, "FillBuffer writes 8 bytes of a buffer at offset 16 (size 256) that")

@@ -127,3 +127,26 @@ SCENARIO(partly_used_output)
     read_back("struct padded { char c; int i; } one; one.c = one.i = 1;\n"
               "if (ID < 32 - 8 * FAULT) ((global struct padded *)out)[ID] = one;");
 }
+
+/* The wait gives up at last, so that the test ends. */
+static void wait_for_later_group(const char *read)
+{
+    char source[200];
+    snprintf(source, sizeof source,
+             "kernel void k(volatile global int *flag) {\n"
+             "    for (int i = 0; ID == 0 && i < (FAULT ? 17000000 : 9) && !%s; i++); }",
+             read);
+    cl_mem buffer = new_buffer(0, (cl_int[ITEMS]){0});
+    run_program(build(source, NULL), buffer, NULL, false);
+    MUST(clReleaseMemObject(buffer));
+}
+
+SCENARIO(atomic_stall)
+{
+    wait_for_later_group("atomic_add(flag, 0)");
+}
+
+SCENARIO(volatile_stall)
+{
+    wait_for_later_group("*flag");
+}

@@ -154,6 +154,14 @@ TEST(it_can_stop_at_the_first_error)
     EXPECT_CONTAINS(outcome.err, "1 error, 0 warnings");
 }
 
+TEST(the_call_with_the_most_arguments_gets_them_all)
+{
+    EXPECT_CONTAINS(WEFT("check", test_build_path("tests/api/test-api"),
+                         "image_and_rectangle_commands_are_recorded")
+                        .out,
+                    "1 passed, 0 failed");
+}
+
 TEST(it_says_when_nothing_was_checked)
 {
     EXPECT_CONTAINS(EXITS(0, WEFT("check", "true")).err, "no kernel ran, so none was checked");

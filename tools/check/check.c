@@ -141,7 +141,7 @@ const struct command check_command = {
     .name = "check",
     .operands = "[OPTION]... [--] PROGRAM [ARGUMENT]...",
     .summary = "Run a program and report the faults in its use of OpenCL",
-    .details = "The kinds of finding, of which the last five are warnings:\n" WEFT_FINDING_KINDS(
+    .details = "The kinds of finding, of which the last six are warnings:\n" WEFT_FINDING_KINDS(
         LIST_KIND) "\nEach line of a suppression file is KIND KERNEL [FILE[:LINE]], with * and ? "
                    "as in a shell.\nThe exit status is the program's if it fails, and else 1 if "
                    "there was an error.\n",

@@ -9,7 +9,7 @@
 
 enum {
     QUOTED_BYTES = 100,   /* of a long line, on each side of the column */
-    MOST_BARE_FRAMES = 3, /* with no line, such as an interpreter's */
+    MOST_BARE_FRAMES = 3, /* with no line, such as a library's */
 };
 
 void print_text(FILE *out, const char *text, size_t length)

@@ -4,6 +4,7 @@
 #include "tools/common/support.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,13 +40,23 @@ static FILE *start_symboliser(char *addresses, pid_t *child)
     return NULL;
 }
 
-static void add_frame(struct stack *stack, char **fields)
+/* The frames of Python's interpreter say nothing of the script, nor do those beyond them. */
+static bool is_python(const char *object)
+{
+    return !fnmatch("python[0-9]*", object, 0) || !fnmatch("libpython[0-9]*", object, 0);
+}
+
+/* Returns whether later frames are wanted. */
+static bool add_frame(struct stack *stack, char **fields)
 {
     const char *object = basename(fields[OBJECT]);
-    bool is_past_main = stack->count && !strcmp(stack->frames[stack->count - 1].function, "main");
-    if (is_past_main || stack->count == COUNT_OF(stack->frames) ||
-        (!stack->count && strstr(object, "libOpenCL") == object))
-        return;
+    if (is_python(object))
+        return false;
+    if (!stack->count && strstr(object, "libOpenCL") == object)
+        return true;
+    const struct frame *inner = &stack->frames[stack->count ? stack->count - 1 : 0];
+    if (stack->count && !*fields[FUNCTION] && !*inner->function && !strcmp(inner->object, object))
+        return true;
     struct frame *frame = &stack->frames[stack->count++];
     *frame =
         (struct frame){format_text("%s", fields[FUNCTION]), .object = format_text("%s", object)};
@@ -54,6 +65,7 @@ static void add_frame(struct stack *stack, char **fields)
         frame->place =
             read_place((char *[]){path ? path : fields[SOURCE], "", fields[LINE], fields[COLUMN]});
     free(path);
+    return stack->count < COUNT_OF(stack->frames) && strcmp(frame->function, "main") != 0;
 }
 
 struct stack stack_read(const char *caption, char *addresses)
@@ -65,9 +77,10 @@ struct stack stack_read(const char *caption, char *addresses)
         return stack;
     char *fields[FRAME_FIELDS] = {0};
     size_t rooms[FRAME_FIELDS] = {0};
+    bool wants_more = true;
     for (size_t i = 0; getdelim(&fields[i], &rooms[i], '\0', in) > 0; i = (i + 1) % FRAME_FIELDS)
-        if (i == FRAME_FIELDS - 1)
-            add_frame(&stack, fields);
+        if (i == FRAME_FIELDS - 1 && wants_more)
+            wants_more = add_frame(&stack, fields);
     for (size_t i = 0; i < FRAME_FIELDS; i++)
         free(fields[i]);
     fclose(in);
