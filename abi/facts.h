@@ -21,14 +21,6 @@ enum weft_fact_flags {
     WEFT_FACT_ZERO_OFFSET = 1 << 3,
     /* Set on every variant but the first: the compiler may take longer over it. */
     WEFT_FACT_HOT = 1 << 4,
-
-    /* Styles: departures from the compiler's own choices, for a hot variant to be tried with. */
-    WEFT_STYLE_OTHER_LANES = 1 << 5, /* single items for vectors, and the reverse */
-    WEFT_STYLE_WIDER = 1 << 6,
-    WEFT_STYLE_NARROWER = 1 << 7,
-    WEFT_STYLE_OTHER_TYPES = 1 << 8,    /* vector types whole instead of split, and the reverse */
-    WEFT_STYLE_SHARED_ATOMICS = 1 << 9, /* no totals of a thread's own */
-    WEFT_STYLE_OTHER_ORDER = 1 << 10,   /* one stream through memory for several, and the reverse */
 };
 
 struct weft_argument_fact {
@@ -42,7 +34,8 @@ struct weft_facts {
     uint32_t flags;
     uint32_t local_size[3];  /* all 0 if unknown; else enqueued, and of every group that it runs */
     uint64_t global_size[3]; /* all 0 if unknown */
-    uint64_t argument_count;
+    uint32_t threads;        /* that share the groups out, or 0; for prices only */
+    uint32_t argument_count;
     struct weft_argument_fact arguments[];
 };
 

@@ -46,10 +46,9 @@ struct weft_variant_needs {
     uint64_t scratch_bytes;
     uint64_t scratch_bytes_per_item;
     uint32_t tile[2]; /* scratch is counted in whole tiles */
-    uint32_t styles;  /* those of facts.h that would give other code, and might be faster */
-    uint32_t traits;
-    uint16_t run_items; /* a run that is shorter leaves part of a tile empty */
-    uint16_t run_axis;  /* 0 or 1 */
+    uint64_t traits;
+    uint32_t run_items; /* a run that is shorter leaves part of a tile empty */
+    uint32_t run_axis;  /* 0 or 1 */
 };
 
 /* The two symbols that every object defines. */

@@ -56,6 +56,8 @@ static const struct weft_field request_fields[] = {
     WEFT_STRING(17, struct weft_request, dump_stages),
     WEFT_PLAIN(30, struct weft_request, lacks),
     WEFT_BYTES(31, struct weft_request, earlier_object),
+    WEFT_STRING(40, struct weft_request, plan),
+    WEFT_STRING(41, struct weft_request, changes),
 };
 const struct weft_schema weft_request_schema = WEFT_SCHEMA(struct weft_request, request_fields);
 
@@ -89,6 +91,8 @@ static const struct weft_field reply_fields[] = {
     WEFT_STRING(9, struct weft_reply, report),
     WEFT_BYTES(30, struct weft_reply, lines),
     WEFT_LIST(31, struct weft_reply, files, file_count, line_file_schema),
+    WEFT_STRING(40, struct weft_reply, alternatives),
+    WEFT_STRING(41, struct weft_reply, changes),
 };
 const struct weft_schema weft_reply_schema = WEFT_SCHEMA(struct weft_reply, reply_fields);
 

@@ -73,6 +73,8 @@ struct weft_request {
     const char *label; /* of that kernel, for the trace; optional, and not sent */
     struct weft_target target;
     struct weft_bytes facts; /* a struct weft_facts with its arguments */
+    const char *plan;        /* the choices that are forced, as text */
+    const char *changes;     /* to that, by the tuner: one of a reply's alternatives */
     const char *dump_stages;
     /* What this request gave before. With it, the reply has that code's `lines` and `files`. */
     struct weft_bytes earlier_object;
@@ -120,7 +122,9 @@ struct weft_reply {
 
     struct weft_bytes object;
     const char *dump;
-    const char *report;
+    const char *report;       /* the plan that was followed, with remarks */
+    const char *changes;      /* the request's, since the cache may give this reply for another */
+    const char *alternatives; /* lines of `changes`, any of which may give faster code */
 
     struct weft_bytes lines; /* weft_line_row of abi/profile.h, by rising offset */
     const struct weft_line_file *files;

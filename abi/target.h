@@ -9,9 +9,6 @@ struct weft_target {
     char triple[32];    /* x86_64-unknown-linux-gnu or aarch64-unknown-linux-gnu */
     char tuning[32];    /* LLVM's name for the model, or "generic"; never enables an instruction */
     char features[448]; /* LLVM's names, as in "+sse2,+avx2,+fma" */
-    /* 0 lets the compiler choose; 1 widens nothing; else so many work-items along x at once. */
-    uint32_t vector_width;
-    uint32_t tile_rows; /* 0 lets the compiler choose */
     uint32_t checks;    /* weft_sanitize_flags */
 };
 

@@ -36,8 +36,10 @@ struct weft_tool_interface {
     const char *(*stand_in_fault)(void);
     const char *(*instruction_set)(void);
     void (*describe_cache)(struct weft_cache_state *state, bool clear_first);
-    /* Compiles a cl_kernel as its first launch would. `stages` may be null. */
-    struct weft_inspection (*inspect_kernel)(void *kernel, const char *stages);
+    /* Compiles a cl_kernel as its first launch would or, given a local size, as a hot one with
+     * separate buffers would. `stages` may be null. */
+    struct weft_inspection (*inspect_kernel)(void *kernel, const char *stages,
+                                             const uint32_t local_size[3]);
     /* The compiler's reply as a record, which the caller frees; null if memory ran out. */
     void *(*ask_compiler)(const struct weft_request *request, size_t *size);
 };

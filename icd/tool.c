@@ -6,6 +6,7 @@
 #include "runtime/core/kernel.h"
 #include "runtime/core/stand_in.h"
 #include "runtime/jit/cache.h"
+#include "runtime/jit/plan.h"
 #include "runtime/jit/request.h"
 #include "runtime/jit/variants.h"
 #include "runtime/os/files.h"
@@ -41,11 +42,15 @@ static char *copy(const char *text)
     return strdup(text ? text : "");
 }
 
-static struct weft_inspection inspect_kernel(void *handle, const char *stages)
+static struct weft_inspection inspect_kernel(void *handle, const char *stages,
+                                             const uint32_t local_size[3])
 {
     cl_kernel kernel = handle;
     const struct weft_module *module = weft_kernel_jit(kernel, weft_root_device())->module;
-    const struct weft_facts facts = {.flags = WEFT_FACT_SMALL_IDS | WEFT_FACT_SMALL_BUFFERS};
+    struct weft_facts facts = {.flags = WEFT_FACT_SMALL_IDS | WEFT_FACT_SMALL_BUFFERS};
+    memcpy(facts.local_size, local_size, sizeof facts.local_size);
+    if (local_size[0])
+        facts.flags |= WEFT_FACT_DISJOINT_BUFFERS | WEFT_FACT_ZERO_OFFSET | WEFT_FACT_HOT;
     const struct weft_request request = {
         .kind = WEFT_REQUEST_KERNEL,
         .inputs = &(struct weft_input){{module->bytes, module->size}},
@@ -53,6 +58,7 @@ static struct weft_inspection inspect_kernel(void *handle, const char *stages)
         .kernel = kernel->description->name,
         .target = weft_cpu()->target,
         .facts = {&facts, sizeof facts},
+        .plan = weft_forced_plan(),
         .dump_stages = stages,
     };
     struct weft_compiler compiler;

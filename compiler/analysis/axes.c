@@ -1,72 +1,88 @@
 #include "compiler/analysis/axes.h"
 
+#include "compiler/ir/lanes.h"
+
 static const struct weft_shape counting = {.kind = WEFT_EXACT, .stride = 1};
 static const struct weft_shape varying = {.kind = WEFT_VARYING};
 
-static struct weft_shape *uniform_inputs(const struct weft_job *job)
+static struct weft_shape *uniform_inputs(const struct weft_flow *flow)
 {
-    unsigned count = WEFT_IN_ARGUMENTS + job->body->argument_count;
+    unsigned count = LLVMCountParams(flow->function);
+    count = count > WEFT_IN_ARGUMENTS ? count : WEFT_IN_ARGUMENTS;
     struct weft_shape *inputs = WEFT_NEW(struct weft_shape, count);
     for (unsigned i = 0; i < count; i++)
         inputs[i].kind = WEFT_UNIFORM;
     return inputs;
 }
 
-static void set_ids(const struct weft_job *job, struct weft_shape *inputs, unsigned axis,
-                    struct weft_shape shape)
+/* `step` is the distance between neighbours, or 0 for any distance. */
+static void step_along(const struct weft_iteration_space *space, struct weft_shape *inputs,
+                       unsigned axis, unsigned step)
 {
-    inputs[WEFT_IN_GLOBAL_ID + axis] = inputs[WEFT_IN_LOCAL_ID + axis] = shape;
-    /* Merged groups use it only if they are one item wide. */
-    if (axis == 0 && job->body->merges_groups)
-        inputs[WEFT_IN_GROUP_ID] = shape;
+    for (unsigned input = 0; input < WEFT_ID_INPUTS; input++) {
+        int64_t stride = (int64_t)space->strides[axis][input] * step;
+        if (space->strides[axis][input])
+            inputs[input] =
+                step ? (struct weft_shape){.kind = WEFT_EXACT, .stride = stride} : varying;
+    }
+    if (space->axis != WEFT_ALONG_XY || axis != 0)
+        return;
+    bool steps_whole_rows = step && space->local[0] && step % space->local[0] == 0;
+    for (unsigned dimension = steps_whole_rows; dimension < 3; dimension++)
+        if (space->local[dimension] != 1)
+            inputs[WEFT_IN_GLOBAL_ID + dimension] = inputs[WEFT_IN_LOCAL_ID + dimension] = varying;
+    if (!space->local[0] && step == 1)
+        inputs[WEFT_IN_GLOBAL_ID] = inputs[WEFT_IN_LOCAL_ID] =
+            (struct weft_shape){.kind = WEFT_LIKELY, .stride = 1};
 }
 
-static void separate_private_memory(struct weft_shape *inputs)
+static void separate_sub_groups(struct weft_shape *inputs)
 {
     inputs[WEFT_IN_TILE_BLOCK] = inputs[WEFT_IN_ITEM_BLOCK] = varying;
+    inputs[WEFT_IN_SUB_GROUP_ID] = varying;
 }
 
-struct weft_shapes *weft_shapes_in_group(const struct weft_job *job, struct weft_flow *flow,
-                                         unsigned axis)
+struct weft_shapes *weft_shapes_in_group(struct weft_subject subject, unsigned axis)
 {
-    struct weft_shape *inputs = uniform_inputs(job);
+    struct weft_shape *inputs = uniform_inputs(subject.flow);
     for (unsigned each = 0; each < 3; each++)
         if (axis == each || axis == WEFT_EVERY_AXIS)
-            set_ids(job, inputs, each, axis == each ? counting : varying);
-    separate_private_memory(inputs);
+            step_along(subject.space, inputs, each, axis == each);
+    separate_sub_groups(inputs);
     inputs[WEFT_IN_TILE_LANE] = inputs[WEFT_IN_ITEM_LANE] = varying;
-    inputs[WEFT_IN_SUB_GROUP_ID] = inputs[WEFT_IN_SUB_GROUP_LANE] = varying;
-    return weft_find_shapes(
-        (struct weft_shape_request){.flow = flow, .parameters = inputs, .whole_group = true});
-}
-
-struct weft_shapes *weft_shapes_along_lanes(const struct weft_job *job, struct weft_flow *flow,
-                                            unsigned width, bool guesses)
-{
-    struct weft_shape *inputs = uniform_inputs(job);
-    if (job->body->linear) {
-        set_ids(job, inputs, 0, (struct weft_shape){.kind = WEFT_LIKELY, .stride = 1});
-        set_ids(job, inputs, 1, varying);
-        set_ids(job, inputs, 2, varying);
-    } else if (width > 1) {
-        set_ids(job, inputs, 0, counting);
-    }
-    if (width > 1)
-        inputs[WEFT_IN_TILE_LANE] = inputs[WEFT_IN_ITEM_LANE] = inputs[WEFT_IN_SUB_GROUP_LANE] =
-            counting;
+    inputs[WEFT_IN_SUB_GROUP_LANE] = varying;
     return weft_find_shapes((struct weft_shape_request){
-        .flow = flow, .parameters = inputs, .extent = guesses ? width : 0, .one_lane = width == 1});
+        .subject = subject, .parameters = inputs, .spans_sub_groups = true});
 }
 
-struct weft_shapes *weft_shapes_across_rows(const struct weft_job *job,
-                                            const struct weft_shapes *along, unsigned axis,
-                                            unsigned rows)
+struct weft_shapes *weft_shapes_along_lanes(struct weft_subject subject, unsigned lanes,
+                                            bool speculates)
 {
-    struct weft_shape *inputs = uniform_inputs(job);
-    set_ids(job, inputs, axis, counting);
-    separate_private_memory(inputs);
+    struct weft_shape *inputs = uniform_inputs(subject.flow);
+    if (lanes > 1) {
+        step_along(subject.space, inputs, 0, 1);
+        inputs[WEFT_IN_TILE_LANE] = inputs[WEFT_IN_ITEM_LANE] = counting;
+        inputs[WEFT_IN_SUB_GROUP_LANE] = counting;
+    }
+    /* Lanes make a load at the same moment, so even a racy one gives them one value. */
+    subject.racy_loads = NULL;
+    return weft_find_shapes((struct weft_shape_request){.subject = subject,
+                                                        .parameters = inputs,
+                                                        .lanes = lanes,
+                                                        .extent = speculates ? lanes : 0});
+}
+
+struct weft_shapes *weft_shapes_across_copies(const struct weft_shapes *along, unsigned axis)
+{
+    struct weft_subject subject = along->request.subject;
+    struct weft_shape *inputs = uniform_inputs(subject.flow);
+    step_along(subject.space, inputs, axis, axis == 0 ? along->request.lanes : 1);
+    separate_sub_groups(inputs);
     if (axis == 0)
         inputs[WEFT_IN_ITEM_LANE] = varying;
-    return weft_find_shapes((struct weft_shape_request){
-        .flow = along->request.flow, .parameters = inputs, .extent = rows, .lanes = along});
+    return weft_find_shapes((struct weft_shape_request){.subject = subject,
+                                                        .parameters = inputs,
+                                                        .extent = WEFT_MOST_LANES,
+                                                        .spans_sub_groups = true,
+                                                        .along = along});
 }

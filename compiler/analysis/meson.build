@@ -1,9 +1,16 @@
 compiler_sources += files(
+  'aliasing.c',
+  'arrays.c',
+  'atomics.c',
   'axes.c',
+  'calls.c',
+  'pattern.c',
   'runs.c',
   'schedule.c',
   'shape.c',
+  'space.c',
   'speculation.c',
   'steps.c',
   'waits.c',
+  'walks.c',
 )

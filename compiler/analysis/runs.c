@@ -2,8 +2,7 @@
 
 #include "compiler/analysis/steps.h"
 #include "compiler/bridge/utilities.h"
-
-enum { FEWEST_TRIPS = 16, MOST_INSTRUCTIONS = 400 };
+#include "compiler/target/tuning.h"
 
 struct run {
     LLVMTargetDataRef layout;
@@ -72,12 +71,12 @@ static bool suits(const struct run *r, LLVMValueRef value)
 bool weft_loop_is_run(LLVMTargetDataRef layout, const struct weft_flow *flow,
                       const struct weft_loop *loop)
 {
-    if (!loop->parent || loop->blocks.count > 1 || (loop->trips && loop->trips < FEWEST_TRIPS))
+    if (!loop->parent || loop->blocks.count > 1 || (loop->trips && loop->trips < WEFT_USUAL_TRIPS))
         return false;
     const struct run r = {layout, flow, loop};
     size_t size = 0, accesses = 0;
     WEFT_EACH_INSTRUCTION (value, loop->header->ref) {
-        if (++size > MOST_INSTRUCTIONS || !suits(&r, value))
+        if (++size > 2UL * WEFT_LARGEST_SMALL_LOOP || !suits(&r, value))
             return false;
         accesses += weft_address_of(value) && is_inside(&r, weft_address_of(value));
     }

@@ -7,9 +7,6 @@
 
 #include <llvm-c/Target.h>
 
-/* From so many iterations, what is left over at the ends matters little. */
-enum { WEFT_LONG_RUN = 64 };
-
 /* Whether LLVM's loop vectoriser can be expected to take the loop, with no gather or mask. */
 bool weft_loop_is_run(LLVMTargetDataRef layout, const struct weft_flow *flow,
                       const struct weft_loop *loop);

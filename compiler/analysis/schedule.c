@@ -44,6 +44,23 @@ bool weft_is_convergent(const struct weft_schedule *schedule, const struct weft_
     return true;
 }
 
+static void list_blocks(const struct weft_level *level, struct weft_list *blocks)
+{
+    for (size_t i = 0; i < level->count; i++) {
+        if (level->steps[i].inner)
+            list_blocks(level->steps[i].inner, blocks);
+        else
+            weft_list_add(blocks, level->steps[i].block);
+    }
+}
+
+struct weft_list weft_blocks_in_order(const struct weft_schedule *schedule)
+{
+    struct weft_list blocks = {0};
+    list_blocks(schedule->levels, &blocks);
+    return blocks;
+}
+
 static const struct weft_list *targets_of(const struct weft_step *step)
 {
     return step->inner ? &step->inner->loop->exits : &step->block->successors;

@@ -48,6 +48,8 @@ size_t weft_position_of(const struct weft_schedule *schedule, const struct weft_
 /* SIZE_MAX if nothing is deferred. */
 size_t weft_first_deferred(const struct weft_step *step);
 bool weft_is_deferred(const struct weft_step *step, size_t position);
+/* Of struct weft_block: each loop's come together, before those that it exits to. */
+struct weft_list weft_blocks_in_order(const struct weft_schedule *schedule);
 /* Whether all lanes that entered the function run the block together, if any does. */
 bool weft_is_convergent(const struct weft_schedule *schedule, const struct weft_block *block);
 

@@ -4,10 +4,11 @@
 
 #include "compiler/analysis/speculation.h"
 #include "compiler/bridge/utilities.h"
+#include "compiler/ir/anchor.h"
 #include "compiler/ir/origin.h"
 
-/* Keeps 64 lanes within the margin of WEFT_SMALL_LIMIT. */
-enum { LONGEST_STRIDE = 1 << 17 };
+/* These keep 64 lanes, and a whole group, within the margin of WEFT_SMALL_LIMIT. */
+enum { LONGEST_STRIDE = 1 << 17, LONGEST_STRIDE_IN_GROUP = 1 << 11 };
 
 static const struct weft_shape uniform = {.kind = WEFT_UNIFORM}, varying = {.kind = WEFT_VARYING};
 
@@ -24,9 +25,20 @@ bool weft_is_uniform(const struct weft_shapes *shapes, LLVMValueRef value)
     return weft_shape_of(shapes, value).kind <= WEFT_UNIFORM;
 }
 
-bool weft_gep_is_small(LLVMValueRef gep)
+bool weft_gep_is_small(const struct weft_shapes *shapes, LLVMValueRef gep)
 {
-    return LLVMIsInBounds(gep) && weft_origin_of(gep).small;
+    return shapes->request.subject.will_be_anchored ? weft_origin_of(gep).small
+                                                    : weft_is_anchored(gep);
+}
+
+bool weft_has_small_offsets(const struct weft_shapes *shapes, LLVMValueRef address)
+{
+    if (shapes->request.subject.will_be_anchored)
+        return weft_origin_of(address).small;
+    int64_t bytes;
+    LLVMValueRef gep = weft_strip_short_offsets(address, &bytes);
+    return LLVMIsAGetElementPtrInst(gep) && weft_is_anchored(gep) &&
+           weft_shape_of(shapes, LLVMGetOperand(gep, 0)).kind <= WEFT_EXACT;
 }
 
 bool weft_is_hint(LLVMValueRef instruction)
@@ -48,7 +60,7 @@ static struct weft_shape meet(struct weft_shape a, struct weft_shape b)
         return a.kind == WEFT_UNSEEN ? b : a;
     if (a.stride != b.stride || a.kind == WEFT_VARYING || b.kind == WEFT_VARYING)
         return varying;
-    return (struct weft_shape){weaker(a.kind, b.kind), a.guessed || b.guessed, a.stride};
+    return (struct weft_shape){weaker(a.kind, b.kind), a.speculated || b.speculated, a.stride};
 }
 
 static unsigned bits_of(LLVMValueRef value)
@@ -130,6 +142,10 @@ static struct weft_shape of_arithmetic(const struct weft_shapes *s, LLVMValueRef
     case LLVMAnd:
         if (by_constant && constant == UINT32_MAX && bits_of(value) == 64)
             return strided(value, weaker(kind, WEFT_CONGRUENT), left);
+        /* Copies of a tile lie whole tiles apart, so their low bits are the same. */
+        if (s->request.along && by_constant && kind <= WEFT_MODULAR &&
+            (uint64_t)constant < (left & -left))
+            return uniform;
         break;
     case LLVMURem:
     case LLVMSRem:
@@ -162,6 +178,10 @@ static struct weft_shape of_cast(const struct weft_shapes *s, LLVMValueRef cast)
         return strided(cast, weaker(a.kind, from == 32 && to == 64 ? WEFT_CONGRUENT : WEFT_LIKELY),
                        a.stride);
     case LLVMPtrToInt:
+        /* Only the addresses of accesses will be anchored. */
+        if (s->request.subject.will_be_anchored)
+            return likely(a);
+        __attribute__((fallthrough));
     case LLVMIntToPtr:
     case LLVMAddrSpaceCast:
         return from == to && a.kind == WEFT_EXACT ? strided(cast, a.kind, a.stride) : likely(a);
@@ -178,8 +198,9 @@ static struct weft_shape of_gep(const struct weft_shapes *s, LLVMValueRef gep)
     for (unsigned i = 0; i < offset.count; i++) {
         struct weft_shape index = weft_shape_of(s, offset.indices[i]);
         if (index.kind == WEFT_MODULAR || index.kind == WEFT_CONGRUENT) {
-            bool fits = bits_of(offset.indices[i]) >= 32 && index.stride >= -LONGEST_STRIDE &&
-                        index.stride <= LONGEST_STRIDE && weft_gep_is_small(gep);
+            int64_t longest = s->request.lanes ? LONGEST_STRIDE : LONGEST_STRIDE_IN_GROUP;
+            bool fits = bits_of(offset.indices[i]) >= 32 && index.stride >= -longest &&
+                        index.stride <= longest && weft_gep_is_small(s, gep);
             index.kind = fits ? WEFT_EXACT : WEFT_LIKELY;
         }
         sum.kind = weaker(sum.kind, index.kind);
@@ -197,7 +218,7 @@ static struct weft_shape of_choice(const struct weft_shapes *s, LLVMValueRef cho
         if (LLVMIsAPHINode(choice) && LLVMIsUndef(LLVMGetOperand(choice, i)))
             continue;
         struct weft_shape option = operand(s, choice, i);
-        option.guessed = false;
+        option.speculated = false;
         shape = meet(shape, option);
         if (option.kind != WEFT_UNIFORM)
             moving = meet(moving, option);
@@ -212,7 +233,7 @@ static struct weft_shape of_choice(const struct weft_shapes *s, LLVMValueRef cho
 
 static struct weft_shape of_call(const struct weft_shapes *s, LLVMValueRef call, bool same_operands)
 {
-    if (s->request.whole_group && weft_calls(call, "__weft_") &&
+    if (s->request.spans_sub_groups && weft_calls(call, "__weft_") &&
         weft_has_attribute(weft_callee(call), "convergent"))
         return varying;
     if (weft_is_hint(call) || weft_calls(call, "weft.") || weft_calls(call, "__weft_ballot"))
@@ -228,19 +249,32 @@ static struct weft_shape of_call(const struct weft_shapes *s, LLVMValueRef call,
     return weft_is_min_or_max(call) ? of_choice(s, call, 0, true) : varying;
 }
 
+/* Once interleaved, each lane's copy starts an element after the last. */
+static struct weft_shape of_interleaved(LLVMValueRef variable, LLVMModuleRef module)
+{
+    LLVMTypeRef type = LLVMIsAAllocaInst(variable) ? LLVMGetAllocatedType(variable)
+                                                   : LLVMGlobalGetValueType(variable);
+    uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(module), weft_innermost_type(type));
+    return strided(variable, WEFT_EXACT, size ? size : 1);
+}
+
 static struct weft_shape of_instruction(const struct weft_shapes *s, const struct weft_block *block,
                                         LLVMValueRef value)
 {
     LLVMOpcode opcode = weft_opcode(value);
-    if (s->request.one_lane)
+    if (s->request.lanes == 1)
         return uniform;
     if (opcode == LLVMPHI)
         return of_choice(s, value, 0, s->schedule->joins[block->index]);
+    if (s->request.subject.racy_loads && weft_map_get(s->request.subject.racy_loads, value))
+        return varying;
     bool same_operands = true;
     for (unsigned i = 0; i < weft_operand_count(value); i++)
         same_operands &= weft_is_uniform(s, LLVMGetOperand(value, i));
     if (opcode == LLVMCall)
         return of_call(s, value, same_operands);
+    if (opcode == LLVMAlloca && s->request.subject.will_be_placed)
+        return of_interleaved(value, LLVMGetGlobalParent(weft_function_of(value)));
     if (opcode == LLVMAlloca || (weft_address_of(value) && !weft_is_plain_access(value)))
         return varying;
     if (same_operands)
@@ -268,26 +302,45 @@ static bool update(struct weft_shapes *s, const struct weft_block *block, LLVMVa
     struct weft_shape found = of_instruction(s, block, value), old = *shape;
     if (found.kind > WEFT_MODULAR &&
         (weft_map_get(&s->early, value) || weft_map_get(&s->movable, value)))
-        weft_guess_shape(s, value, &found);
+        weft_speculate_shape(s, value, &found);
     *shape = meet(old, found);
-    shape->guessed &= shape->kind <= WEFT_MODULAR;
+    shape->speculated &= shape->kind <= WEFT_MODULAR;
     return shape->kind != old.kind;
+}
+
+static void set_shape(struct weft_shapes *s, LLVMValueRef value, struct weft_shape shape)
+{
+    struct weft_shape *kept = WEFT_NEW(struct weft_shape, 1);
+    *kept = shape;
+    weft_map_put(&s->shapes, value, kept);
+}
+
+static void start_from_inputs(struct weft_shapes *s)
+{
+    const struct weft_subject *subject = &s->request.subject;
+    LLVMValueRef function = subject->flow->function;
+    unsigned index = 0;
+    for (LLVMValueRef p = LLVMGetFirstParam(function); p; p = LLVMGetNextParam(p))
+        set_shape(s, p, s->request.parameters[index++]);
+    if (!subject->will_be_placed || subject->space->axis != WEFT_ALONG_GROUPS ||
+        s->request.parameters[WEFT_IN_POSITION].kind == WEFT_UNIFORM)
+        return;
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
+        if (weft_is_local_variable(v))
+            set_shape(s, v, of_interleaved(v, module));
 }
 
 struct weft_shapes *weft_find_shapes(struct weft_shape_request request)
 {
     struct weft_shapes *s = WEFT_NEW(struct weft_shapes, 1);
-    struct weft_flow *flow = request.flow;
+    struct weft_flow *flow = request.subject.flow;
     s->request = request;
+    s->patterns = WEFT_NEW(struct weft_map, 1);
     s->schedule = weft_schedule_create(flow);
-    unsigned index = 0;
-    for (LLVMValueRef p = LLVMGetFirstParam(flow->function); p; p = LLVMGetNextParam(p)) {
-        struct weft_shape *shape = WEFT_NEW(struct weft_shape, 1);
-        *shape = request.parameters[index++];
-        weft_map_put(&s->shapes, p, shape);
-    }
-    if (request.extent && !request.one_lane)
-        weft_find_guessable(s);
+    start_from_inputs(s);
+    if (request.extent)
+        weft_find_speculable(s);
 
     for (bool changed = true; changed;) {
         changed = false;
@@ -295,7 +348,7 @@ struct weft_shapes *weft_find_shapes(struct weft_shape_request request)
             const struct weft_block *block = flow->blocks[i];
             WEFT_EACH_INSTRUCTION (instruction, block->ref)
                 changed |= update(s, block, instruction);
-            bool diverges = block->successors.count > 1 &&
+            bool diverges = block->successors.count > 1 && !weft_map_get(&s->abandoned, block) &&
                             !weft_is_uniform(s, LLVMGetBasicBlockTerminator(block->ref));
             s->schedule->divergent_branch[i] = diverges;
             s->diverges |= diverges;

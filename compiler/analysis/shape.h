@@ -4,6 +4,7 @@
 #define WEFT_COMPILER_ANALYSIS_SHAPE_H
 
 #include "compiler/analysis/schedule.h"
+#include "compiler/analysis/space.h"
 
 /* From most known to least. The four in the middle say that lane i holds base + i * stride. */
 enum weft_shape_kind {
@@ -18,7 +19,7 @@ enum weft_shape_kind {
 
 struct weft_shape {
     enum weft_shape_kind kind;
-    bool guessed; /* it holds only after a test that the tile may fail; see guess.h */
+    bool speculated; /* it holds only after a test that the tile may fail; see speculation.h */
     int64_t stride;
 };
 
@@ -27,23 +28,34 @@ static inline bool weft_is_affine(struct weft_shape shape)
     return shape.kind == WEFT_EXACT || shape.kind == WEFT_MODULAR;
 }
 
+/* The code to analyse. */
+struct weft_subject {
+    struct weft_flow *flow;                   /* of a function in canonical form (lower/lower.h) */
+    const struct weft_iteration_space *space; /* null for a function that a body calls */
+    const struct weft_map *racy_loads;        /* or null; see aliasing.h */
+    /* For prices alone: take addresses as transform/offsets.c will leave them, and variables as
+     * transform/interleave.c will. */
+    bool will_be_anchored, will_be_placed;
+};
+
 struct weft_shape_request {
-    struct weft_flow *flow; /* of a function in canonical form (lower/split.h) */
+    struct weft_subject subject;
     const struct weft_shape *parameters;
-    unsigned extent;  /* how many work-items a guess must hold for; 0 for no guesses */
-    bool one_lane;    /* then even atomics are uniform */
-    bool whole_group; /* then sub-group operations are not */
-    /* For the analysis across rows: the shapes along them. */
-    const struct weft_shapes *lanes;
+    unsigned lanes;  /* 0 if they are no tile's; with 1, even atomics are uniform */
+    unsigned extent; /* how many work-items a speculation must hold for; 0 for none */
+    bool spans_sub_groups;
+    const struct weft_shapes *along; /* for the analysis across copies: that of their lanes */
 };
 
 struct weft_shapes {
     struct weft_shape_request request;
     struct weft_schedule *schedule;
     struct weft_map shapes;
-    /* Where guesses can be made: the instructions before which nothing has had an effect, and
+    /* Where a tile can speculate: the instructions before which nothing has had an effect, and
      * those that could be moved there. */
     struct weft_map early, movable;
+    struct weft_map abandoned; /* the set of rare blocks at which it bails out */
+    struct weft_map *patterns; /* filled in as pattern.c is asked */
     bool diverges;
 };
 
@@ -52,9 +64,11 @@ struct weft_shapes *weft_find_shapes(struct weft_shape_request request);
 struct weft_shape weft_shape_of(const struct weft_shapes *shapes, LLVMValueRef value);
 bool weft_is_uniform(const struct weft_shapes *shapes, LLVMValueRef value);
 
-/* A getelementptr on a small object stays within 32 bits, so that an index which wraps there is
+/* Whether a getelementptr stays within 32 bits of its base, so that an index which wraps there is
  * as good as an exact one. */
-bool weft_gep_is_small(LLVMValueRef gep);
+bool weft_gep_is_small(const struct weft_shapes *shapes, LLVMValueRef gep);
+/* Whether the lanes of an access's address are 32-bit offsets from one pointer. */
+bool weft_has_small_offsets(const struct weft_shapes *shapes, LLVMValueRef address);
 /* Calls that only inform the optimiser. */
 bool weft_is_hint(LLVMValueRef instruction);
 

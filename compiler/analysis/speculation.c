@@ -1,11 +1,9 @@
 #include "compiler/analysis/speculation.h"
 
-#include "compiler/body.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/origin.h"
-#include "compiler/transform/search.h"
 
-enum { LONGEST_GUESSED_STRIDE = 1 << 12 };
+enum { LONGEST_TESTED_STRIDE = 1 << 12 };
 
 bool weft_is_min_or_max(LLVMValueRef value)
 {
@@ -14,25 +12,25 @@ bool weft_is_min_or_max(LLVMValueRef value)
             weft_calls(value, "llvm.umin.") || weft_calls(value, "llvm.umax."));
 }
 
-static bool is_input(LLVMValueRef value, enum weft_input input)
-{
-    return value && LLVMIsAArgument(value) && weft_parameter_index(value) == input;
-}
-
 bool weft_has_effect(LLVMValueRef instruction)
 {
-    if (!weft_llvm_may_write(instruction) || weft_is_hint(instruction) ||
-        weft_calls(instruction, WEFT_GIVE_UP_IF))
+    if (!weft_llvm_may_write(instruction) || weft_is_hint(instruction))
         return false;
     if (!weft_is_plain_access(instruction))
         return true;
     LLVMValueRef object = weft_origin_of(weft_address_of(instruction)).object;
-    return !is_input(object, WEFT_IN_TILE_BLOCK) && !is_input(object, WEFT_IN_SHARED_AFTER);
+    return !weft_is_input(object, WEFT_IN_TILE_BLOCK) &&
+           !weft_is_input(object, WEFT_IN_SHARED_AFTER);
 }
 
 /* Returns false at the first effect. */
-static bool add_early(struct weft_shapes *shapes, const struct weft_block *block, bool marks)
+static bool add_early(struct weft_shapes *shapes, struct weft_block *block, bool marks)
 {
+    if (block->rare) {
+        if (marks)
+            weft_map_mark(&shapes->abandoned, block);
+        return true;
+    }
     WEFT_EACH_INSTRUCTION (instruction, block->ref) {
         if (weft_has_effect(instruction))
             return false;
@@ -68,40 +66,21 @@ static bool is_movable(const struct weft_shapes *shapes, LLVMValueRef value)
     return true;
 }
 
-void weft_find_guessable(struct weft_shapes *shapes)
+void weft_find_speculable(struct weft_shapes *shapes)
 {
-    const struct weft_flow *flow = shapes->request.flow;
+    const struct weft_flow *flow = shapes->request.subject.flow;
     find_early(shapes);
+    for (size_t i = 1; i < flow->block_count; i++)
+        if (weft_map_get(&shapes->abandoned, flow->blocks[i]->dominator))
+            weft_map_mark(&shapes->abandoned, flow->blocks[i]);
     for (size_t i = 0; i < flow->block_count; i++)
         WEFT_EACH_INSTRUCTION (value, flow->blocks[i]->ref)
-            if ((i == 0 && weft_map_get(&shapes->early, value)) || is_movable(shapes, value))
+            if ((i == 0 && weft_map_get(&shapes->early, value)) ||
+                (!weft_map_get(&shapes->abandoned, flow->blocks[i]) && is_movable(shapes, value)))
                 weft_map_mark(&shapes->movable, value);
 }
 
-static void hoist(LLVMValueRef value, struct weft_map *above, LLVMValueRef position)
-{
-    if (!LLVMIsAInstruction(value) || !weft_map_mark(above, value))
-        return;
-    for (unsigned i = 0; i < weft_operand_count(value); i++)
-        hoist(LLVMGetOperand(value, i), above, position);
-    weft_llvm_move_before(value, position);
-}
-
-void weft_hoist_guesses(const struct weft_shapes *shapes)
-{
-    struct weft_map above = {0};
-    LLVMValueRef position = LLVMGetFirstInstruction(shapes->request.flow->blocks[0]->ref);
-    for (; !weft_has_effect(position) && !LLVMIsATerminatorInst(position);
-         position = LLVMGetNextInstruction(position))
-        weft_map_mark(&above, position);
-    struct weft_list all = weft_instructions(shapes->request.flow->function);
-    for (size_t i = 0; i < all.count; i++)
-        if (weft_shape_of(shapes, all.items[i]).guessed &&
-            !weft_map_get(&shapes->early, all.items[i]))
-            hoist(all.items[i], &above, position);
-}
-
-/* Lanes leave such a loop one by one, so the guess would fail after all the work. */
+/* Lanes leave such a loop one by one, so the test would fail after all the work. */
 static bool ends_loop(const struct weft_flow *flow, LLVMValueRef condition, unsigned depth)
 {
     const struct weft_loop *loop = weft_block_of(flow, condition)->loop;
@@ -137,21 +116,21 @@ int weft_usual_outcome(const struct weft_flow *flow, LLVMValueRef condition)
 static bool is_testable(struct weft_shape shape)
 {
     return shape.kind == WEFT_UNIFORM ||
-           (weft_is_affine(shape) && shape.stride >= -LONGEST_GUESSED_STRIDE &&
-            shape.stride <= LONGEST_GUESSED_STRIDE);
+           (weft_is_affine(shape) && shape.stride >= -LONGEST_TESTED_STRIDE &&
+            shape.stride <= LONGEST_TESTED_STRIDE);
 }
 
-static bool guess_comparison(const struct weft_shapes *s, LLVMValueRef test, bool testable)
+static bool speculates_on_comparison(const struct weft_shapes *s, LLVMValueRef test, bool testable)
 {
-    const struct weft_shapes *lanes = s->request.lanes;
+    const struct weft_shapes *lanes = s->request.along;
     if (lanes && !weft_is_uniform(lanes, test))
         return false;
     if (weft_is_tagged(test, WEFT_COHERENT))
         return true;
-    if (!testable && !(lanes && weft_shape_of(lanes, test).guessed))
+    if (!testable && !(lanes && weft_shape_of(lanes, test).speculated))
         return false;
-    return !weft_block_of(s->request.flow, test)->loop->depth ||
-           !ends_loop(s->request.flow, test, 4);
+    return !weft_block_of(s->request.subject.flow, test)->loop->depth ||
+           !ends_loop(s->request.subject.flow, test, 4);
 }
 
 static bool only_compared(LLVMValueRef value)
@@ -163,7 +142,7 @@ static bool only_compared(LLVMValueRef value)
 }
 
 /* For `a` that counts up over `span` in a tile, and a uniform `other`. */
-static enum weft_shape_kind guess_operation(LLVMValueRef value, LLVMValueRef other, int64_t span)
+static enum weft_shape_kind usual_shape(LLVMValueRef value, LLVMValueRef other, int64_t span)
 {
     int64_t constant = 0, low_bits = (INT64_C(1) << (64 - __builtin_clzll(span))) - 1;
     bool known = weft_constant_integer(other, &constant);
@@ -190,11 +169,11 @@ static enum weft_shape_kind guess_operation(LLVMValueRef value, LLVMValueRef oth
     }
 }
 
-void weft_guess_shape(const struct weft_shapes *s, LLVMValueRef value, struct weft_shape *shape)
+void weft_speculate_shape(const struct weft_shapes *s, LLVMValueRef value, struct weft_shape *shape)
 {
-    if (weft_usual_outcome(s->request.flow, value) >= 0) {
-        if (!s->request.lanes || weft_shape_of(s->request.lanes, value).guessed)
-            *shape = (struct weft_shape){.kind = WEFT_UNIFORM, .guessed = true};
+    if (weft_usual_outcome(s->request.subject.flow, value) >= 0) {
+        if (!s->request.along || weft_is_uniform(s->request.along, value))
+            *shape = (struct weft_shape){.kind = WEFT_UNIFORM, .speculated = true};
         return;
     }
     bool compares = LLVMIsAICmpInst(value), limits = weft_is_min_or_max(value);
@@ -207,11 +186,11 @@ void weft_guess_shape(const struct weft_shapes *s, LLVMValueRef value, struct we
     struct weft_shape a = weft_shape_of(s, left), b = weft_shape_of(s, right);
     bool testable = is_testable(a) && is_testable(b);
     if (compares) {
-        if (guess_comparison(s, value, testable))
-            *shape = (struct weft_shape){.kind = WEFT_UNIFORM, .guessed = true};
+        if (speculates_on_comparison(s, value, testable))
+            *shape = (struct weft_shape){.kind = WEFT_UNIFORM, .speculated = true};
         return;
     }
-    if (s->request.lanes || !testable)
+    if (s->request.along || !testable)
         return;
     if (a.kind == WEFT_UNIFORM && weft_is_commutative(value)) {
         struct weft_shape swapped = a;
@@ -222,7 +201,7 @@ void weft_guess_shape(const struct weft_shapes *s, LLVMValueRef value, struct we
     if (b.kind != WEFT_UNIFORM || a.stride <= 0)
         return;
     enum weft_shape_kind kind =
-        limits ? WEFT_EXACT : guess_operation(value, right, a.stride * (s->request.extent - 1));
+        limits ? WEFT_EXACT : usual_shape(value, right, a.stride * (s->request.extent - 1));
     if (kind == WEFT_MODULAR && LLVMGetIntTypeWidth(type) == 64)
         kind = WEFT_EXACT;
     if (kind != WEFT_VARYING)

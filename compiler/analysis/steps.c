@@ -1,10 +1,9 @@
 #include "compiler/analysis/steps.h"
 
 #include "compiler/bridge/utilities.h"
+#include "compiler/target/tuning.h"
 
 #include <math.h>
-
-enum { USUAL_SIZE = 4096, DEEPEST = 8 };
 
 struct search {
     const struct weft_flow *flow;
@@ -20,7 +19,7 @@ static bool is_inside(const struct search *s, LLVMValueRef value)
 static double magnitude(LLVMValueRef value)
 {
     int64_t constant;
-    return weft_constant_integer(value, &constant) ? fabs((double)constant) : USUAL_SIZE;
+    return weft_constant_integer(value, &constant) ? fabs((double)constant) : WEFT_USUAL_SIZE;
 }
 
 static double step_of_phi(const struct search *s, LLVMValueRef phi)
@@ -30,7 +29,7 @@ static double step_of_phi(const struct search *s, LLVMValueRef phi)
     LLVMValueRef next = weft_phi_value_from(phi, weft_loop_latch(s->loop)->ref);
     struct weft_llvm_offset offset;
     if (LLVMIsAGetElementPtrInst(next) && weft_llvm_gep_offset(next, &offset))
-        return offset.count ? USUAL_SIZE : fabs((double)offset.constant);
+        return offset.count ? WEFT_USUAL_SIZE : fabs((double)offset.constant);
     if (weft_opcode(next) != LLVMAdd)
         return 0;
     LLVMValueRef added = LLVMGetOperand(next, LLVMGetOperand(next, 0) == phi);
@@ -67,5 +66,5 @@ static double step_of(const struct search *s, LLVMValueRef value, unsigned depth
 double weft_step_in_loop(const struct weft_flow *flow, const struct weft_loop *loop,
                          LLVMValueRef value)
 {
-    return step_of(&(struct search){flow, loop}, value, DEEPEST);
+    return step_of(&(struct search){flow, loop}, value, WEFT_SHALLOW_SEARCH);
 }

@@ -3,8 +3,9 @@
 #include "abi/launch.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/origin.h"
+#include "compiler/ir/sync.h"
 
-static bool function_polls(LLVMValueRef function, struct weft_map *known)
+bool weft_function_polls(LLVMValueRef function, struct weft_map *known)
 {
     bool *polls = weft_map_get(known, function);
     if (polls)
@@ -19,7 +20,7 @@ static bool function_polls(LLVMValueRef function, struct weft_map *known)
 bool weft_polls(LLVMValueRef instruction, struct weft_map *known)
 {
     if (weft_callee(instruction))
-        return function_polls(weft_callee(instruction), known);
+        return weft_function_polls(weft_callee(instruction), known);
     /* A fence makes the plain loads after it fresh. */
     if (LLVMIsAFenceInst(instruction))
         return true;
@@ -123,17 +124,6 @@ enum weft_waiting weft_loop_waiting(const struct weft_flow *flow, const struct w
     return reads.count || !loop->exits.count ? WEFT_MAY_WAIT : WEFT_NEVER_WAITS;
 }
 
-enum weft_waiting weft_function_waiting(const struct weft_flow *flow)
-{
-    enum weft_waiting most = WEFT_NEVER_WAITS;
-    struct weft_map known = {0};
-    for (size_t i = 1; i < flow->loops.count; i++) {
-        enum weft_waiting waiting = weft_loop_waiting(flow, flow->loops.items[i], &known);
-        most = waiting > most ? waiting : most;
-    }
-    return most;
-}
-
 uint32_t weft_find_traits(LLVMModuleRef module)
 {
     uint32_t traits = 0;
@@ -144,7 +134,7 @@ uint32_t weft_find_traits(LLVMModuleRef module)
         for (size_t i = 1; i < flow->loops.count; i++)
             if (!((struct weft_loop *)flow->loops.items[i])->trips)
                 traits |= WEFT_TRAIT_UNBOUNDED;
-        if (weft_function_waiting(flow) != WEFT_NEVER_WAITS)
+        if (weft_has_sync(function, WEFT_YIELD))
             traits |= WEFT_TRAIT_MAY_WAIT;
     }
     return traits;

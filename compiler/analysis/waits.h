@@ -16,13 +16,12 @@ enum weft_waiting {
 /* Whether an instruction, or a function that it calls, can see what another work-item has just
  * written. `known` remembers the answers for functions. */
 bool weft_polls(LLVMValueRef instruction, struct weft_map *known);
+bool weft_function_polls(LLVMValueRef function, struct weft_map *known);
 
 enum weft_waiting weft_loop_waiting(const struct weft_flow *flow, const struct weft_loop *loop,
                                     struct weft_map *known);
-/* The greatest for any of the function's loops. */
-enum weft_waiting weft_function_waiting(const struct weft_flow *flow);
 
-/* The weft_variant_traits of a module's functions together. */
+/* The weft_variant_traits of a module's functions together, once it has its yields. */
 uint32_t weft_find_traits(LLVMModuleRef module);
 
 #endif

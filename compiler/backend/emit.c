@@ -3,12 +3,13 @@
 #include "abi/launch.h"
 #include "abi/sanitize.h"
 #include "compiler/backend/assembly.h"
+#include "compiler/backend/backend.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
-#include "compiler/stages.h"
+#include "compiler/target/tuning.h"
 
-enum { FRAME_BYTES = 256, MOST_REDUCED_LOOPS = 256 };
+enum { FRAME_BYTES = 256 };
 
 /* An upper bound: as if all functions were active at once and spilled every value. */
 static uint64_t stack_bytes(const struct weft_builder *b)
@@ -30,21 +31,11 @@ static uint64_t stack_bytes(const struct weft_builder *b)
     return bytes;
 }
 
-static void define_needs(const struct weft_job *job)
+static void define_needs(const struct weft_job *job, struct weft_variant_needs needs)
 {
     struct weft_builder b;
     weft_builder_open(&b, job->module);
-    struct weft_variant_needs needs = {
-        .stack_bytes = stack_bytes(&b),
-        .scratch_bytes = job->body->scratch_bytes,
-        .scratch_bytes_per_item = job->body->item_bytes,
-        .tile = {1, 1},
-        .styles = job->body->styles,
-        .traits = job->body->traits,
-        .run_items = job->body->merges_groups ? job->body->widest_tile : 1,
-        .run_axis = job->body->transposed,
-    };
-    needs.tile[job->body->transposed] = job->body->item_lanes;
+    needs.stack_bytes = stack_bytes(&b);
     LLVMValueRef bytes =
         LLVMConstStringInContext2(b.context, (const char *)&needs, sizeof needs, true);
     LLVMValueRef variable = LLVMAddGlobal(job->module, LLVMTypeOf(bytes), WEFT_NEEDS_SYMBOL);
@@ -64,20 +55,24 @@ static void hide_constants(LLVMModuleRef module)
 }
 
 /* That takes a quarter of the time on a small kernel, and grows with the square of the loops. */
-static bool reduces_strength(const struct weft_job *job)
+static bool reduces_strength(const struct weft_plan *plan, LLVMValueRef entry)
 {
-    return weft_knows(job, WEFT_FACT_HOT) &&
-           weft_find_flow(job->body->function, false)->loops.count <= MOST_REDUCED_LOOPS;
+    return plan->kernel.of[WEFT_CODE] &&
+           weft_find_flow(entry, false)->loops.count <= 2UL * WEFT_MOST_OPTIMISED_LOOPS;
 }
 
 /* Scheduling takes time with the square of a block's accesses, and x86 CPUs reorder anyway. */
-static void choose_machine_passes(const struct weft_job *job)
+static void choose_machine_passes(const struct weft_job *job, const struct weft_plan *plan,
+                                  LLVMValueRef entry)
 {
-    weft_llvm_set_switch("disable-lsr", !reduces_strength(job));
-    bool schedules = weft_knows(job, WEFT_FACT_HOT) || !job->machine->x86;
+    weft_llvm_set_switch("disable-lsr", !reduces_strength(plan, entry));
+    bool schedules = plan->kernel.of[WEFT_CODE] || !job->machine->x86;
     weft_llvm_set_switch("enable-misched", schedules);
     /* To spare registers, the scheduler would undo the interleaving of chains. */
-    weft_llvm_set_switch("misched-regpressure", !job->body->keeps_interleaving);
+    bool interleaves = false;
+    for (size_t i = 0; i < plan->region_count; i++)
+        interleaves |= plan->regions[i].of[WEFT_CHAINS];
+    weft_llvm_set_switch("misched-regpressure", !interleaves);
     weft_llvm_set_switch("post-RA-scheduler", schedules);
 }
 
@@ -100,12 +95,13 @@ static void print_assembly(const struct weft_job *job, struct weft_text *assembl
     LLVMDisposeModule(copy);
 }
 
-bool weft_emit_object(struct weft_job *job)
+bool weft_write_object(struct weft_job *job, const struct weft_plan *plan,
+                       struct weft_emitted entry)
 {
     hide_constants(job->module);
     weft_run_module_passes(job->machine, job->module, "globaldce");
-    define_needs(job);
-    choose_machine_passes(job);
+    define_needs(job, entry.needs);
+    choose_machine_passes(job, plan, entry.function);
     if (job->line_table && !job->dump_stages)
         print_assembly(job, &job->assembly);
     char *error;
@@ -121,10 +117,10 @@ bool weft_emit_object(struct weft_job *job)
     return true;
 }
 
-void weft_dump_assembly(struct weft_job *job)
+void weft_dump_assembly(struct weft_job *job, const struct weft_plan *plan, LLVMValueRef entry)
 {
     struct weft_text assembly = {0};
-    choose_machine_passes(job);
+    choose_machine_passes(job, plan, entry);
     print_assembly(job, &assembly);
     weft_tidy_assembly(assembly.bytes ? assembly.bytes : "", &job->dump);
     weft_text_free(&assembly);

@@ -1,13 +1,13 @@
 /* Last rewrites for the CPU's sake, which the optimiser would undo. Needs: optimising done.
  * Guarantees: no primitive is left, and no access to a buffer faults for want of alignment, which
  * host pointers need not have. */
+#include "compiler/backend/backend.h"
 #include "compiler/backend/logic.h"
 #include "compiler/backend/masks.h"
 #include "compiler/backend/products.h"
 #include "compiler/ir/bits.h"
 #include "compiler/ir/lanes.h"
 #include "compiler/ir/origin.h"
-#include "compiler/stages.h"
 #include "compiler/target/estimate.h"
 
 enum { TRUSTED_ALIGNMENT = 8 };
@@ -102,7 +102,7 @@ static void fit_function(const struct weft_job *job, const struct weft_builder *
     weft_run_passes(job->machine, function, "adce");
 }
 
-bool weft_fit_to_machine(struct weft_job *job)
+void weft_fit_to_machine(const struct weft_job *job)
 {
     struct weft_builder b;
     weft_builder_open(&b, job->module);
@@ -110,5 +110,4 @@ bool weft_fit_to_machine(struct weft_job *job)
         if (!LLVMIsDeclaration(function))
             fit_function(job, &b, function);
     weft_builder_close(&b);
-    return true;
 }

@@ -1,13 +1,12 @@
-/* Optimises the tiles together with the loops around them. A first variant, or a function of very
+/* Optimises the tiles together with the loops around them. Small code, or a function of very
  * many loops, gets only what makes code generation quicker.
  * Needs: the entry function. Keeps: every result's bits. */
 #include "compiler/analysis/runs.h"
+#include "compiler/backend/backend.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
-#include "compiler/stages.h"
-
-enum { MOST_OPTIMISED_LOOPS = 384 };
+#include "compiler/target/tuning.h"
 
 /* One thread owns a group, so what only its items see needs no lock. */
 static void lower_unshared_atomics(LLVMValueRef function)
@@ -25,10 +24,10 @@ static void lower_unshared_atomics(LLVMValueRef function)
 }
 
 /* LLVM's loop passes take time cubic in the loops, of which tiles make several copies. */
-static bool is_thorough(const struct weft_job *job, LLVMValueRef function)
+static bool is_thorough(const struct weft_plan *plan, LLVMValueRef function)
 {
-    return weft_knows(job, WEFT_FACT_HOT) &&
-           weft_find_flow(function, false)->loops.count <= MOST_OPTIMISED_LOOPS;
+    return plan->kernel.of[WEFT_CODE] &&
+           weft_find_flow(function, false)->loops.count <= 3UL * WEFT_MOST_OPTIMISED_LOOPS;
 }
 
 static const char *passes_for(const struct weft_job *job, bool thorough)
@@ -60,10 +59,10 @@ static void widen_runs(const struct weft_job *job, LLVMValueRef function)
                     "loop-vectorize," WEFT_INSTCOMBINE ",simplifycfg,early-cse,loop-mssa(licm)");
 }
 
-bool weft_tidy(struct weft_job *job)
+void weft_tidy(const struct weft_job *job, const struct weft_plan *plan, LLVMValueRef entry)
 {
     WEFT_EACH_FUNCTION (function, job->module) {
-        if (!LLVMIsDeclaration(function) && function != job->body->function)
+        if (!LLVMIsDeclaration(function) && function != entry)
             LLVMSetLinkage(function, LLVMInternalLinkage);
     }
     weft_run_module_passes(job->machine, job->module, "globaldce");
@@ -72,10 +71,9 @@ bool weft_tidy(struct weft_job *job)
             continue;
         weft_tune_function(job->machine, function);
         lower_unshared_atomics(function);
-        bool thorough = is_thorough(job, function);
+        bool thorough = is_thorough(plan, function);
         weft_run_passes(job->machine, function, passes_for(job, thorough));
-        if (thorough && !job->body->scalar)
+        if (thorough && plan->kernel.of[WEFT_RUNS])
             widen_runs(job, function);
     }
-    return true;
 }

@@ -4,7 +4,7 @@
 #include "compiler/blocks/blocks.h"
 
 #include "abi/binary.h"
-#include "compiler/frontend/values.h"
+#include "compiler/program/values.h"
 
 /* Clang names a block's function and its kernel so, and SPIR-V keeps the names. */
 #define BLOCK_NAME_PART "_block_invoke"

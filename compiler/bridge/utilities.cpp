@@ -36,18 +36,25 @@ size_t weft_llvm_describe_blocks(LLVMValueRef function, bool count_trips, weft_l
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&f)) {
         DomTreeNode *above = dominators.getNode(block)->getIDom();
         Loop *loop = loops.getLoopFor(block);
-        blocks[count++] = {wrap(block), above ? wrap(above->getBlock()) : nullptr, header_of(loop),
-                           header_of(loop ? loop->getParentLoop() : nullptr), 0};
+        blocks[count++] = {wrap(block),
+                           above ? wrap(above->getBlock()) : nullptr,
+                           header_of(loop),
+                           header_of(loop ? loop->getParentLoop() : nullptr),
+                           0,
+                           0};
     }
     if (count_trips && !loops.empty()) {
         TargetLibraryInfoImpl table(f.getParent()->getTargetTriple());
         TargetLibraryInfo library(table);
         AssumptionCache assumptions(f);
         ScalarEvolution evolution(f, library, assumptions, dominators, loops);
-        for (size_t i = 0; i < count; i++)
-            if (blocks[i].loop == blocks[i].block)
-                blocks[i].trips =
-                    evolution.getSmallConstantTripCount(loops.getLoopFor(unwrap(blocks[i].block)));
+        for (size_t i = 0; i < count; i++) {
+            if (blocks[i].loop != blocks[i].block)
+                continue;
+            Loop *loop = loops.getLoopFor(unwrap(blocks[i].block));
+            blocks[i].trips = evolution.getSmallConstantTripCount(loop);
+            blocks[i].most_trips = evolution.getSmallConstantMaxTripCount(loop);
+        }
     }
     return count;
 }

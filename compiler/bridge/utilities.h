@@ -18,6 +18,7 @@ struct weft_llvm_block {
     LLVMBasicBlockRef block, dominator;
     LLVMBasicBlockRef loop, outer_loop; /* headers of the innermost loop and its parent, or null */
     unsigned trips;                     /* of a header's loop, if asked for and constant; else 0 */
+    unsigned most_trips;                /* likewise, if they are bounded */
 };
 /* Lists the reachable blocks in reverse post-order and returns their number. */
 size_t weft_llvm_describe_blocks(LLVMValueRef function, bool count_trips,

@@ -1,8 +1,8 @@
 /* Gives each marked variable a stack slot for debuggers to read.
  * Needs: the entry function. Guarantees: no markers. */
+#include "compiler/debug/debug.h"
 #include "compiler/debug/marker.h"
 #include "compiler/ir/build.h"
-#include "compiler/stages.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -48,22 +48,17 @@ static void mirror(const struct weft_builder *b, LLVMDIBuilderRef describer, LLV
                     true);
 }
 
-/* An earlier stage, which needs the body's form chosen. It drops the markers of a kernel with
- * sub-groups: one runs as a whole, so no single value would be right. */
-bool weft_unwatch_lanes(struct weft_job *job)
+void weft_unwatch_variables(LLVMModuleRef module)
 {
-    if (!job->debug_info || job->body->scalar)
-        return true;
-    WEFT_EACH_FUNCTION (marker, job->module)
+    WEFT_EACH_FUNCTION (marker, module)
         while (weft_name_starts(marker, WEFT_ANY_MARKER) && LLVMGetFirstUse(marker))
             LLVMInstructionEraseFromParent(LLVMGetUser(LLVMGetFirstUse(marker)));
-    return true;
 }
 
-bool weft_mirror_variables(struct weft_job *job)
+void weft_mirror_variables(const struct weft_job *job)
 {
     if (!job->debug_info)
-        return true;
+        return;
     struct weft_builder b;
     weft_builder_open(&b, job->module);
     LLVMDIBuilderRef describer = LLVMCreateDIBuilder(job->module);
@@ -81,5 +76,4 @@ bool weft_mirror_variables(struct weft_job *job)
     }
     LLVMDisposeDIBuilder(describer);
     weft_builder_close(&b);
-    return true;
 }

@@ -1,9 +1,9 @@
 /* Turns the debug records of a -g kernel into markers.
  * Needs: variables still in allocas. Guarantees: no debug records. */
 #include "compiler/bridge/utilities.h"
+#include "compiler/debug/debug.h"
 #include "compiler/debug/marker.h"
 #include "compiler/ir/build.h"
-#include "compiler/stages.h"
 
 #include <llvm-c/DebugInfo.h>
 

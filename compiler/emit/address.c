@@ -1,52 +1,41 @@
 /* Describes the lanes of a pointer as cheaply as can be: by a stride, by 32-bit offsets from one
  * pointer, or as whole pointers, which take twice the registers. */
+#include "compiler/analysis/pattern.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/emit/widen.h"
+#include "compiler/ir/anchor.h"
 
-static LLVMValueRef narrow_index(struct weft_widener *w, LLVMValueRef index, int depth)
+static LLVMValueRef narrow_index(struct weft_widener *w, LLVMValueRef index)
 {
-    const struct weft_builder *b = w->b;
-    struct weft_shape shape = weft_shape_of(w->along, index);
     LLVMOpcode opcode = weft_opcode(index);
-    if (LLVMTypeOf(index) == b->i64 && shape.kind <= WEFT_CONGRUENT)
-        return weft_binary(
-            b, LLVMAdd, weft_splat(b, weft_resize(b, weft_base(w, index), b->i32, true), w->width),
-            weft_steps(b->i32, w->width, shape.stride));
-    if (LLVMTypeOf(index) == b->i64 && depth &&
-        (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMAnd ||
-         opcode == LLVMOr))
-        return weft_binary(b, opcode, narrow_index(w, LLVMGetOperand(index, 0), depth - 1),
-                           narrow_index(w, LLVMGetOperand(index, 1), depth - 1));
     if (opcode == LLVMSExt || opcode == LLVMZExt)
         index = LLVMGetOperand(index, 0);
-    return weft_resize(b, weft_wide(w, index), LLVMVectorType(b->i32, w->width),
+    return weft_resize(w->b, weft_wide(w, index), LLVMVectorType(w->b->i32, w->width),
                        opcode != LLVMZExt);
 }
 
-static bool find_offsets(struct weft_widener *w, LLVMValueRef pointer, struct weft_addresses *found)
+static LLVMValueRef scaled_offsets(struct weft_widener *w, LLVMValueRef gep,
+                                   const struct weft_llvm_offset *added)
 {
     const struct weft_builder *b = w->b;
-    struct weft_shape shape = weft_shape_of(w->along, pointer);
-    struct weft_llvm_offset added;
-    if (shape.kind <= WEFT_EXACT) {
-        *found = (struct weft_addresses){weft_scalar(w, pointer),
-                                         weft_steps(b->i32, w->width, shape.stride), 0};
-        return true;
-    }
-    if (LLVMIsAAddrSpaceCastInst(pointer))
-        return find_offsets(w, LLVMGetOperand(pointer, 0), found);
-    if (!LLVMIsAGetElementPtrInst(pointer) || !weft_gep_is_small(pointer) ||
-        !weft_llvm_gep_offset(pointer, &added) ||
-        !find_offsets(w, LLVMGetOperand(pointer, 0), found))
-        return false;
-    found->base = weft_advance_by(b, found->base, added.constant);
-    for (unsigned i = 0; i < added.count; i++) {
-        LLVMValueRef term =
-            weft_binary_constant(b, LLVMMul, narrow_index(w, added.indices[i], 4), added.scales[i]);
-        found->offsets =
-            LLVMIsNull(found->offsets) ? term : weft_binary(b, LLVMAdd, found->offsets, term);
-    }
-    return true;
+    int64_t stride = weft_shape_of(w->along, LLVMGetOperand(gep, 0)).stride;
+    LLVMValueRef offsets =
+        weft_binary_constant(b, LLVMMul, narrow_index(w, added->indices[0]), added->scales[0]);
+    return stride ? weft_binary(b, LLVMAdd, offsets, weft_steps(b->i32, w->width, stride))
+                  : offsets;
+}
+
+/* The pointer that an anchored one starts from, with all that is constant added to it. */
+static LLVMValueRef find_base(struct weft_widener *w, LLVMValueRef pointer, LLVMValueRef *gep,
+                              struct weft_llvm_offset *added)
+{
+    int64_t bytes;
+    *gep = weft_strip_short_offsets(pointer, &bytes);
+    weft_llvm_gep_offset(*gep, added);
+    LLVMValueRef base =
+        weft_advance_by(w->b, weft_scalar(w, LLVMGetOperand(*gep, 0)), bytes + added->constant);
+    /* A call would need the pointer's own type. */
+    return LLVMBuildPointerCast(w->b->ir, base, LLVMTypeOf(pointer), "");
 }
 
 struct weft_addresses weft_addresses_of(struct weft_widener *w, LLVMValueRef pointer)
@@ -54,12 +43,50 @@ struct weft_addresses weft_addresses_of(struct weft_widener *w, LLVMValueRef poi
     struct weft_shape shape = weft_shape_of(w->along, pointer);
     if (shape.kind <= WEFT_EXACT)
         return (struct weft_addresses){.base = weft_scalar(w, pointer), .stride = shape.stride};
-    struct weft_addresses found;
-    if (!find_offsets(w, pointer, &found))
+    if (!weft_has_small_offsets(w->along, pointer))
         return (struct weft_addresses){.offsets = weft_wide(w, pointer)};
-    /* A call would need the pointer's own type. */
-    found.base = LLVMBuildPointerCast(w->b->ir, found.base, LLVMTypeOf(pointer), "");
-    return found;
+    LLVMValueRef gep;
+    struct weft_llvm_offset added;
+    LLVMValueRef base = find_base(w, pointer, &gep, &added);
+    return (struct weft_addresses){.base = base, .offsets = scaled_offsets(w, gep, &added)};
+}
+
+/* Computes lane 0 of a value that has a pattern, by scalar instructions as far as it can. */
+static LLVMValueRef first_lane(struct weft_widener *w, LLVMValueRef value, struct weft_map *built)
+{
+    const struct weft_builder *b = w->b;
+    LLVMValueRef first = weft_map_get(built, value);
+    if (first)
+        return first;
+    if (weft_shape_of(w->along, value).kind <= WEFT_MODULAR || LLVMIsAArgument(value))
+        first = weft_resize(b, weft_scalar(w, value), LLVMTypeOf(value), true);
+    else if (LLVMIsABinaryOperator(value))
+        first = weft_binary(b, weft_pattern_opcode(value),
+                            first_lane(w, LLVMGetOperand(value, 0), built),
+                            first_lane(w, LLVMGetOperand(value, 1), built));
+    else if (LLVMIsACastInst(value))
+        first =
+            LLVMBuildCast(b->ir, weft_opcode(value), first_lane(w, LLVMGetOperand(value, 0), built),
+                          LLVMTypeOf(value), "");
+    else
+        first = weft_part(b, weft_wide(w, value), 0);
+    weft_map_put(built, value, first);
+    return first;
+}
+
+struct weft_addresses weft_patterned_addresses(struct weft_widener *w, LLVMValueRef pointer,
+                                               const int32_t *offsets)
+{
+    const struct weft_builder *b = w->b;
+    LLVMValueRef gep, lanes[WEFT_MOST_LANES];
+    struct weft_llvm_offset added;
+    LLVMValueRef base = find_base(w, pointer, &gep, &added);
+    LLVMValueRef index = first_lane(w, added.indices[0], &(struct weft_map){0});
+    index = weft_binary_constant(b, LLVMMul, weft_resize(b, index, b->i32, true), added.scales[0]);
+    for (unsigned lane = 0; lane < w->width; lane++)
+        lanes[lane] = weft_integer(b->i32, offsets[lane]);
+    return (struct weft_addresses){.base = weft_advance(b, base, index),
+                                   .offsets = LLVMConstVector(lanes, w->width)};
 }
 
 LLVMValueRef weft_lane_address(struct weft_widener *w, struct weft_addresses addresses,

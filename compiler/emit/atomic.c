@@ -44,9 +44,10 @@ static LLVMValueRef combine(struct weft_widener *w, LLVMValueRef atomic,
                                  b->ir, values, weft_lowest_bit(b, weft_mask_bits(b, w->mask)), ""),
                              w->width);
     values = weft_blend(b, w->mask, values, neutral);
-    LLVMValueRef old = weft_copy(w, atomic,
-                                 (LLVMValueRef[]){weft_scalar(w, weft_address_of(atomic)),
-                                                  weft_unary_intrinsic(b, how->reduction, values)});
+    LLVMValueRef old =
+        weft_clone(w, atomic,
+                   (LLVMValueRef[]){weft_scalar(w, weft_address_of(atomic)),
+                                    weft_unary_intrinsic(b, how->reduction, values)});
     if (!LLVMGetFirstUse(atomic))
         return NULL;
     return weft_binary(b, how->operation == LLVMAtomicRMWBinOpAdd ? LLVMAdd : LLVMSub,

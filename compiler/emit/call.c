@@ -1,8 +1,9 @@
 /* Widens calls: intrinsics become their vector forms, a function that writes no memory gets a wide
  * copy, and the rest are repeated. */
+#include "compiler/analysis/calls.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/emit/widen.h"
-#include "compiler/lower/split.h"
+#include "compiler/lower/lower.h"
 #include "compiler/target/estimate.h"
 
 static LLVMValueRef widen_intrinsic(struct weft_widener *w, LLVMValueRef call, unsigned id)
@@ -27,41 +28,32 @@ static LLVMValueRef widen_intrinsic(struct weft_widener *w, LLVMValueRef call, u
                      arguments, count);
 }
 
-bool weft_can_widen_callee(LLVMValueRef function)
-{
-    if (LLVMIsDeclaration(function) || weft_has_attribute(function, "cold"))
-        return false;
-    WEFT_EACH_BLOCK (block, function)
-        WEFT_EACH_INSTRUCTION (instruction, block)
-            if (LLVMIsAAllocaInst(instruction) ||
-                (weft_llvm_may_write(instruction) && !weft_is_hint(instruction)))
-                return false;
-    return true;
-}
-
 static void define_wide_copy(const struct weft_widener *caller, LLVMValueRef original,
                              LLVMValueRef wide)
 {
     struct weft_builder b;
     weft_builder_open(&b, caller->b->module);
     LLVMValueRef source = weft_llvm_clone_function(original);
-    weft_split_function(caller->job->machine, source);
-    weft_canonicalise(caller->job->machine, source);
+    weft_split_function(caller->machine, source);
+    weft_canonicalise(caller->machine, source);
 
     unsigned count = LLVMCountParams(source);
     struct weft_shape *shapes = WEFT_NEW(struct weft_shape, count);
     for (unsigned i = 0; i < count; i++)
         shapes[i].kind = WEFT_VARYING;
     struct weft_widener w = {
-        .job = caller->job,
+        .machine = caller->machine,
+        .choices = caller->choices,
         .b = &b,
         .width = caller->width,
-        .rows = 1,
-        .along = weft_find_shapes((struct weft_shape_request){.flow = weft_find_flow(source, false),
-                                                              .parameters = shapes}),
+        .copies = {1, 1},
+        .along = weft_find_shapes(
+            (struct weft_shape_request){.subject.flow = weft_find_flow(source, false),
+                                        .parameters = shapes,
+                                        .lanes = caller->width}),
     };
     for (unsigned i = 0; i < count; i++)
-        weft_row_value(&w, LLVMGetParam(source, i))->wide = LLVMGetParam(wide, i);
+        weft_value_of(&w, LLVMGetParam(source, i))->wide = LLVMGetParam(wide, i);
     weft_build_in(&b, LLVMAppendBasicBlockInContext(b.context, wide, ""));
     LLVMValueRef result = weft_widen(&w, caller->mask ? LLVMGetParam(wide, count) : NULL);
     LLVMBuildRet(b.ir, result);
@@ -104,6 +96,6 @@ LLVMValueRef weft_widen_call(struct weft_widener *w, LLVMValueRef call)
     if (function && weft_can_widen_callee(function))
         return call_wide_copy(w, call, function);
     if (weft_calls(call, WEFT_RSQRT_ESTIMATE))
-        return weft_estimate_rsqrt(w->job->machine, w->b, weft_wide(w, LLVMGetOperand(call, 0)));
+        return weft_estimate_rsqrt(w->machine, w->b, weft_wide(w, LLVMGetOperand(call, 0)));
     return weft_repeat_per_lane(w, call);
 }

@@ -2,8 +2,6 @@
  * assigns, in its own lanes only if others may have arrived before; SROA makes phis of them. */
 #include "compiler/emit/widen.h"
 
-enum { LARGEST_LOOP_WRITTEN_TWICE = 150 };
-
 struct step_code {
     LLVMBasicBlockRef start;
     LLVMValueRef mask;
@@ -15,7 +13,7 @@ struct control {
     const struct weft_schedule *schedule;
     struct step_code **steps;    /* by loop index and position; one more for leaving the level */
     LLVMValueRef *arrived;       /* by block index: the variable for its mask */
-    struct weft_map phi_storage; /* -> a variable for each row */
+    struct weft_map phi_storage; /* -> a variable for each copy */
     LLVMValueRef result;
     /* While a loop's copy for full tiles is written: the loop, and where its masked copy starts. */
     const struct weft_level *full;
@@ -42,18 +40,19 @@ static LLVMValueRef phi_variable(struct control *c, LLVMValueRef phi)
 {
     struct weft_widener *w = c->w;
     LLVMValueRef *variables = weft_map_get(&c->phi_storage, phi);
-    if (!variables) {
+    if (!variables)
+        weft_map_put(&c->phi_storage, phi,
+                     variables = WEFT_NEW(LLVMValueRef, w->copies[0] * w->copies[1]));
+    LLVMValueRef *variable = &variables[weft_copy_with(w, phi)];
+    if (!*variable) {
         LLVMTypeRef type = LLVMTypeOf(phi);
         if (!is_scalar(c, phi))
             type = weft_wide_type(type, w->width);
         else if (!weft_is_uniform(w->along, phi) && !weft_is_pointer(type))
             type = c->b->i64;
-        variables = WEFT_NEW(LLVMValueRef, w->rows);
-        for (unsigned row = 0; row < weft_rows_of(w, phi); row++)
-            variables[row] = weft_new_variable(c->b, type);
-        weft_map_put(&c->phi_storage, phi, variables);
+        *variable = weft_new_variable(c->b, type);
     }
-    return variables[w->row];
+    return *variable;
 }
 
 static void assign(const struct control *c, LLVMValueRef variable, LLVMValueRef value)
@@ -89,7 +88,8 @@ static void take_edge(struct control *c, const struct weft_step *step,
     bool merges = others_may_have_arrived(c, step, target);
     WEFT_EACH_PHI (phi, target->ref) {
         LLVMValueRef incoming = weft_phi_value_from(phi, step->block->ref);
-        for (w->row = 0; w->row < weft_rows_of(w, phi); w->row++) {
+        WEFT_EACH_COPY(w, phi)
+        {
             LLVMValueRef variable = phi_variable(c, phi), value;
             if (LLVMIsUndef(incoming))
                 value = LLVMGetUndef(LLVMGetAllocatedType(variable));
@@ -100,7 +100,6 @@ static void take_edge(struct control *c, const struct weft_step *step,
             assign(c, variable, value);
         }
     }
-    w->row = 0;
     LLVMValueRef arrived = c->arrived[target->index];
     if (!arrived)
         return;
@@ -213,15 +212,15 @@ static void write_block(struct control *c, const struct weft_step *step)
         if (LLVMIsATerminatorInst(instruction)) {
             leave_block(c, step, instruction);
         } else if (LLVMIsAPHINode(instruction)) {
-            for (w->row = 0; w->row < weft_rows_of(w, instruction); w->row++) {
-                struct weft_row_value *forms = weft_row_value(w, instruction);
+            WEFT_EACH_COPY(w, instruction)
+            {
+                struct weft_value *forms = weft_value_of(w, instruction);
                 *(is_scalar(c, instruction) ? &forms->scalar : &forms->wide) =
                     weft_read(c->b, phi_variable(c, instruction));
             }
         } else {
             weft_widen_instruction(w, instruction);
         }
-        w->row = 0;
     }
 }
 
@@ -287,7 +286,9 @@ static void write_level(struct control *c, const struct weft_level *level, LLVMV
                 weft_expect_taken(b, skip);
             weft_build_in(b, run);
         }
-        if (step->inner)
+        if (weft_map_get(&c->w->along->abandoned, step->block))
+            LLVMBuildBr(b->ir, c->w->bail_out);
+        else if (step->inner)
             write_loop(c, step->inner, code[i].mask);
         else
             write_block(c, step);
@@ -299,29 +300,11 @@ static void write_level(struct control *c, const struct weft_level *level, LLVMV
         LLVMBuildBr(b->ir, next_after_split(c, level->outer, &level->loop->exits));
 }
 
-/* Masks cost most on accesses, and lanes that count towards a common limit leave nearly together.
- */
-static bool is_worth_two_copies(const struct control *c, const struct weft_level *level)
-{
-    const struct weft_loop *loop = level->loop;
-    if (!c->w->give_up || !level->divergent || !loop->innermost)
-        return false;
-    size_t size = 0, strided = 0;
-    for (size_t i = 0; i < loop->blocks.count; i++) {
-        WEFT_EACH_INSTRUCTION (value, ((struct weft_block *)loop->blocks.items[i])->ref) {
-            size++;
-            strided += weft_address_of(value) &&
-                       weft_is_affine(weft_shape_of(c->w->along, weft_address_of(value)));
-        }
-    }
-    return strided && size <= LARGEST_LOOP_WRITTEN_TWICE;
-}
-
 /* A loop that lanes leave one by one may get a second copy, which runs until the first has left.
  * The copies share their variables. */
 static void write_loop(struct control *c, const struct weft_level *level, LLVMValueRef entering)
 {
-    if (is_worth_two_copies(c, level)) {
+    if (weft_plan_unmasked_copy(c->w->along, level)) {
         c->full = level;
         c->masked_start = weft_new_block(c->b, "masked");
         write_level(c, level, entering);
@@ -333,7 +316,7 @@ static void write_loop(struct control *c, const struct weft_level *level, LLVMVa
 
 LLVMValueRef weft_widen(struct weft_widener *w, LLVMValueRef mask)
 {
-    const struct weft_flow *flow = w->along->request.flow;
+    const struct weft_flow *flow = w->along->request.subject.flow;
     struct control c = {
         .w = w,
         .b = w->b,
@@ -347,7 +330,6 @@ LLVMValueRef weft_widen(struct weft_widener *w, LLVMValueRef mask)
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(flow->function));
     if (LLVMTypeIsSized(result))
         c.result = weft_new_variable(w->b, weft_wide_type(result, w->width));
-    w->row = 0;
     write_level(&c, &c.schedule->levels[0], mask);
     return c.result ? weft_read(w->b, c.result) : NULL;
 }

@@ -1,9 +1,10 @@
 /* Widens one instruction. A uniform one is copied and a strided one computes lane 0 alone, in 64
  * bits, which is exact for the active lanes even if lane 0 itself would overflow. Others compute
  * every lane, active or not, so they carry no flags that make poison. */
+#include "compiler/analysis/pattern.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/emit/widen.h"
-#include "compiler/transform/search.h"
+#include "compiler/ir/sync.h"
 
 static LLVMValueRef wide_operand(struct weft_widener *w, LLVMValueRef instruction, unsigned index)
 {
@@ -16,7 +17,7 @@ static LLVMValueRef copy_uniform(struct weft_widener *w, LLVMValueRef instructio
     LLVMValueRef operands[count + 1];
     for (unsigned i = 0; i < count; i++)
         operands[i] = weft_scalar(w, LLVMGetOperand(instruction, i));
-    return weft_copy(w, instruction, operands);
+    return weft_clone(w, instruction, operands);
 }
 
 static LLVMValueRef gep_base(struct weft_widener *w, LLVMValueRef gep)
@@ -156,6 +157,9 @@ static LLVMValueRef widen_arithmetic(struct weft_widener *w, LLVMValueRef value)
     case LLVMFCmp:
         return LLVMBuildFCmp(b->ir, LLVMGetFCmpPredicate(value), first, wide_operand(w, value, 1),
                              "");
+    case LLVMOr:
+        opcode = weft_pattern_of(w->along, value) ? weft_pattern_opcode(value) : opcode;
+        break;
     case LLVMUIToFP:
         /* x86 converts signed integers only. */
         opcode = LLVMGetNNeg(value) ? LLVMSIToFP : opcode;
@@ -199,17 +203,17 @@ static bool has_uniform_operands(const struct weft_widener *w, LLVMValueRef inst
     return true;
 }
 
-static struct weft_row_value widen_row(struct weft_widener *w, LLVMValueRef value)
+static struct weft_value widen_copy(struct weft_widener *w, LLVMValueRef value)
 {
     struct weft_shape shape = weft_shape_of(w->along, value);
-    struct weft_row_value forms = {0};
+    struct weft_value forms = {0};
     if (weft_is_sub_group_call(value)) {
         *(shape.kind == WEFT_UNIFORM ? &forms.scalar : &forms.wide) =
             weft_widen_sub_group_call(w, value);
         return forms;
     }
-    if (shape.guessed)
-        forms.scalar = weft_check_guess(w, value);
+    if (shape.speculated)
+        forms.scalar = weft_test_speculation(w, value);
     else if (shape.kind == WEFT_UNIFORM && has_uniform_operands(w, value))
         forms.scalar = copy_uniform(w, value);
     else if (shape.kind <= WEFT_CONGRUENT)
@@ -226,33 +230,34 @@ static struct weft_row_value widen_row(struct weft_widener *w, LLVMValueRef valu
     return forms;
 }
 
-/* Only tiles that are one item wide search. */
-static void give_up_if(struct weft_widener *w, LLVMValueRef condition)
+/* Along an axis where a test is taken to be the same, it is made in the other copies too. */
+static void test_other_copies(struct weft_widener *w, LLVMValueRef test)
 {
-    LLVMValueRef any = weft_integer(w->b->i1, 0);
-    for (w->row = 0; w->row < weft_rows_of(w, condition); w->row++)
-        any = weft_binary(w->b, LLVMOr, any, weft_scalar(w, condition));
-    weft_give_up_unless(w, LLVMBuildNot(w->b->ir, any, ""));
+    bool speculates[2];
+    for (unsigned axis = 0; axis < 2; axis++)
+        speculates[axis] = w->across[axis] && weft_shape_of(w->across[axis], test).speculated;
+    if (!speculates[0] && !speculates[1])
+        return;
+    LLVMValueRef agree = weft_integer(w->b->i1, 1);
+    for (w->copy = 1; w->copy < w->copies[0] * w->copies[1]; w->copy++)
+        if (weft_copy_with(w, test) != w->copy)
+            agree = weft_binary(
+                w->b, LLVMAnd,
+                weft_compare(w->b, LLVMIntEQ, widen_copy(w, test).scalar, weft_scalar(w, test)),
+                agree);
+    w->copy = 0;
+    weft_bail_out_unless(w, agree);
 }
 
 void weft_widen_instruction(struct weft_widener *w, LLVMValueRef instruction)
 {
     weft_build_for(w->b, instruction);
-    if (weft_is_hint(instruction) || weft_calls(instruction, WEFT_SUB_GROUP_BARRIER))
+    if (weft_is_hint(instruction) || weft_calls(instruction, WEFT_SUB_GROUP_MARKER))
         return;
-    if (weft_calls(instruction, WEFT_GIVE_UP_IF)) {
-        give_up_if(w, LLVMGetOperand(instruction, 0));
-        return;
+    WEFT_EACH_COPY(w, instruction)
+    {
+        struct weft_value forms = widen_copy(w, instruction);
+        *weft_value_of(w, instruction) = forms;
     }
-    for (w->row = 0; w->row < weft_rows_of(w, instruction); w->row++) {
-        struct weft_row_value forms = widen_row(w, instruction);
-        *weft_row_value(w, instruction) = forms;
-    }
-    if (w->rows == 1 || !weft_shape_of(w->across, instruction).guessed)
-        return;
-    LLVMValueRef first = weft_scalar(w, instruction), agree = weft_integer(w->b->i1, 1);
-    for (w->row = 1; w->row < w->rows; w->row++)
-        agree = weft_binary(w->b, LLVMAnd, agree,
-                            weft_compare(w->b, LLVMIntEQ, widen_row(w, instruction).scalar, first));
-    weft_give_up_unless(w, agree);
+    test_other_copies(w, instruction);
 }

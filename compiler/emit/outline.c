@@ -10,7 +10,7 @@ static bool is_passed(LLVMValueRef value)
 void weft_sweep_in_function(struct weft_entry *e, const struct weft_region *region)
 {
     const struct weft_builder *b = e->b;
-    unsigned input_count = WEFT_IN_ARGUMENTS + e->job->body->argument_count, count = 0;
+    unsigned input_count = LLVMCountParams(e->kernel->body), count = 0;
     struct weft_entry inner = *e;
     inner.inputs = WEFT_NEW(LLVMValueRef, input_count);
     LLVMValueRef **places = WEFT_NEW(LLVMValueRef *, input_count + 3);
@@ -18,7 +18,8 @@ void weft_sweep_in_function(struct weft_entry *e, const struct weft_region *regi
         inner.inputs[i] = e->inputs[i];
         if (!is_passed(e->inputs[i]))
             continue;
-        if (weft_uses_input(region->function, i) || i == WEFT_IN_SHARED_AFTER)
+        if (weft_uses_input(region->function, i) || i == WEFT_IN_SHARED_AFTER ||
+            (i >= WEFT_IN_LOCAL_SIZE && i < WEFT_IN_ENQUEUED_SIZE))
             places[count++] = &inner.inputs[i];
         else
             inner.inputs[i] = LLVMGetPoison(LLVMTypeOf(e->inputs[i]));

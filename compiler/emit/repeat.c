@@ -1,6 +1,7 @@
 /* The fallback that makes widening total. Under a mask it is a loop over the set bits, which is
  * short code and quick for few lanes. */
 #include "compiler/emit/widen.h"
+#include "compiler/target/tuning.h"
 
 /* One operand, ready for its lanes to be fetched. */
 struct source {
@@ -66,7 +67,7 @@ static LLVMValueRef do_lane(struct weft_widener *w, LLVMValueRef instruction,
     LLVMValueRef operands[count + 1];
     for (unsigned i = 0; i < count; i++)
         operands[i] = fetch(w, &sources[i], lane);
-    return weft_copy(w, instruction, operands);
+    return weft_clone(w, instruction, operands);
 }
 
 /* An array in memory for each scalar in a result. Putting a lane into a register instead would
@@ -158,15 +159,29 @@ static LLVMValueRef do_every_lane(struct weft_widener *w, LLVMValueRef instructi
     return results;
 }
 
-static void do_by_mask(struct weft_widener *w, LLVMValueRef instruction,
-                       const struct source *sources)
+/* The CPU learns for each instruction whether it depends on earlier stores. With many that update
+ * scattered places it keeps guessing wrong, which on a Zen 4 takes fifteen times as long. */
+static void update_every_lane(struct weft_widener *w, LLVMValueRef instruction,
+                              const struct source *sources)
+{
+    const struct weft_builder *b = w->b;
+    unsigned step = w->width < WEFT_MOST_UNROLLED_UPDATES ? w->width : WEFT_MOST_UNROLLED_UPDATES;
+    struct weft_counted_loop loop = weft_begin_loop(b, weft_integer(b->i64, 0), "lanes");
+    for (unsigned i = 0; i < step; i++)
+        do_lane(w, instruction, sources, weft_binary_constant(b, LLVMAdd, loop.index, i));
+    weft_set_loop_property(weft_end_loop(b, loop, step, weft_integer(b->i64, w->width)),
+                           "llvm.loop.unroll.disable");
+}
+
+static void update_by_mask(struct weft_widener *w, LLVMValueRef instruction,
+                           const struct source *sources)
 {
     const struct weft_builder *b = w->b;
     LLVMBasicBlockRef all = weft_new_block(b, ""), some = weft_new_block(b, ""),
                       after = weft_new_block(b, "");
-    LLVMBuildCondBr(b->ir, weft_all(b, w->mask), all, some);
+    LLVMBuildCondBr(b->ir, w->mask ? weft_all(b, w->mask) : weft_integer(b->i1, 1), all, some);
     weft_build_in(b, all);
-    do_every_lane(w, instruction, sources, NULL);
+    update_every_lane(w, instruction, sources);
     LLVMBuildBr(b->ir, after);
     weft_build_in(b, some);
     loop_over_lanes(w, instruction, sources, false);
@@ -176,10 +191,9 @@ static void do_by_mask(struct weft_widener *w, LLVMValueRef instruction,
 
 LLVMValueRef weft_repeat_per_lane(struct weft_widener *w, LLVMValueRef instruction)
 {
-    if (!weft_is_plain_access(instruction) &&
-        !weft_block_of(w->along->request.flow, instruction)->rare)
-        weft_report(w, instruction, "repeated for each work-item");
-    bool loops = w->mask || LLVMIsACallInst(instruction) || !weft_knows(w->job, WEFT_FACT_HOT);
+    bool updates = LLVMIsAAtomicRMWInst(instruction) && !LLVMGetFirstUse(instruction) &&
+                   w->choices->of[WEFT_CODE];
+    bool loops = w->mask || updates || LLVMIsACallInst(instruction) || !w->choices->of[WEFT_CODE];
     unsigned count = weft_operand_count(instruction);
     struct source *sources = WEFT_NEW(struct source, count);
     for (unsigned i = 0; i < count; i++)
@@ -187,9 +201,8 @@ LLVMValueRef weft_repeat_per_lane(struct weft_widener *w, LLVMValueRef instructi
     LLVMTypeRef type = LLVMTypeIsSized(LLVMTypeOf(instruction))
                            ? weft_wide_type(LLVMTypeOf(instruction), w->width)
                            : NULL;
-    if (w->mask && w->give_up && LLVMIsAAtomicRMWInst(instruction) &&
-        LLVMIsAtomicSingleThread(instruction) && !LLVMGetFirstUse(instruction)) {
-        do_by_mask(w, instruction, sources);
+    if (updates) {
+        update_by_mask(w, instruction, sources);
         return NULL;
     }
     return loops ? loop_over_lanes(w, instruction, sources, type != NULL)

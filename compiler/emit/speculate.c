@@ -1,5 +1,5 @@
-/* Tests the guesses of guess.h. An operand is linear across the lanes, so unless it wraps round,
- * its first and last lanes tell what all of them do. */
+/* Tests what a tile speculates on (analysis/speculation.h). An operand is linear across the lanes,
+ * so unless it wraps round, its first and last lanes tell what all of them do. */
 #include "compiler/analysis/speculation.h"
 #include "compiler/emit/widen.h"
 
@@ -8,13 +8,13 @@ struct ends {
     int64_t span;
 };
 
-void weft_give_up_unless(struct weft_widener *w, LLVMValueRef condition)
+void weft_bail_out_unless(struct weft_widener *w, LLVMValueRef condition)
 {
     const struct weft_builder *b = w->b;
     LLVMBasicBlockRef holds = weft_new_block(b, "");
     /* A test may have been moved up from a path where its operands are not poison. */
     LLVMValueRef branch =
-        LLVMBuildCondBr(b->ir, LLVMBuildFreeze(b->ir, condition, ""), holds, w->give_up);
+        LLVMBuildCondBr(b->ir, LLVMBuildFreeze(b->ir, condition, ""), holds, w->bail_out);
     weft_expect_taken(b, branch);
     weft_build_in(b, holds);
 }
@@ -30,14 +30,14 @@ static struct ends ends_of(struct weft_widener *w, LLVMValueRef value, LLVMTypeR
 static void check_no_wrap(struct weft_widener *w, struct ends ends, bool is_signed)
 {
     if (ends.span)
-        weft_give_up_unless(w, weft_compare(w->b, is_signed ? LLVMIntSLT : LLVMIntULT,
-                                            ends.span > 0 ? ends.first : ends.last,
-                                            ends.span > 0 ? ends.last : ends.first));
+        weft_bail_out_unless(w, weft_compare(w->b, is_signed ? LLVMIntSLT : LLVMIntULT,
+                                             ends.span > 0 ? ends.first : ends.last,
+                                             ends.span > 0 ? ends.last : ends.first));
 }
 
 static LLVMValueRef check_same(struct weft_widener *w, LLVMValueRef first, LLVMValueRef last)
 {
-    weft_give_up_unless(w, weft_compare(w->b, LLVMIntEQ, first, last));
+    weft_bail_out_unless(w, weft_compare(w->b, LLVMIntEQ, first, last));
     return first;
 }
 
@@ -73,7 +73,7 @@ static LLVMValueRef check_comparison(struct weft_widener *w, LLVMValueRef test)
             return weft_compare(b, predicate, x.first, y.first);
         LLVMValueRef gap = closing > 0 ? weft_binary(b, LLVMSub, y.first, x.first)
                                        : weft_binary(b, LLVMSub, x.first, y.first);
-        weft_give_up_unless(
+        weft_bail_out_unless(
             w, weft_compare_constant(b, LLVMIntUGT, gap, closing > 0 ? closing : -closing));
         return weft_integer(b->i1, predicate == LLVMIntNE);
     }
@@ -94,8 +94,9 @@ static void check_limit(struct weft_widener *w, LLVMValueRef call, struct ends x
     check_no_wrap(w, x, true);
     if (!is_signed)
         check_no_wrap(w, x, false);
-    weft_give_up_unless(w, weft_compare(w->b, is_signed ? LLVMIntSLE : LLVMIntULE,
-                                        is_minimum ? x.last : limit, is_minimum ? limit : x.first));
+    weft_bail_out_unless(w,
+                         weft_compare(w->b, is_signed ? LLVMIntSLE : LLVMIntULE,
+                                      is_minimum ? x.last : limit, is_minimum ? limit : x.first));
 }
 
 /* The lanes differ in their low bits only, and `other` treats all of those alike. */
@@ -103,12 +104,12 @@ static void check_bits(struct weft_widener *w, struct ends x, LLVMValueRef other
 {
     const struct weft_builder *b = w->b;
     int64_t low_bits = (INT64_C(1) << (64 - __builtin_clzll(x.span))) - 1;
-    weft_give_up_unless(
+    weft_bail_out_unless(
         w, weft_compare_constant(b, LLVMIntULE, weft_binary_constant(b, LLVMAnd, x.first, low_bits),
                                  low_bits - x.span));
-    weft_give_up_unless(w, weft_compare_constant(b, LLVMIntEQ,
-                                                 weft_binary_constant(b, LLVMAnd, other, low_bits),
-                                                 wants_ones ? low_bits : 0));
+    weft_bail_out_unless(w, weft_compare_constant(b, LLVMIntEQ,
+                                                  weft_binary_constant(b, LLVMAnd, other, low_bits),
+                                                  wants_ones ? low_bits : 0));
 }
 
 /* Lanes that are not negative have one quotient if the first's remainder leaves room for all. */
@@ -116,22 +117,22 @@ static void check_quotient(struct weft_widener *w, struct ends x, LLVMValueRef d
 {
     const struct weft_builder *b = w->b;
     LLVMValueRef signs = weft_binary(b, LLVMOr, weft_binary(b, LLVMOr, x.first, x.last), divisor);
-    weft_give_up_unless(w, weft_compare_constant(b, LLVMIntSGE, signs, 0));
+    weft_bail_out_unless(w, weft_compare_constant(b, LLVMIntSGE, signs, 0));
     LLVMValueRef remainder = weft_binary(b, LLVMURem, x.first, divisor);
-    weft_give_up_unless(
+    weft_bail_out_unless(
         w,
         weft_compare(b, LLVMIntULT, weft_binary_constant(b, LLVMAdd, remainder, x.span), divisor));
 }
 
-LLVMValueRef weft_check_guess(struct weft_widener *w, LLVMValueRef value)
+LLVMValueRef weft_test_speculation(struct weft_widener *w, LLVMValueRef value)
 {
     const struct weft_builder *b = w->b;
     LLVMOpcode opcode = weft_opcode(value);
-    int usual = weft_usual_outcome(w->along->request.flow, value);
+    int usual = weft_usual_outcome(w->along->request.subject.flow, value);
     if (usual >= 0) {
         LLVMValueRef lanes = weft_widen_varying(w, value);
         lanes = weft_narrow_mask(b, w->mask, usual ? LLVMBuildNot(b->ir, lanes, "") : lanes);
-        weft_give_up_unless(w, LLVMBuildNot(b->ir, weft_any(b, lanes), ""));
+        weft_bail_out_unless(w, LLVMBuildNot(b->ir, weft_any(b, lanes), ""));
         return weft_integer(b->i1, usual);
     }
     if (opcode == LLVMICmp)

@@ -1,28 +1,32 @@
-/* Decides which region a group runs next. Where all items stop at the same place, the region says
- * so itself. Else each stop has a flag, and items pass a barrier only when no others can move. */
+/* Decides which region a group runs next. Where all items stop at the same point, the region says
+ * so itself. Else each point has a flag, and its kind (ir/sync.h) says when its items go on. */
 #include "compiler/emit/entry.h"
+#include "compiler/target/tuning.h"
 
-enum { MOST_INLINE_REGIONS = 32 };
+static LLVMValueRef after(const struct weft_entry *e, const struct weft_shared_slot *slot)
+{
+    return weft_entry_slot(e, WEFT_IN_SHARED_AFTER, slot);
+}
 
 static void run_region(struct weft_entry *e, const struct weft_region *region)
 {
     const struct weft_builder *b = e->b;
+    const struct weft_regions *regions = &e->kernel->regions;
     for (size_t i = 0; i < region->reads.count; i++) {
         const struct weft_shared_slot *slot = region->reads.items[i];
-        weft_store(b, weft_load(b, slot->type, weft_entry_slot(e, WEFT_IN_SHARED_AFTER, slot), 1),
+        weft_store(b, weft_load(b, slot->type, after(e, slot), 1),
                    weft_entry_slot(e, WEFT_IN_SHARED_BEFORE, slot), 1);
     }
     /* Keeps the old values from being carried through the region's loops. */
     for (size_t i = 0; i < region->successors.count; i++) {
         const struct weft_region *next = region->successors.items[i];
-        for (size_t k = 0;
-             next && (!e->job->body->loose || next == region) && k < next->reads.count; k++) {
+        for (size_t k = 0; next && (!regions->diverge || next == region) && k < next->reads.count;
+             k++) {
             const struct weft_shared_slot *slot = next->reads.items[k];
-            weft_store(b, LLVMGetUndef(slot->type), weft_entry_slot(e, WEFT_IN_SHARED_AFTER, slot),
-                       1);
+            weft_store(b, LLVMGetUndef(slot->type), after(e, slot), 1);
         }
     }
-    if (e->job->body->region_count > MOST_INLINE_REGIONS && !e->job->debug_info)
+    if (regions->count > WEFT_MOST_INLINE_REGIONS && !e->job->debug_info)
         weft_sweep_in_function(e, region);
     else
         weft_sweep(e, region);
@@ -31,24 +35,21 @@ static void run_region(struct weft_entry *e, const struct weft_region *region)
 static void run_together(struct weft_entry *e)
 {
     const struct weft_builder *b = e->b;
-    const struct weft_body *body = e->job->body;
-    LLVMBasicBlockRef *starts = WEFT_NEW(LLVMBasicBlockRef, body->region_count);
+    const struct weft_regions *regions = &e->kernel->regions;
+    LLVMBasicBlockRef *starts = WEFT_NEW(LLVMBasicBlockRef, regions->count);
     LLVMBasicBlockRef end = weft_new_block(b, "finished");
-    for (size_t i = 0; i < body->region_count; i++)
+    for (size_t i = 0; i < regions->count; i++)
         starts[i] = weft_new_block(b, "region");
     LLVMBuildBr(b->ir, starts[0]);
-    for (size_t i = 0; i < body->region_count; i++) {
-        const struct weft_list *successors = &body->regions[i].successors;
+    for (size_t i = 0; i < regions->count; i++) {
+        const struct weft_list *successors = &regions->items[i].successors;
         weft_build_in(b, starts[i]);
-        weft_store(b, LLVMGetUndef(b->i32), weft_entry_slot(e, WEFT_IN_SHARED_AFTER, body->next),
-                   1);
-        run_region(e, &body->regions[i]);
-        LLVMValueRef next = weft_load(b, b->i32,
-                                      weft_entry_slot(e, WEFT_IN_SHARED_AFTER, body->next), 1),
-                     choice = NULL;
+        weft_store(b, LLVMGetUndef(b->i32), after(e, regions->next), 1);
+        run_region(e, &regions->items[i]);
+        LLVMValueRef next = weft_load(b, b->i32, after(e, regions->next), 1), choice = NULL;
         for (size_t k = 0; k < successors->count; k++) {
             const struct weft_region *region = successors->items[k];
-            int64_t number = region ? region - body->regions : 0;
+            int64_t number = region ? region - regions->items : 0;
             LLVMBasicBlockRef target = region ? starts[number] : end;
             if (choice)
                 LLVMAddCase(choice, weft_integer(b->i32, number), target);
@@ -61,66 +62,102 @@ static void run_together(struct weft_entry *e)
     weft_build_in(b, end);
 }
 
-static void lower_flag(const struct weft_entry *e, const struct weft_region *region)
+static void vacate(const struct weft_entry *e, const struct weft_region *region)
 {
-    weft_store(e->b, weft_integer(e->b->i8, 0),
-               weft_entry_slot(e, WEFT_IN_SHARED_AFTER, region->waiting), 1);
+    weft_store(e->b, weft_integer(e->b->i8, 0), after(e, region->occupied), 1);
 }
 
-/* Returns where control goes if no item waits at the region. */
-static LLVMBasicBlockRef branch_if_waiting(const struct weft_entry *e,
-                                           const struct weft_region *region,
-                                           LLVMBasicBlockRef target)
+static LLVMValueRef is_occupied(const struct weft_entry *e, const struct weft_region *region)
 {
-    const struct weft_builder *b = e->b;
-    LLVMBasicBlockRef otherwise = weft_new_block(b, "");
-    LLVMValueRef flag =
-        weft_load(b, b->i8, weft_entry_slot(e, WEFT_IN_SHARED_AFTER, region->waiting), 1);
-    LLVMBuildCondBr(b->ir, weft_compare_constant(b, LLVMIntNE, flag, 0), target, otherwise);
-    return otherwise;
+    return weft_compare_constant(e->b, LLVMIntNE,
+                                 weft_load(e->b, e->b->i8, after(e, region->occupied), 1), 0);
 }
 
-static void run_waiting(struct weft_entry *e, enum weft_stop kind, LLVMBasicBlockRef again)
+static LLVMValueRef is_any_occupied(const struct weft_entry *e, enum weft_sync first,
+                                    enum weft_sync last)
 {
-    const struct weft_body *body = e->job->body;
-    for (size_t i = 1; i < body->region_count; i++) {
-        if (body->regions[i].starts_at != kind)
+    const struct weft_regions *regions = &e->kernel->regions;
+    LLVMValueRef any = weft_integer(e->b->i1, 0);
+    for (size_t i = 1; i < regions->count; i++)
+        if (regions->items[i].starts_at >= first && regions->items[i].starts_at <= last)
+            any = weft_binary(e->b, LLVMOr, is_occupied(e, &regions->items[i]), any);
+    return any;
+}
+
+/* After each it goes to `again`, or with none on to the next. */
+static void run_occupied(struct weft_entry *e, enum weft_sync first, enum weft_sync last,
+                         LLVMBasicBlockRef again)
+{
+    const struct weft_regions *regions = &e->kernel->regions;
+    for (size_t i = 1; i < regions->count; i++) {
+        const struct weft_region *region = &regions->items[i];
+        if (region->starts_at < first || region->starts_at > last)
             continue;
-        LLVMBasicBlockRef run = weft_new_block(e->b, "region"),
-                          next = branch_if_waiting(e, &body->regions[i], run);
-        weft_build_in(e->b, run);
-        lower_flag(e, &body->regions[i]);
-        run_region(e, &body->regions[i]);
-        /* Yields take turns, as each may be waiting for another. */
-        LLVMBuildBr(e->b->ir, kind == WEFT_AT_YIELD ? next : again);
+        LLVMBasicBlockRef next = weft_begin_if(e->b, is_occupied(e, region));
+        vacate(e, region);
+        run_region(e, region);
+        LLVMBuildBr(e->b->ir, again ? again : next);
         weft_build_in(e->b, next);
     }
 }
 
-static void run_loosely(struct weft_entry *e)
+/* Missing lanes may be waiting for another thread, which can take any number of rounds. So patience
+ * is a time. Once it has run out, the kernel is taken to hold a lock there. */
+static void measure_patience(const struct weft_entry *e, LLVMValueRef since)
 {
-    const struct weft_body *body = e->job->body;
-    for (size_t i = 1; i < body->region_count; i++)
-        lower_flag(e, &body->regions[i]);
-    run_region(e, &body->regions[0]);
-    LLVMBasicBlockRef again = weft_new_block(e->b, "choose");
-    LLVMBuildBr(e->b->ir, again);
-    weft_build_in(e->b, again);
-    run_waiting(e, WEFT_AT_LOCKSTEP, again);
-    run_waiting(e, WEFT_AT_YIELD, again);
-    for (size_t i = 1; i < body->region_count; i++)
-        if (body->regions[i].starts_at == WEFT_AT_YIELD)
-            weft_build_in(e->b, branch_if_waiting(e, &body->regions[i], again));
-    run_waiting(e, WEFT_AT_BARRIER, again);
+    const struct weft_builder *b = e->b;
+    LLVMValueRef now = weft_call_intrinsic(b, "llvm.readcyclecounter", NULL, NULL, 0);
+    LLVMValueRef began = weft_read(b, since);
+    LLVMValueRef waits = is_any_occupied(e, WEFT_TRY_RECONVERGE, WEFT_TRY_RECONVERGE);
+    began = weft_select(
+        b, weft_binary(b, LLVMAnd, waits, weft_compare_constant(b, LLVMIntNE, began, 0)), began,
+        now);
+    weft_store(b, began, since, LLVMGetAlignment(since));
+    LLVMBasicBlockRef patient =
+        weft_begin_if(b, weft_compare_constant(b, LLVMIntSGT, weft_binary(b, LLVMSub, now, began),
+                                               (int64_t)e->job->machine->clock_ticks / 2));
+    weft_store(b, weft_integer(b->i8, 1),
+               weft_entry_slot(e, WEFT_IN_SHARED_BEFORE, e->kernel->regions.impatient), 1);
+    weft_end_if(b, patient);
+}
+
+static void run_apart(struct weft_entry *e)
+{
+    const struct weft_builder *b = e->b;
+    const struct weft_regions *regions = &e->kernel->regions;
+    LLVMValueRef since = weft_new_variable(b, b->i64);
+    weft_store(b, weft_integer(b->i64, 0), since, LLVMGetAlignment(since));
+    for (size_t i = 1; i < regions->count; i++)
+        vacate(e, &regions->items[i]);
+    run_region(e, regions->items);
+    LLVMBasicBlockRef again = weft_new_block(b, "choose"), settled = weft_new_block(b, "");
+    LLVMBuildBr(b->ir, again);
+    weft_build_in(b, again);
+    run_occupied(e, WEFT_LOCKSTEP, WEFT_LOCKSTEP, again);
+    /* These take turns, as each may be waiting for another. */
+    run_occupied(e, WEFT_YIELD, WEFT_TRY_RECONVERGE, NULL);
+    if (regions->impatient)
+        measure_patience(e, since);
+    LLVMBuildCondBr(b->ir, is_any_occupied(e, WEFT_LOCKSTEP, WEFT_TRY_RECONVERGE), again, settled);
+    weft_build_in(b, settled);
+    run_occupied(e, WEFT_BARRIER, WEFT_BARRIER, again);
+}
+
+void weft_start_states(struct weft_entry *e)
+{
+    const struct weft_shared_slot *impatient = e->kernel->regions.impatient;
+    if (impatient)
+        weft_store(e->b, weft_integer(e->b->i8, 0),
+                   weft_entry_slot(e, WEFT_IN_SHARED_BEFORE, impatient), 1);
 }
 
 void weft_run_group(struct weft_entry *e)
 {
-    const struct weft_body *body = e->job->body;
-    if (body->region_count == 1)
-        weft_sweep(e, body->regions);
-    else if (body->loose)
-        run_loosely(e);
+    const struct weft_regions *regions = &e->kernel->regions;
+    if (regions->count == 1)
+        weft_sweep(e, regions->items);
+    else if (regions->diverge)
+        run_apart(e);
     else
         run_together(e);
 }

@@ -1,12 +1,6 @@
 /* The library's sub-group primitives, where the tile is the sub-group. */
 #include "compiler/emit/widen.h"
 
-bool weft_is_sub_group_call(LLVMValueRef value)
-{
-    return weft_calls(value, "__weft_ballot") || weft_calls(value, "__weft_shuffle") ||
-           weft_calls(value, "__weft_fill_inactive");
-}
-
 static LLVMValueRef shuffle(struct weft_widener *w, LLVMValueRef value, LLVMValueRef lane)
 {
     const struct weft_builder *b = w->b;

@@ -1,51 +1,5 @@
 #include "compiler/emit/swaps.h"
 
-#include "compiler/bridge/utilities.h"
-#include "compiler/ir/origin.h"
-
-enum { DEEPEST_XOR = 5 };
-
-static bool counts_up(struct weft_shape shape)
-{
-    return shape.kind <= WEFT_LIKELY && shape.stride == 1;
-}
-
-/* Through casts, and sums with uniform values. */
-static bool comes_from_xor(const struct weft_shapes *along, LLVMValueRef value, unsigned depth)
-{
-    LLVMOpcode opcode = weft_opcode(value);
-    if (!depth || !LLVMIsAInstruction(value) ||
-        !(LLVMIsACastInst(value) || opcode == LLVMGetElementPtr || opcode == LLVMAdd ||
-          opcode == LLVMOr || opcode == LLVMAnd || opcode == LLVMXor))
-        return false;
-    LLVMValueRef moving = NULL;
-    for (unsigned i = 0; i < weft_operand_count(value); i++) {
-        if (weft_is_uniform(along, LLVMGetOperand(value, i)))
-            continue;
-        if (moving)
-            return false;
-        moving = LLVMGetOperand(value, i);
-    }
-    return moving && (opcode == LLVMXor ? counts_up(weft_shape_of(along, moving))
-                                        : comes_from_xor(along, moving, depth - 1));
-}
-
-bool weft_may_swap_lanes(const struct weft_machine *machine, const struct weft_shapes *along,
-                         LLVMValueRef access, bool is_masked)
-{
-    LLVMValueRef address = weft_address_of(access);
-    LLVMTypeRef type = weft_accessed_type(access);
-    if (weft_part_count(type) || weft_shape_of(along, address).kind < WEFT_LIKELY ||
-        !weft_origin_of(address).small || !comes_from_xor(along, address, DEEPEST_XOR))
-        return false;
-    uint64_t size = LLVMStoreSizeOfType(machine->layout, type);
-    struct weft_llvm_offset added;
-    bool is_element = LLVMIsAGetElementPtrInst(address) && weft_llvm_gep_offset(address, &added) &&
-                      (added.count != 1 || added.scales[0] == (int64_t)size);
-    return is_element && !(size & (size - 1)) &&
-           (!is_masked || machine->mask_registers || (machine->masked_access && size >= 4));
-}
-
 /* All lanes are tested, active or not, so that a poison lane 0 cannot give a wrong run. */
 LLVMValueRef weft_test_swapped_lanes(struct weft_transfer *t)
 {

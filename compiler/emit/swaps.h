@@ -5,10 +5,6 @@
 
 #include "compiler/emit/transfer.h"
 
-/* Whether a scalar access has such an index, and the CPU can make it as one vector. */
-bool weft_may_swap_lanes(const struct weft_machine *machine, const struct weft_shapes *along,
-                         LLVMValueRef access, bool is_masked);
-
 /* Builds the test that lane i is at element i ^ k of a run. Makes `t` describe the run and k. */
 LLVMValueRef weft_test_swapped_lanes(struct weft_transfer *t);
 

@@ -1,14 +1,15 @@
-/* The loops that take a region's tiles over a group. Where a fast tile does not fit or gives up,
- * safe tiles cover its place. */
+/* The loops that take a region's tiles over a group. Where the main tile does not fit or bails out,
+ * fallback tiles cover its place. */
 #include "compiler/emit/entry.h"
-#include "compiler/ir/lanes.h"
 
 struct sweep {
     struct weft_entry *e;
     const struct weft_builder *b;
     const struct weft_region *region;
+    const int *choices;
+    unsigned extent[2];   /* of the main tile */
+    uint64_t multiple[2]; /* what the first two sizes are known to be multiples of */
     LLVMValueRef size[3], position[3];
-    uint64_t multiple[2]; /* what the sizes along x and y are known to be multiples of */
 };
 
 static struct weft_counted_loop begin_axis(struct sweep *s, unsigned axis, LLVMValueRef first)
@@ -27,58 +28,72 @@ static void end_axis(const struct sweep *s, struct weft_counted_loop loop, unsig
     weft_set_loop_property(weft_end_loop(s->b, loop, step, limit), "llvm.loop.unroll.disable");
 }
 
-static void run_safe(const struct sweep *s)
+static struct weft_tile tile_here(const struct sweep *s, unsigned lanes)
 {
-    const struct weft_builder *b = s->b;
-    unsigned width = s->region->safe.width;
-    LLVMValueRef mask = NULL;
-    if (s->multiple[0] % width) {
-        LLVMValueRef left =
-            weft_resize(b, weft_binary(b, LLVMSub, s->size[0], s->position[0]), b->i32, true);
-        mask =
-            weft_compare(b, LLVMIntSLT, weft_steps(b->i32, width, 1), weft_splat(b, left, width));
-    }
-    weft_run_tile(s->e, s->region, s->region->safe, s->position, mask, NULL);
+    return (struct weft_tile){.region = s->region,
+                              .lanes = lanes,
+                              .copies = {1, 1},
+                              .position = {s->position[0], s->position[1], s->position[2]}};
 }
 
-static void cover_safely(struct sweep s, const unsigned extent[2])
+static void run_masked(const struct sweep *s, unsigned lanes)
+{
+    const struct weft_builder *b = s->b;
+    struct weft_tile tile = tile_here(s, lanes);
+    if (s->multiple[0] % lanes) {
+        LLVMValueRef left =
+            weft_resize(b, weft_binary(b, LLVMSub, s->size[0], s->position[0]), b->i32, true);
+        tile.mask =
+            weft_compare(b, LLVMIntSLT, weft_steps(b->i32, lanes, 1), weft_splat(b, left, lanes));
+    }
+    weft_run_tile(s->e, &tile);
+}
+
+static void fall_back(struct sweep s)
 {
     const struct weft_builder *b = s.b;
     LLVMValueRef ends[2];
     for (unsigned axis = 0; axis < 2; axis++) {
-        ends[axis] = weft_binary_constant(b, LLVMAdd, s.position[axis], extent[axis]);
-        if (s.multiple[axis] % extent[axis])
+        ends[axis] = weft_binary_constant(b, LLVMAdd, s.position[axis], s.extent[axis]);
+        if (s.multiple[axis] % s.extent[axis])
             ends[axis] = weft_binary_intrinsic(b, "llvm.smin", ends[axis], s.size[axis]);
     }
     struct weft_counted_loop y = begin_axis(&s, 1, s.position[1]),
                              x = begin_axis(&s, 0, s.position[0]);
-    run_safe(&s);
-    end_axis(&s, x, s.region->safe.width, ends[0]);
+    run_masked(&s, s.choices[WEFT_FALLBACK]);
+    end_axis(&s, x, s.choices[WEFT_FALLBACK], ends[0]);
     end_axis(&s, y, 1, ends[1]);
 }
 
-static void run_fast(const struct sweep *s, const unsigned extent[2])
+static void run_main(const struct sweep *s)
 {
     const struct weft_builder *b = s->b;
-    LLVMBasicBlockRef give_up = weft_new_block(b, "safe"), done = weft_new_block(b, "");
+    if (!s->choices[WEFT_FALLBACK]) {
+        run_masked(s, s->choices[WEFT_LANES]);
+        return;
+    }
+    struct weft_tile tile = tile_here(s, s->choices[WEFT_LANES]);
+    tile.bail_out = weft_new_block(b, "fallback");
+    LLVMBasicBlockRef done = weft_new_block(b, "");
     for (unsigned axis = 0; axis < 2; axis++) {
-        if (s->multiple[axis] % extent[axis] == 0)
+        tile.copies[axis] = s->choices[WEFT_COPIES + axis];
+        if (s->multiple[axis] % s->extent[axis] == 0)
             continue;
         LLVMBasicBlockRef fits = weft_new_block(b, "");
-        LLVMValueRef last = weft_binary_constant(b, LLVMSub, s->size[axis], extent[axis]);
+        LLVMValueRef last = weft_binary_constant(b, LLVMSub, s->size[axis], s->extent[axis]);
         weft_expect_taken(b, LLVMBuildCondBr(b->ir,
                                              weft_compare(b, LLVMIntSLE, s->position[axis], last),
-                                             fits, give_up));
+                                             fits, tile.bail_out));
         weft_build_in(b, fits);
     }
-    weft_run_tile(s->e, s->region, s->region->fast, s->position, NULL, give_up);
+    weft_run_tile(s->e, &tile);
     LLVMBuildBr(b->ir, done);
-    if (LLVMGetFirstUse(LLVMBasicBlockAsValue(give_up))) {
-        weft_build_in(b, give_up);
-        cover_safely(*s, extent);
+    if (LLVMGetFirstUse(LLVMBasicBlockAsValue(tile.bail_out))) {
+        weft_build_in(b, tile.bail_out);
+        fall_back(*s);
         LLVMBuildBr(b->ir, done);
     } else {
-        LLVMDeleteBasicBlock(give_up);
+        LLVMDeleteBasicBlock(tile.bail_out);
     }
     weft_build_in(b, done);
 }
@@ -87,12 +102,9 @@ static void sweep_plane(struct sweep *s)
 {
     const struct weft_builder *b = s->b;
     const struct weft_region *region = s->region;
-    unsigned extent[2] = {region->fast.width ? region->fast.width : region->safe.width, 1};
-    if (region->fast.width)
-        extent[region->fast.row_axis] *= region->fast.rows;
-    unsigned inner = region->by_columns, outer = !inner;
+    const unsigned *extent = s->extent, inner = s->choices[WEFT_ORDER], outer = !inner;
     LLVMValueRef zero = weft_integer(b->i64, 0), limit = s->size[inner];
-    LLVMValueRef ends = region->row_ends && extent[1] == 1
+    LLVMValueRef ends = region->row_ends && extent[1] == 1 && inner == 0
                             ? weft_entry_slot(s->e, WEFT_IN_SHARED_AFTER, region->row_ends)
                             : NULL;
 
@@ -100,10 +112,7 @@ static void sweep_plane(struct sweep *s)
     if (ends)
         weft_store(b, weft_integer(b->i8, 0), ends, 1);
     struct weft_counted_loop tiles = begin_axis(s, inner, zero);
-    if (region->fast.width)
-        run_fast(s, extent);
-    else
-        run_safe(s);
+    run_main(s);
     LLVMBasicBlockRef line_done = weft_new_block(b, "");
     if (ends) {
         LLVMBasicBlockRef goes_on = weft_new_block(b, "");
@@ -121,13 +130,13 @@ static void sweep_plane(struct sweep *s)
 static void sweep_bands(struct sweep *s)
 {
     const struct weft_builder *b = s->b;
-    const unsigned extent[2] = {s->region->fast.width, 1}, rows = s->region->streams;
+    const unsigned *extent = s->extent, rows = s->choices[WEFT_STREAMS];
     LLVMValueRef zero = weft_integer(b->i64, 0);
     struct weft_counted_loop bands = weft_begin_loop(b, zero, "band");
     LLVMValueRef band_end = weft_binary_intrinsic(
         b, "llvm.smin", weft_binary_constant(b, LLVMAdd, bands.index, rows), s->size[1]);
     struct weft_counted_loop x = begin_axis(s, 0, zero), y = begin_axis(s, 1, bands.index);
-    run_fast(s, extent);
+    run_main(s);
     end_axis(s, y, 1, band_end);
     end_axis(s, x, extent[0], s->size[0]);
     end_axis(s, bands, rows, s->size[1]);
@@ -138,7 +147,7 @@ static void sweep_bands(struct sweep *s)
 static void sweep_stretches(struct sweep *s)
 {
     const struct weft_builder *b = s->b;
-    const unsigned extent[2] = {s->region->fast.width, 1}, count = s->region->streams;
+    const unsigned *extent = s->extent, count = s->choices[WEFT_STREAMS];
     LLVMValueRef zero = weft_integer(b->i64, 0);
     LLVMValueRef tiles = weft_binary_constant(
         b, LLVMUDiv, weft_binary_constant(b, LLVMAdd, s->size[0], extent[0] - 1), extent[0]);
@@ -156,28 +165,25 @@ static void sweep_stretches(struct sweep *s)
         weft_select(b, weft_compare(b, LLVMIntULT, turns.index, in_stretches), tile, turns.index);
     s->position[0] = weft_binary_constant(b, LLVMMul, tile, extent[0]);
     s->position[1] = zero;
-    run_fast(s, extent);
+    run_main(s);
     end_axis(s, turns, 1, tiles);
 }
 
 void weft_sweep(struct weft_entry *e, const struct weft_region *region)
 {
-    const struct weft_builder *b = e->b;
-    const uint32_t *local = e->job->body->local_size;
-    struct sweep s = {e, b, region, {e->size[0], e->size[1], e->size[2]}, {0}, {1, 1}};
-    if (e->job->body->linear) {
-        s.size[0] =
-            weft_binary(b, LLVMMul, s.size[0], weft_binary(b, LLVMMul, s.size[1], s.size[2]));
-        s.size[1] = s.size[2] = weft_integer(b->i64, 1);
-        s.multiple[0] = local[0] ? (uint64_t)local[0] * local[1] * local[2] : 1;
-    } else if (local[0]) {
-        s.multiple[0] = local[0];
-        s.multiple[1] = local[1];
-    }
-    struct weft_counted_loop z = begin_axis(&s, 2, weft_integer(b->i64, 0));
-    if (!region->streams)
+    const int *of = weft_choices_of(e, region)->of;
+    const uint32_t *group = e->kernel->space.group;
+    struct sweep s = {.e = e,
+                      .b = e->b,
+                      .region = region,
+                      .choices = of,
+                      .extent = {of[WEFT_LANES] * of[WEFT_COPIES], of[WEFT_ROWS]},
+                      .multiple = {group[0] ? group[0] : 1, group[1] ? group[1] : 1},
+                      .size = {e->size[0], e->size[1], e->size[2]}};
+    struct weft_counted_loop z = begin_axis(&s, 2, weft_integer(e->b->i64, 0));
+    if (of[WEFT_STREAMS] == 1)
         sweep_plane(&s);
-    else if (local[1] > 1)
+    else if (group[1] > 1)
         sweep_bands(&s);
     else
         sweep_stretches(&s);

@@ -1,5 +1,7 @@
 #include "compiler/emit/transfer.h"
 
+#include "compiler/target/tuning.h"
+
 LLVMValueRef weft_like_original(const struct weft_transfer *t, LLVMValueRef access)
 {
     unsigned tbaa = weft_metadata_kind(access, "tbaa");
@@ -7,18 +9,8 @@ LLVMValueRef weft_like_original(const struct weft_transfer *t, LLVMValueRef acce
     return access;
 }
 
-static bool has_stride(const struct weft_transfer *t, int64_t elements)
-{
-    return !t->addresses.offsets && t->addresses.stride == elements * t->size;
-}
-
-bool weft_is_contiguous(const struct weft_transfer *t)
-{
-    return has_stride(t, 1) && (t->count == 1 || LLVMIsALoadInst(t->original));
-}
-
-static LLVMValueRef load(const struct weft_transfer *t, LLVMValueRef address, int64_t index,
-                         unsigned length)
+LLVMValueRef weft_load_run(const struct weft_transfer *t, LLVMValueRef address, int64_t index,
+                           unsigned length)
 {
     const struct weft_builder *b = t->w->b;
     return weft_like_original(t,
@@ -26,23 +18,31 @@ static LLVMValueRef load(const struct weft_transfer *t, LLVMValueRef address, in
                                         weft_advance_by(b, address, index * t->size), 1));
 }
 
-static void store(const struct weft_transfer *t, LLVMValueRef address, int64_t index,
-                  LLVMValueRef value)
+void weft_store_run(const struct weft_transfer *t, LLVMValueRef address, int64_t index,
+                    LLVMValueRef value)
 {
     const struct weft_builder *b = t->w->b;
     weft_like_original(t, weft_store(b, value, weft_advance_by(b, address, index * t->size), 1));
 }
 
-static LLVMValueRef lane_address(const struct weft_transfer *t, unsigned lane)
+/* Loading each offset back is quicker than taking it out of the register. LLVM would do that all
+ * the same, if the store were not volatile. */
+static void spill_offsets(struct weft_transfer *t)
 {
-    return weft_lane_address(t->w, t->addresses, weft_integer(t->w->b->i64, lane));
+    if (!t->addresses.base || !t->addresses.offsets || LLVMIsConstant(t->addresses.offsets))
+        return;
+    t->spilled = weft_new_variable(t->w->b, LLVMTypeOf(t->addresses.offsets));
+    LLVMSetVolatile(
+        weft_store(t->w->b, t->addresses.offsets, t->spilled, LLVMGetAlignment(t->spilled)), true);
 }
 
-/* Pieces of 16 bytes can be transposed without crossing the halves of a wider register. */
-static unsigned piece_length(const struct weft_transfer *t)
+static LLVMValueRef lane_address(const struct weft_transfer *t, unsigned lane)
 {
-    unsigned length = 16 / t->size;
-    return t->size >= 4 && t->count % length == 0 && t->w->width >= length ? length : 0;
+    const struct weft_builder *b = t->w->b;
+    if (!t->spilled)
+        return weft_lane_address(t->w, t->addresses, weft_integer(b->i64, lane));
+    LLVMValueRef offset = weft_load(b, b->i32, weft_advance_by(b, t->spilled, 4 * lane), 4);
+    return weft_advance(b, t->addresses.base, offset);
 }
 
 /* Transposes each square block that `length` vectors form side by side. */
@@ -67,36 +67,39 @@ static void transpose(const struct weft_transfer *t, LLVMValueRef *rows, unsigne
     }
 }
 
-static void load_pieces(struct weft_transfer *t, unsigned length)
+static void load_pieces(struct weft_transfer *t)
 {
+    unsigned length = WEFT_PIECE_BYTES / t->size;
     for (unsigned start = 0; start < t->count; start += length) {
         for (unsigned row = 0; row < length; row++) {
             LLVMValueRef pieces[WEFT_MOST_LANES];
             for (unsigned i = 0; i < t->w->width / length; i++)
-                pieces[i] = load(t, lane_address(t, i * length + row), start, length);
+                pieces[i] = weft_load_run(t, lane_address(t, i * length + row), start, length);
             t->parts[start + row] = weft_concatenate(t->w->b, pieces, t->w->width / length);
         }
         transpose(t, t->parts + start, length);
     }
 }
 
-static void store_pieces(struct weft_transfer *t, unsigned length)
+static void store_pieces(struct weft_transfer *t)
 {
+    unsigned length = WEFT_PIECE_BYTES / t->size;
     for (unsigned start = 0; start < t->count; start += length)
         transpose(t, t->parts + start, length);
     for (unsigned lane = 0; lane < t->w->width; lane++)
         for (unsigned start = 0; start < t->count; start += length)
-            store(t, lane_address(t, lane), start,
-                  weft_slice(t->w->b, t->parts[start + lane % length], (int)(lane - lane % length),
-                             1, length));
+            weft_store_run(t, lane_address(t, lane), start,
+                           weft_slice(t->w->b, t->parts[start + lane % length],
+                                      (int)(lane - lane % length), 1, length));
 }
 
 /* Two loads cover all lanes; the second is moved back so as to end with the last lane's data. */
-static void load_interleaved(struct weft_transfer *t, unsigned factor)
+static void load_interleaved(struct weft_transfer *t)
 {
+    unsigned factor = t->addresses.stride / t->size;
     unsigned width = t->w->width, half = width * factor / 2, moved = factor - t->count;
-    LLVMValueRef low = load(t, t->addresses.base, 0, half),
-                 high = load(t, t->addresses.base, half - moved, half);
+    LLVMValueRef low = weft_load_run(t, t->addresses.base, 0, half),
+                 high = weft_load_run(t, t->addresses.base, half - moved, half);
     for (unsigned part = 0; part < t->count; part++) {
         int picks[WEFT_MOST_LANES];
         for (unsigned lane = 0; lane < width; lane++)
@@ -113,9 +116,9 @@ static void store_interleaved(struct weft_transfer *t)
     int picks[WEFT_MOST_LANES * WEFT_MOST_PARTS];
     for (unsigned i = 0; i < width * t->count; i++)
         picks[i] = (int)(i % t->count * width + i / t->count);
-    store(t, t->addresses.base, 0,
-          weft_shuffle(t->w->b, weft_concatenate(t->w->b, t->parts, padded), NULL, picks,
-                       width * t->count));
+    weft_store_run(t, t->addresses.base, 0,
+                   weft_shuffle(t->w->b, weft_concatenate(t->w->b, t->parts, padded), NULL, picks,
+                                width * t->count));
 }
 
 static LLVMValueRef part_addresses(const struct weft_transfer *t, unsigned part)
@@ -126,31 +129,31 @@ static LLVMValueRef part_addresses(const struct weft_transfer *t, unsigned part)
     return weft_all_addresses(t->w, addresses);
 }
 
-static LLVMValueRef mask_or_all(const struct weft_transfer *t, LLVMValueRef mask)
+static LLVMValueRef mask_or_all(const struct weft_transfer *t)
 {
-    return mask ? mask : LLVMConstAllOnes(LLVMVectorType(t->w->b->i1, t->w->width));
+    return t->mask ? t->mask : LLVMConstAllOnes(LLVMVectorType(t->w->b->i1, t->w->width));
 }
 
-void weft_gather(struct weft_transfer *t, LLVMValueRef mask)
+static void gather(struct weft_transfer *t)
 {
     LLVMTypeRef type = LLVMVectorType(t->element, t->w->width);
     for (unsigned part = 0; part < t->count; part++) {
         LLVMValueRef addresses = part_addresses(t, part);
         t->parts[part] = weft_like_original(
-            t,
-            weft_call_intrinsic(
-                t->w->b, "llvm.masked.gather", (LLVMTypeRef[]){type, LLVMTypeOf(addresses), NULL},
-                (LLVMValueRef[]){addresses, mask_or_all(t, mask), LLVMConstNull(type)}, 3));
+            t, weft_call_intrinsic(t->w->b, "llvm.masked.gather",
+                                   (LLVMTypeRef[]){type, LLVMTypeOf(addresses), NULL},
+                                   (LLVMValueRef[]){addresses, mask_or_all(t), LLVMConstNull(type)},
+                                   3));
     }
 }
 
-void weft_scatter(struct weft_transfer *t, LLVMValueRef mask)
+static void scatter(struct weft_transfer *t)
 {
     LLVMValueRef addresses = part_addresses(t, 0);
     weft_like_original(t, weft_call_intrinsic(
                               t->w->b, "llvm.masked.scatter",
                               (LLVMTypeRef[]){LLVMTypeOf(t->parts[0]), LLVMTypeOf(addresses), NULL},
-                              (LLVMValueRef[]){t->parts[0], addresses, mask_or_all(t, mask)}, 3));
+                              (LLVMValueRef[]){t->parts[0], addresses, mask_or_all(t)}, 3));
 }
 
 static void load_singly(struct weft_transfer *t)
@@ -161,51 +164,112 @@ static void load_singly(struct weft_transfer *t)
         LLVMValueRef address = lane_address(t, lane);
         for (unsigned part = 0; part < t->count; part++)
             t->parts[part] =
-                weft_with_part(t->w->b, t->parts[part], lane, load(t, address, part, 0));
+                weft_with_part(t->w->b, t->parts[part], lane, weft_load_run(t, address, part, 0));
     }
 }
 
-void weft_load_all_lanes(struct weft_transfer *t)
+static void store_singly(struct weft_transfer *t)
 {
-    unsigned width = t->w->width;
-    int64_t factor =
-        t->addresses.offsets || t->addresses.stride % t->size ? 0 : t->addresses.stride / t->size;
-    if (factor == 1 || factor == -1) {
-        for (unsigned part = 0; part < t->count; part++) {
-            t->parts[part] =
-                load(t, t->addresses.base, factor > 0 ? part : (int64_t)part + 1 - width, width);
-            if (factor < 0)
-                t->parts[part] = weft_slice(t->w->b, t->parts[part], (int)width - 1, -1, width);
-        }
-    } else if (piece_length(t)) {
-        load_pieces(t, piece_length(t));
-    } else if (factor >= t->count && factor <= 4) {
-        load_interleaved(t, factor);
-    } else if (t->addresses.offsets && t->size >= 4 && t->w->job->machine->gather) {
-        weft_gather(t, NULL);
-    } else {
-        load_singly(t);
+    for (unsigned lane = 0; lane < t->w->width; lane++) {
+        LLVMValueRef address = lane_address(t, lane);
+        for (unsigned part = 0; part < t->count; part++)
+            weft_store_run(t, address, part, weft_part(t->w->b, t->parts[part], lane));
     }
 }
 
-void weft_store_all_lanes(struct weft_transfer *t)
+static void load_contiguous(struct weft_transfer *t)
+{
+    for (unsigned part = 0; part < t->count; part++)
+        t->parts[part] = weft_load_run(t, t->addresses.base, part, t->w->width);
+}
+
+static void store_contiguous(struct weft_transfer *t)
+{
+    weft_store_run(t, t->addresses.base, 0, t->parts[0]);
+}
+
+static LLVMValueRef reverse(const struct weft_transfer *t, LLVMValueRef lanes)
+{
+    return weft_slice(t->w->b, lanes, (int)t->w->width - 1, -1, t->w->width);
+}
+
+static void load_reversed(struct weft_transfer *t)
+{
+    for (int64_t part = 0; part < t->count; part++)
+        t->parts[part] =
+            reverse(t, weft_load_run(t, t->addresses.base, part + 1 - t->w->width, t->w->width));
+}
+
+static void store_reversed(struct weft_transfer *t)
+{
+    weft_store_run(t, t->addresses.base, 1 - (int64_t)t->w->width, reverse(t, t->parts[0]));
+}
+
+/* On AMD's CPUs a masked access that misses the cache starts no prefetching, and holds up the next.
+ */
+static void fetch_lines(const struct weft_transfer *t)
 {
     const struct weft_builder *b = t->w->b;
-    unsigned width = t->w->width;
-    if (weft_is_contiguous(t)) {
-        store(t, t->addresses.base, 0, t->parts[0]);
-    } else if (t->count == 1 && has_stride(t, -1)) {
-        store(t, t->addresses.base, 1 - (int64_t)width,
-              weft_slice(b, t->parts[0], (int)width - 1, -1, width));
-    } else if (piece_length(t)) {
-        store_pieces(t, piece_length(t));
-    } else if (has_stride(t, t->count)) {
-        store_interleaved(t);
-    } else {
-        for (unsigned lane = 0; lane < width; lane++) {
-            LLVMValueRef address = lane_address(t, lane);
-            for (unsigned part = 0; part < t->count; part++)
-                store(t, address, part, weft_part(b, t->parts[part], lane));
-        }
-    }
+    LLVMValueRef address = t->addresses.base;
+    for (int64_t at = 0; !t->w->machine->mask_registers && at < t->size * t->w->width;
+         at += WEFT_CACHE_LINE)
+        weft_call_intrinsic(b, "llvm.prefetch", (LLVMTypeRef[]){LLVMTypeOf(address), NULL},
+                            (LLVMValueRef[]){weft_advance_by(b, address, at),
+                                             weft_integer(b->i32, 0), weft_integer(b->i32, 3),
+                                             weft_integer(b->i32, 1)},
+                            4);
+}
+
+static void load_masked(struct weft_transfer *t)
+{
+    const struct weft_builder *b = t->w->b;
+    LLVMTypeRef type = LLVMVectorType(t->element, t->w->width);
+    LLVMValueRef address = t->addresses.base;
+    fetch_lines(t);
+    for (unsigned i = 0; i < t->count; i++)
+        t->parts[i] = weft_like_original(
+            t, weft_call_intrinsic(b, "llvm.masked.load",
+                                   (LLVMTypeRef[]){type, LLVMTypeOf(address), NULL},
+                                   (LLVMValueRef[]){weft_advance_by(b, address, i * t->size),
+                                                    t->mask, LLVMConstNull(type)},
+                                   3));
+}
+
+static void store_masked(struct weft_transfer *t)
+{
+    LLVMValueRef address = t->addresses.base;
+    fetch_lines(t);
+    weft_like_original(
+        t, weft_call_intrinsic(t->w->b, "llvm.masked.store",
+                               (LLVMTypeRef[]){LLVMTypeOf(t->parts[0]), LLVMTypeOf(address), NULL},
+                               (LLVMValueRef[]){t->parts[0], address, t->mask}, 3));
+}
+
+/* It may reach into a neighbouring variable, so it has no alias information. */
+static void store_blended(struct weft_transfer *t)
+{
+    const struct weft_builder *b = t->w->b;
+    LLVMValueRef old = weft_load(b, LLVMTypeOf(t->parts[0]), t->addresses.base, 1);
+    weft_store(b, weft_blend(b, t->mask, t->parts[0], old), t->addresses.base, 1);
+}
+
+void weft_transfer(struct weft_transfer *t, enum weft_route route)
+{
+    static const struct {
+        void (*load)(struct weft_transfer *), (*store)(struct weft_transfer *);
+    } routes[WEFT_ROUTES] = {
+        [WEFT_CONTIGUOUS] = {load_contiguous, store_contiguous},
+        [WEFT_REVERSED] = {load_reversed, store_reversed},
+        [WEFT_TRANSPOSED] = {load_pieces, store_pieces},
+        [WEFT_INTERLEAVED] = {load_interleaved, store_interleaved},
+        [WEFT_PERMUTED] = {weft_load_permuted, weft_store_permuted},
+        [WEFT_WINDOW] = {weft_load_window, NULL},
+        [WEFT_SINGLY] = {load_singly, store_singly},
+        [WEFT_MASKED] = {load_masked, store_masked},
+        [WEFT_BLENDED] = {NULL, store_blended},
+        [WEFT_GATHER] = {gather, scatter},
+    };
+    if (route == WEFT_SINGLY || route == WEFT_TRANSPOSED)
+        spill_offsets(t);
+    (LLVMIsALoadInst(t->original) ? routes[route].load : routes[route].store)(t);
 }

@@ -1,33 +1,41 @@
-/* Moves all lanes of a load or store between memory and registers, by whatever suits their
- * addresses. It touches no byte for a store, and no page for a load, that the lanes do not. */
+/* Moves the lanes of a load or store between memory and registers, by a route of plan/access.h.
+ * It touches no byte for a store, and no page for a load, that is not among the lanes'. */
 #ifndef WEFT_COMPILER_EMIT_TRANSFER_H
 #define WEFT_COMPILER_EMIT_TRANSFER_H
 
 #include "compiler/emit/widen.h"
 
-enum { WEFT_MOST_PARTS = 16 };
-
 /* Each lane accesses `count` neighbouring elements. */
 struct weft_transfer {
     struct weft_widener *w;
     LLVMValueRef original;
+    const struct weft_access *plan;
     LLVMTypeRef element;
     int64_t size; /* of an element */
     unsigned count;
     struct weft_addresses addresses;
-    LLVMValueRef swap; /* null, or lane 0's offset if the lanes are out of order; see swaps.h */
-    LLVMValueRef parts[WEFT_MOST_PARTS]; /* a vector for each of the elements */
+    LLVMValueRef spilled; /* null, or their offsets in memory */
+    LLVMValueRef mask;    /* for the routes that take one; or null */
+    LLVMValueRef swap;    /* null, or lane 0's offset if the lanes are out of order; see swaps.h */
+    LLVMValueRef starts[WEFT_MOST_LANES / 4]; /* of each register's window, once tested */
+    LLVMValueRef parts[WEFT_MOST_PARTS];      /* a vector for each of the elements */
 };
+
+void weft_transfer(struct weft_transfer *t, enum weft_route route);
 
 /* Gives a new access the original's alias information. */
 LLVMValueRef weft_like_original(const struct weft_transfer *t, LLVMValueRef access);
-/* Whether each element is one vector in memory. */
-bool weft_is_contiguous(const struct weft_transfer *t);
+/* At `index` elements from `address`. With a length of 0 it is a scalar. */
+LLVMValueRef weft_load_run(const struct weft_transfer *t, LLVMValueRef address, int64_t index,
+                           unsigned length);
+void weft_store_run(const struct weft_transfer *t, LLVMValueRef address, int64_t index,
+                    LLVMValueRef value);
 
-void weft_load_all_lanes(struct weft_transfer *t);
-void weft_store_all_lanes(struct weft_transfer *t);
-/* With the CPU's gather, which takes a mask. */
-void weft_gather(struct weft_transfer *t, LLVMValueRef mask);
-void weft_scatter(struct weft_transfer *t, LLVMValueRef mask);
+/* permute.c */
+void weft_load_permuted(struct weft_transfer *t);
+void weft_store_permuted(struct weft_transfer *t);
+/* Builds the test of WEFT_FITS_WINDOW, and makes `t` describe the lanes for weft_load_window. */
+LLVMValueRef weft_test_window(struct weft_transfer *t);
+void weft_load_window(struct weft_transfer *t);
 
 #endif

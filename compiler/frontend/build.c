@@ -2,7 +2,7 @@
 #include "compiler/frontend/build.h"
 
 #include "abi/listing.h"
-#include "compiler/frontend/values.h"
+#include "compiler/program/values.h"
 #include "compiler/spirv/spirv.h"
 
 #include <llvm-c/BitWriter.h>

@@ -1,7 +1,7 @@
 #include "compiler/frontend/describe.h"
 
 #include "abi/limits.h"
-#include "compiler/frontend/values.h"
+#include "compiler/program/values.h"
 #include "compiler/variables/variables.h"
 
 #include <llvm-c/Target.h>

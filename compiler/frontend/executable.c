@@ -1,11 +1,11 @@
 /* Makes an executable of a module that holds a whole program. */
 #include "compiler/blocks/blocks.h"
-#include "compiler/frontend/check.h"
 #include "compiler/frontend/describe.h"
-#include "compiler/frontend/indirect.h"
-#include "compiler/frontend/label.h"
-#include "compiler/frontend/supported.h"
-#include "compiler/frontend/values.h"
+#include "compiler/program/check.h"
+#include "compiler/program/indirect.h"
+#include "compiler/program/label.h"
+#include "compiler/program/supported.h"
+#include "compiler/program/values.h"
 #include "compiler/variables/variables.h"
 
 static LLVMValueRef only_caller(LLVMValueRef function)

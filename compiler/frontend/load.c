@@ -1,8 +1,8 @@
 #include "compiler/frontend/load.h"
 
 #include "compiler/frontend/build.h"
-#include "compiler/frontend/reach.h"
-#include "compiler/frontend/values.h"
+#include "compiler/program/reach.h"
+#include "compiler/program/values.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Comdat.h>
@@ -58,6 +58,7 @@ static bool load_described(struct weft_job *job, const struct weft_binary *binar
         weft_text_print(&job->log, "error: the program's IR does not match its description\n");
         return false;
     }
+    job->name = strdup(description->name);
     keep_only_kernel(job);
     uint32_t *offsets = calloc(description->argument_count + 1, sizeof *offsets);
     if (!offsets)
@@ -99,10 +100,12 @@ void weft_job_free(struct weft_job *job)
     if (job->module)
         LLVMContextDispose(LLVMGetModuleContext(job->module));
     free((void *)job->argument_offsets);
+    free((void *)job->name);
     weft_text_free(&job->object);
     weft_text_free(&job->assembly);
     weft_text_free(&job->log);
     weft_text_free(&job->dump);
     weft_text_free(&job->report);
+    weft_text_free(&job->alternatives);
     *job = (struct weft_job){0};
 }

@@ -1,5 +1,5 @@
-compiler_sources += files('arguments.c', 'build.c', 'check.c', 'describe.c', 'direct.c',
-  'executable.c', 'files.c', 'indirect.c', 'label.c', 'link.c', 'load.c', 'options.c', 'pool.c', 'reach.c', 'source.c', 'supported.c',
+compiler_sources += files('arguments.c', 'build.c', 'describe.c', 'direct.c',
+  'executable.c', 'files.c', 'link.c', 'load.c', 'source.c',
   '../bridge/clang.cpp', '../bridge/consumer.cpp', '../bridge/lenience.cpp',
   '../bridge/module.cpp')
 

@@ -3,7 +3,7 @@
 #include "compiler/blocks/blocks.h"
 #include "compiler/frontend/arguments.h"
 #include "compiler/frontend/files.h"
-#include "compiler/frontend/values.h"
+#include "compiler/program/values.h"
 
 /* Beyond one for each byte of the source: macros can double a text at every level. */
 #define MAX_TOKENS (UINT64_C(1) << 23)

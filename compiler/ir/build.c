@@ -30,6 +30,11 @@ void weft_build_before(const struct weft_builder *b, LLVMValueRef instruction)
     LLVMSetCurrentDebugLocation2(b->ir, LLVMInstructionGetDebugLoc(instruction));
 }
 
+void weft_build_at_start(const struct weft_builder *b, LLVMBasicBlockRef block)
+{
+    weft_build_before(b, weft_first_after_phis(block));
+}
+
 void weft_build_after(const struct weft_builder *b, LLVMValueRef instruction)
 {
     LLVMValueRef next = LLVMGetNextInstruction(instruction);
@@ -225,6 +230,20 @@ LLVMValueRef weft_binary_intrinsic(const struct weft_builder *b, const char *nam
                                (LLVMValueRef[]){left, right}, 2);
 }
 
+LLVMBasicBlockRef weft_begin_if(const struct weft_builder *b, LLVMValueRef condition)
+{
+    LLVMBasicBlockRef then = weft_new_block(b, ""), after = weft_new_block(b, "");
+    LLVMBuildCondBr(b->ir, condition, then, after);
+    weft_build_in(b, then);
+    return after;
+}
+
+void weft_end_if(const struct weft_builder *b, LLVMBasicBlockRef after)
+{
+    LLVMBuildBr(b->ir, after);
+    weft_build_in(b, after);
+}
+
 void weft_replace(LLVMValueRef instruction, LLVMValueRef value)
 {
     LLVMReplaceAllUsesWith(instruction, value);
@@ -281,12 +300,22 @@ void weft_set_unroll_count(LLVMValueRef branch, unsigned count)
                       weft_integer(LLVMInt32TypeInContext(LLVMGetValueContext(branch)), count));
 }
 
-void weft_expect_taken(const struct weft_builder *b, LLVMValueRef branch)
+static void expect(const struct weft_builder *b, LLVMValueRef branch, bool taken)
 {
     static const char name[] = "branch_weights";
     LLVMMetadataRef weights[] = {LLVMMDStringInContext2(b->context, name, sizeof name - 1),
-                                 LLVMValueAsMetadata(weft_integer(b->i32, 200)),
-                                 LLVMValueAsMetadata(weft_integer(b->i32, 1))};
+                                 LLVMValueAsMetadata(weft_integer(b->i32, taken ? 200 : 1)),
+                                 LLVMValueAsMetadata(weft_integer(b->i32, taken ? 1 : 200))};
     LLVMSetMetadata(branch, weft_metadata_kind(branch, "prof"),
                     LLVMMetadataAsValue(b->context, LLVMMDNodeInContext2(b->context, weights, 3)));
+}
+
+void weft_expect_taken(const struct weft_builder *b, LLVMValueRef branch)
+{
+    expect(b, branch, true);
+}
+
+void weft_expect_not_taken(const struct weft_builder *b, LLVMValueRef branch)
+{
+    expect(b, branch, false);
 }

@@ -19,6 +19,8 @@ void weft_builder_close(struct weft_builder *b);
 
 /* Takes the instruction's source location too. */
 void weft_build_before(const struct weft_builder *b, LLVMValueRef instruction);
+/* Behind its phis. */
+void weft_build_at_start(const struct weft_builder *b, LLVMBasicBlockRef block);
 /* Behind any further phis. */
 void weft_build_after(const struct weft_builder *b, LLVMValueRef instruction);
 void weft_build_in(const struct weft_builder *b, LLVMBasicBlockRef block);
@@ -73,6 +75,10 @@ LLVMValueRef weft_unary_intrinsic(const struct weft_builder *b, const char *name
 LLVMValueRef weft_binary_intrinsic(const struct weft_builder *b, const char *name,
                                    LLVMValueRef left, LLVMValueRef right);
 
+/* Goes on in a new block if the condition holds. Returns the block to join again at. */
+LLVMBasicBlockRef weft_begin_if(const struct weft_builder *b, LLVMValueRef condition);
+void weft_end_if(const struct weft_builder *b, LLVMBasicBlockRef after);
+
 /* Replaces every use and erases the instruction. */
 void weft_replace(LLVMValueRef instruction, LLVMValueRef value);
 
@@ -91,5 +97,7 @@ void weft_set_loop_property(LLVMValueRef branch, const char *name);
 void weft_set_unroll_count(LLVMValueRef branch, unsigned count);
 /* Has a conditional branch's second target laid out and given registers as a rare one. */
 void weft_expect_taken(const struct weft_builder *b, LLVMValueRef branch);
+/* Likewise its first. */
+void weft_expect_not_taken(const struct weft_builder *b, LLVMValueRef branch);
 
 #endif

@@ -27,14 +27,15 @@ struct weft_block *weft_loop_latch(const struct weft_loop *loop)
 }
 
 static struct weft_loop *add_loop(struct weft_flow *flow, struct weft_block *header,
-                                  struct weft_loop *parent, unsigned trips)
+                                  struct weft_loop *parent, const struct weft_llvm_block *found)
 {
     struct weft_loop *loop = WEFT_NEW(struct weft_loop, 1);
     *loop = (struct weft_loop){.index = flow->loops.count,
                                .header = header,
                                .parent = parent,
                                .depth = parent ? parent->depth + 1 : 0,
-                               .trips = trips,
+                               .trips = found->trips,
+                               .most_trips = found->most_trips,
                                .innermost = true};
     if (parent)
         parent->innermost = false;
@@ -105,14 +106,14 @@ struct weft_flow *weft_find_flow(LLVMValueRef function, bool count_trips)
     flow->block_count = weft_llvm_describe_blocks(function, count_trips, found);
     flow->blocks = WEFT_NEW(struct weft_block *, flow->block_count);
     struct weft_block *all = WEFT_NEW(struct weft_block, flow->block_count);
-    add_loop(flow, all, NULL, 1);
+    add_loop(flow, all, NULL, &(struct weft_llvm_block){.trips = 1});
     for (size_t i = 0; i < flow->block_count; i++) {
         all[i].ref = found[i].block;
         weft_map_put(&flow->by_ref, found[i].block, &all[i]);
         all[i].dominator = i ? weft_flow_block(flow, found[i].dominator) : NULL;
         all[i].loop =
             found[i].loop == found[i].block
-                ? add_loop(flow, &all[i], loop_headed_by(flow, found[i].outer_loop), found[i].trips)
+                ? add_loop(flow, &all[i], loop_headed_by(flow, found[i].outer_loop), &found[i])
                 : loop_headed_by(flow, found[i].loop);
     }
     order_blocks(flow, all);

@@ -20,6 +20,7 @@ struct weft_loop {
     struct weft_loop *parent;
     unsigned depth;
     unsigned trips;          /* 0 if unknown or not asked for */
+    unsigned most_trips;     /* likewise, if they are bounded */
     struct weft_list blocks; /* those of inner loops too */
     struct weft_list exits;  /* the blocks outside that it branches to */
     bool innermost;

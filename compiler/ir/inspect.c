@@ -54,6 +54,14 @@ bool weft_constant_integer(LLVMValueRef value, int64_t *result)
     return true;
 }
 
+LLVMValueRef weft_first_after_phis(LLVMBasicBlockRef block)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(first))
+        first = LLVMGetNextInstruction(first);
+    return first;
+}
+
 LLVMValueRef weft_phi_value_from(LLVMValueRef phi, LLVMBasicBlockRef block)
 {
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
@@ -113,6 +121,12 @@ bool weft_is_plain_access(LLVMValueRef value)
            LLVMGetOrdering(value) == LLVMAtomicOrderingNotAtomic;
 }
 
+bool weft_is_local_variable(LLVMValueRef value)
+{
+    return LLVMIsAGlobalVariable(value) &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == WEFT_LOCAL;
+}
+
 bool weft_is_pointer(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
@@ -147,6 +161,13 @@ LLVMTypeRef weft_part_type(LLVMTypeRef type, unsigned part)
 LLVMTypeRef weft_element_type(LLVMTypeRef type)
 {
     return weft_is_vector(type) ? LLVMGetElementType(type) : type;
+}
+
+LLVMTypeRef weft_innermost_type(LLVMTypeRef type)
+{
+    while (weft_part_count(type))
+        type = weft_part_type(type, 0);
+    return type;
 }
 
 static unsigned attribute_kind(const char *name)

@@ -40,6 +40,7 @@ unsigned weft_operand_count(LLVMValueRef instruction); /* of a call: its argumen
 LLVMValueRef weft_function_of(LLVMValueRef instruction);
 unsigned weft_parameter_index(LLVMValueRef parameter);
 bool weft_constant_integer(LLVMValueRef value, int64_t *result); /* sign-extended */
+LLVMValueRef weft_first_after_phis(LLVMBasicBlockRef block);
 LLVMValueRef weft_phi_value_from(LLVMValueRef phi, LLVMBasicBlockRef block);
 
 const char *weft_name(LLVMValueRef value);
@@ -55,6 +56,8 @@ LLVMTypeRef weft_accessed_type(LLVMValueRef access);
 /* Neither atomic nor volatile. */
 bool weft_is_plain_access(LLVMValueRef value);
 
+bool weft_is_local_variable(LLVMValueRef value);
+
 bool weft_is_pointer(LLVMTypeRef type);
 bool weft_is_integer(LLVMTypeRef type);
 bool weft_is_vector(LLVMTypeRef type);
@@ -63,6 +66,8 @@ unsigned weft_part_count(LLVMTypeRef type);
 LLVMTypeRef weft_part_type(LLVMTypeRef type, unsigned part);
 /* The element type of a vector, else the type itself. */
 LLVMTypeRef weft_element_type(LLVMTypeRef type);
+/* The first part of the first part, and so on. */
+LLVMTypeRef weft_innermost_type(LLVMTypeRef type);
 
 bool weft_has_attribute(LLVMValueRef function, const char *name);
 void weft_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,

@@ -85,7 +85,7 @@ LLVMValueRef weft_shuffle(const struct weft_builder *b, LLVMValueRef first, LLVM
 {
     LLVMValueRef indices[count];
     for (unsigned i = 0; i < count; i++)
-        indices[i] = weft_integer(b->i32, picks[i]);
+        indices[i] = picks[i] < 0 ? LLVMGetPoison(b->i32) : weft_integer(b->i32, picks[i]);
     return LLVMBuildShuffleVector(b->ir, first, second ? second : LLVMGetPoison(LLVMTypeOf(first)),
                                   LLVMConstVector(indices, count), "");
 }

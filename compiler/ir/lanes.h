@@ -6,7 +6,11 @@
 
 #include "compiler/ir/build.h"
 
-enum { WEFT_MOST_LANES = 64 };
+enum {
+    WEFT_MOST_LANES = 64,
+    /* Pieces of this size can be transposed without crossing the halves of a wider register. */
+    WEFT_PIECE_BYTES = 16,
+};
 
 LLVMTypeRef weft_wide_type(LLVMTypeRef type, unsigned width);
 LLVMValueRef weft_splat(const struct weft_builder *b, LLVMValueRef value, unsigned width);
@@ -21,7 +25,7 @@ LLVMValueRef weft_with_lane(const struct weft_builder *b, LLVMValueRef wide, LLV
 LLVMValueRef weft_blend(const struct weft_builder *b, LLVMValueRef mask, LLVMValueRef yes,
                         LLVMValueRef no);
 
-/* `second` may be null. */
+/* `second` may be null. A pick of -1 is for an element that does not matter. */
 LLVMValueRef weft_shuffle(const struct weft_builder *b, LLVMValueRef first, LLVMValueRef second,
                           const int *picks, unsigned count);
 /* Elements start, start + step... of one vector. */

@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'anchor.c',
   'bits.c',
   'build.c',
   'flow.c',
@@ -7,5 +8,6 @@ compiler_sources += files(
   'lines.c',
   'offset.c',
   'origin.c',
+  'sync.c',
   '../bridge/utilities.cpp',
 )

@@ -26,7 +26,7 @@ void weft_copy_parameter_attributes(LLVMValueRef from, LLVMValueRef to)
     }
 }
 
-static bool is_declared(LLVMValueRef value, const char *origin)
+bool weft_is_declared(LLVMValueRef value, const char *origin)
 {
     if (!LLVMIsAArgument(value))
         return weft_is_tagged(value, origin);
@@ -39,15 +39,16 @@ static struct weft_origin describe(LLVMValueRef object)
     enum weft_address_space space =
         LLVMGetPointerAddressSpace(weft_element_type(LLVMTypeOf(object)));
     if (space == WEFT_LOCAL)
-        return (struct weft_origin){object, WEFT_LOCAL, true, true};
-    if (is_declared(object, WEFT_ORIGIN_SCRATCH))
-        return (struct weft_origin){object, WEFT_PRIVATE, true, true};
+        return (struct weft_origin){object, WEFT_LOCAL, true, true, false};
+    if (weft_is_declared(object, WEFT_ORIGIN_SCRATCH))
+        return (struct weft_origin){object, WEFT_PRIVATE, true, true, false};
     if (LLVMIsAAllocaInst(object))
-        return (struct weft_origin){object, WEFT_PRIVATE, true, false};
+        return (struct weft_origin){object, WEFT_PRIVATE, true, false, false};
     /* libclc uses the private address space for generic pointers. */
-    return (struct weft_origin){
-        object, space == WEFT_PRIVATE ? WEFT_GENERIC : space,
-        LLVMIsAGlobalVariable(object) || is_declared(object, WEFT_ORIGIN_SMALL), false};
+    return (struct weft_origin){object, space == WEFT_PRIVATE ? WEFT_GENERIC : space,
+                                LLVMIsAGlobalVariable(object) ||
+                                    weft_is_declared(object, WEFT_ORIGIN_SMALL),
+                                false, weft_is_declared(object, WEFT_ORIGIN_BY_VALUE)};
 }
 
 static LLVMValueRef strip_offsets(LLVMValueRef pointer)
@@ -64,7 +65,7 @@ static LLVMValueRef strip_offsets(LLVMValueRef pointer)
 static struct weft_origin either(struct weft_origin a, struct weft_origin b)
 {
     return (struct weft_origin){NULL, a.space == b.space ? a.space : WEFT_GENERIC,
-                                a.small && b.small, a.owned && b.owned};
+                                a.small && b.small, a.owned && b.owned, a.read_only && b.read_only};
 }
 
 struct weft_origin weft_origin_of(LLVMValueRef pointer)

@@ -2,10 +2,7 @@
  * and buffers that are `restrict` or known to be disjoint. Type-based tags say it, because unlike
  * `noalias` they hold between work-items and let nothing move over a barrier.
  * Needs: a body. Guarantees: atomics on memory that one thread owns are marked single-thread. */
-#include "compiler/ir/build.h"
-#include "compiler/ir/origin.h"
-#include "compiler/stages.h"
-#include "compiler/transform/storage.h"
+#include "compiler/lower/lower.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,17 +26,17 @@ static bool is_separate(const struct weft_job *job, struct weft_origin origin)
     unsigned input = weft_parameter_index(origin.object);
     return input >= WEFT_IN_ARGUMENTS &&
            (origin.space == WEFT_LOCAL || weft_knows(job, WEFT_FACT_DISJOINT_BUFFERS) ||
-            job->body->restricted[input - WEFT_IN_ARGUMENTS]);
+            weft_is_declared(origin.object, WEFT_ORIGIN_RESTRICT));
 }
 
-void weft_tag_access(const struct weft_job *job, const struct weft_builder *b, LLVMValueRef access,
-                     struct weft_origin origin)
+/* `origin` has an object only if that is separate from all others. */
+static void tag(const struct weft_builder *b, LLVMValueRef access, struct weft_origin origin)
 {
     static const char *const spaces[] = {"private", "global", "constant", "local"};
     LLVMMetadataRef root = text(b, "memory");
     LLVMMetadataRef type =
         node(b, text(b, spaces[origin.space]), LLVMMDNodeInContext2(b->context, &root, 1));
-    if (is_separate(job, origin)) {
+    if (origin.object) {
         char name[128];
         if (LLVMIsAArgument(origin.object))
             snprintf(name, sizeof name, "input %u", weft_parameter_index(origin.object));
@@ -51,35 +48,41 @@ void weft_tag_access(const struct weft_job *job, const struct weft_builder *b, L
                     LLVMMetadataAsValue(b->context, node(b, type, type)));
 }
 
+void weft_tag_private_access(const struct weft_builder *b, LLVMValueRef access)
+{
+    tag(b, access, (struct weft_origin){.space = WEFT_PRIVATE});
+}
+
 /* LLVM would load from a variable that surely exists even for items that do not ask. Such a load
  * races, so it would look the same for the whole group and yet differ from tile to tile. */
 static void forbid_speculative_loads(LLVMModuleRef module)
 {
     for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v)) {
-        if (LLVMGetPointerAddressSpace(LLVMTypeOf(v)) != WEFT_LOCAL)
+        if (!weft_is_local_variable(v))
             continue;
         LLVMSetInitializer(v, NULL);
         LLVMSetLinkage(v, LLVMExternalWeakLinkage);
     }
 }
 
-bool weft_separate_memory(struct weft_job *job)
+void weft_separate_memory(const struct weft_job *job, LLVMValueRef body)
 {
     forbid_speculative_loads(job->module);
     struct weft_builder b;
     weft_builder_open(&b, job->module);
-    WEFT_EACH_BLOCK (block, job->body->function) {
+    WEFT_EACH_BLOCK (block, body) {
         WEFT_EACH_INSTRUCTION (access, block) {
             if (!weft_address_of(access))
                 continue;
             struct weft_origin origin = weft_origin_of(weft_address_of(access));
             if (origin.space >= WEFT_GENERIC)
                 continue;
-            weft_tag_access(job, &b, access, origin);
+            if (!is_separate(job, origin))
+                origin.object = NULL;
+            tag(&b, access, origin);
             if (origin.owned && LLVMIsAtomic(access))
                 LLVMSetAtomicSingleThread(access, true);
         }
     }
     weft_builder_close(&b);
-    return true;
 }

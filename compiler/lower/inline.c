@@ -1,13 +1,8 @@
 /* Inlines all that needs to be in the kernel's body, and the rest unless that would multiply a
  * large function. Needs: no recursion.
  * Guarantees: only the kernel calls primitives; scalar variables are in SSA form. */
-#include "compiler/ir/build.h"
-#include "compiler/lower/primitives.h"
-#include "compiler/stages.h"
-
-/* In instructions. A call hides its pointer arguments' targets from every later stage, so such a
- * function may grow the kernel further. */
-enum { TINY = 48, GROWTH = 1500, HOT_GROWTH = 4000, POINTER_FACTOR = 8, POLLING_GROWTH = 32000 };
+#include "compiler/lower/lower.h"
+#include "compiler/target/tuning.h"
 
 /* Past this, later stages would take hours. Calls can double a kernel at every level. */
 enum { MOST_INSTRUCTIONS = 1000000 };
@@ -15,7 +10,6 @@ enum { MOST_INSTRUCTIONS = 1000000 };
 struct summary {
     size_t size; /* with what is inlined into it */
     bool needs_body, inlined;
-    bool polls; /* it or a callee uses the result of an atomic or volatile read */
 };
 
 static bool takes_pointers(LLVMValueRef function)
@@ -26,11 +20,17 @@ static bool takes_pointers(LLVMValueRef function)
     return false;
 }
 
-static bool polls(LLVMValueRef instruction)
+/* Only in the body can lockstep.c order it. */
+static bool may_need_lockstep(LLVMValueRef instruction)
 {
-    LLVMValueRef address = weft_address_of(instruction);
-    return address && !weft_is_plain_access(instruction) && LLVMGetFirstUse(instruction) &&
-           LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != WEFT_PRIVATE;
+    if (LLVMIsAFenceInst(instruction))
+        return LLVMIsAtomicSingleThread(instruction);
+    if ((!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction)) ||
+        !LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction))
+        return false;
+    enum weft_address_space space = weft_origin_of(weft_address_of(instruction)).space;
+    return space == WEFT_LOCAL ||
+           LLVMGetPointerAddressSpace(LLVMTypeOf(weft_address_of(instruction))) == WEFT_GENERIC;
 }
 
 static bool is_worth_inlining(const struct weft_job *job, LLVMValueRef function,
@@ -39,21 +39,20 @@ static bool is_worth_inlining(const struct weft_job *job, LLVMValueRef function,
     size_t calls = 0, size = summary->size;
     WEFT_EACH_USE (use, function)
         calls++;
-    /* A loop that waits for another work-item can yield only in the body. */
-    if (summary->polls && (size <= TINY || size * (calls - 1) <= POLLING_GROWTH))
-        return true;
     bool pointers = takes_pointers(function);
     if (!job->optimise ||
-        (weft_has_attribute(function, "noinline") && (!pointers || size > GROWTH)))
+        (weft_has_attribute(function, "noinline") && (!pointers || size > WEFT_INLINING_GROWTH)))
         return false;
-    size_t growth = weft_knows(job, WEFT_FACT_HOT) ? HOT_GROWTH : GROWTH;
-    return size <= TINY || size * (calls - 1) <= growth * (pointers ? POINTER_FACTOR : 1);
+    size_t growth =
+        weft_knows(job, WEFT_FACT_HOT) ? WEFT_HOT_INLINING_GROWTH : WEFT_INLINING_GROWTH;
+    return size <= WEFT_ALWAYS_INLINED ||
+           size * (calls - 1) <= growth * (pointers ? WEFT_OPAQUE_CALL_FACTOR : 1);
 }
 
 static bool uses_local_variable(LLVMValueRef value)
 {
     if (LLVMIsAGlobalVariable(value))
-        return LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == WEFT_LOCAL;
+        return weft_is_local_variable(value);
     for (int i = 0; i < LLVMGetNumOperands(value); i++) {
         LLVMValueRef operand = LLVMGetOperand(value, i);
         if ((LLVMIsAConstantExpr(operand) || LLVMIsAGlobalVariable(operand)) &&
@@ -78,13 +77,12 @@ static const struct summary *decide(const struct weft_job *job, struct weft_map 
     WEFT_EACH_BLOCK (block, function) {
         WEFT_EACH_INSTRUCTION (instruction, block) {
             summary->size++;
-            summary->needs_body |= uses_local_variable(instruction);
-            summary->polls |= polls(instruction);
+            summary->needs_body |=
+                uses_local_variable(instruction) || may_need_lockstep(instruction);
             if (!weft_callee(instruction))
                 continue;
             const struct summary *callee = decide(job, summaries, weft_callee(instruction));
             summary->needs_body |= callee->needs_body;
-            summary->polls |= callee->polls;
             if (callee->inlined && summary->size <= MOST_INSTRUCTIONS)
                 summary->size += callee->size;
             weft_remove_attribute(instruction, LLVMAttributeFunctionIndex, "noinline");
@@ -96,6 +94,21 @@ static const struct summary *decide(const struct weft_job *job, struct weft_map 
     weft_add_attribute(function, LLVMAttributeFunctionIndex,
                        summary->inlined ? "alwaysinline" : "noinline", 0);
     return summary;
+}
+
+static bool has_fixed_frames(struct weft_job *job)
+{
+    WEFT_EACH_FUNCTION (function, job->module) {
+        struct weft_list all = weft_instructions(function);
+        for (size_t i = 0; i < all.count; i++) {
+            if (LLVMIsAAllocaInst(all.items[i]) &&
+                !LLVMIsAConstantInt(LLVMGetOperand(all.items[i], 0))) {
+                weft_text_print(&job->log, "error: a private array has no fixed size\n");
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 bool weft_inline_calls(struct weft_job *job)
@@ -123,5 +136,5 @@ bool weft_inline_calls(struct weft_job *job)
                 LLVMInstructionEraseFromParent(all.items[i]);
     }
     weft_run_passes(job->machine, job->kernel, "sroa");
-    return true;
+    return has_fixed_frames(job);
 }

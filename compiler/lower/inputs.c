@@ -1,13 +1,11 @@
-/* Moves the kernel's code into a body (body.h), and puts known arguments in as constants.
+/* Moves the kernel's code into a body (ir/inputs.h), and puts known arguments in as constants.
  * Needs: calls inlined, so that images are seen to be arguments.
- * Guarantees: job->body, with ranges on its IDs and origins on its pointers; no job->kernel. */
+ * Guarantees: a body with ranges on its IDs and origins on its pointers; no job->kernel. */
 #include "abi/image.h"
 #include "abi/limits.h"
 #include "compiler/bridge/utilities.h"
-#include "compiler/ir/build.h"
-#include "compiler/ir/origin.h"
 #include "compiler/lower/fields.h"
-#include "compiler/stages.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 
@@ -28,7 +26,7 @@ static LLVMTypeRef input_type(const struct weft_job *job, const struct weft_buil
     case WEFT_IN_LOCAL_VARIABLES: return LLVMPointerTypeInContext(b->context, WEFT_LOCAL);
     case WEFT_IN_TILE_BLOCK:
     case WEFT_IN_ITEM_BLOCK:
-    case WEFT_IN_TOTALS:
+    case WEFT_IN_PRIVATISED:
     case WEFT_IN_SHARED_BEFORE:
     case WEFT_IN_SHARED_AFTER: return b->pointer;
     default: return b->i32;
@@ -83,6 +81,7 @@ static LLVMValueRef copy_structure(const struct weft_builder *b, LLVMValueRef pa
     if (weft_size_of(b, type))
         weft_add_attribute(function, index, "dereferenceable", weft_size_of(b, type));
     weft_declare_origin(parameter, WEFT_ORIGIN_SMALL);
+    weft_declare_origin(parameter, WEFT_ORIGIN_BY_VALUE);
     LLVMValueRef copy = weft_new_variable(b, type);
     LLVMSetAlignment(copy, alignment);
     LLVMBuildMemCpy(b->ir, copy, alignment, parameter, alignment,
@@ -93,7 +92,7 @@ static LLVMValueRef copy_structure(const struct weft_builder *b, LLVMValueRef pa
 static const struct weft_argument_fact *fact_about(const struct weft_facts *facts,
                                                    unsigned argument)
 {
-    for (uint64_t i = 0; i < facts->argument_count; i++)
+    for (uint32_t i = 0; i < facts->argument_count; i++)
         if (facts->arguments[i].index == argument)
             return &facts->arguments[i];
     return NULL;
@@ -125,17 +124,17 @@ static LLVMValueRef apply_fact(const struct weft_builder *b, LLVMValueRef argume
     return NULL;
 }
 
-static void bind_argument(const struct weft_job *job, const struct weft_builder *b, unsigned index)
+static void bind_argument(const struct weft_job *job, const struct weft_builder *b,
+                          LLVMValueRef body, unsigned index)
 {
     LLVMValueRef argument = LLVMGetParam(job->kernel, index);
-    LLVMValueRef value = LLVMGetParam(job->body->function, WEFT_IN_ARGUMENTS + index);
+    LLVMValueRef value = LLVMGetParam(body, WEFT_IN_ARGUMENTS + index);
     LLVMAttributeRef by_value = attribute_of(job->kernel, index, "byval");
     const struct weft_argument_fact *fact = fact_about(job->facts, index);
     LLVMSetValueName2(value, weft_name(argument), strlen(weft_name(argument)));
     if (by_value) {
         LLVMTypeRef type = LLVMGetTypeAttributeValue(by_value);
         LLVMAttributeRef align = attribute_of(job->kernel, index, "align");
-        job->body->by_reference[index] = true;
         weft_bind_fields(job->facts, index, argument);
         value = copy_structure(b, value, type,
                                align ? LLVMGetEnumAttributeValue(align)
@@ -146,41 +145,38 @@ static void bind_argument(const struct weft_job *job, const struct weft_builder 
     } else if (weft_is_pointer(LLVMTypeOf(value))) {
         if (weft_knows(job, WEFT_FACT_SMALL_BUFFERS))
             weft_declare_origin(value, WEFT_ORIGIN_SMALL);
-        job->body->restricted[index] = attribute_of(job->kernel, index, "noalias");
+        if (attribute_of(job->kernel, index, "noalias"))
+            weft_declare_origin(value, WEFT_ORIGIN_RESTRICT);
     }
     LLVMReplaceAllUsesWith(argument, value);
 }
 
-bool weft_bind_inputs(struct weft_job *job)
+LLVMValueRef weft_bind_inputs(struct weft_job *job)
 {
     struct weft_builder b;
     weft_builder_open(&b, job->module);
-    struct weft_body *body = job->body = WEFT_NEW(struct weft_body, 1);
-    body->argument_count = LLVMCountParams(job->kernel);
-    body->by_reference = WEFT_NEW(bool, body->argument_count);
-    body->restricted = WEFT_NEW(bool, body->argument_count);
-
-    unsigned count = WEFT_IN_ARGUMENTS + body->argument_count;
+    unsigned count = WEFT_IN_ARGUMENTS + LLVMCountParams(job->kernel);
     LLVMTypeRef *types = WEFT_NEW(LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
         types[i] = input_type(job, &b, i);
-    body->type = LLVMFunctionType(LLVMVoidTypeInContext(b.context), types, count, false);
-    body->function = LLVMAddFunction(job->module, "weft.body", body->type);
-    weft_add_attribute(body->function, LLVMAttributeFunctionIndex, "nounwind", 0);
-    weft_add_attribute(body->function, LLVMAttributeFunctionIndex, "convergent", 0);
-    weft_llvm_move_body(job->kernel, body->function);
-    set_ranges(job, &b, body->function);
-    weft_declare_origin(LLVMGetParam(body->function, WEFT_IN_TILE_BLOCK), WEFT_ORIGIN_SCRATCH);
-    weft_declare_origin(LLVMGetParam(body->function, WEFT_IN_ITEM_BLOCK), WEFT_ORIGIN_SCRATCH);
-    weft_declare_origin(LLVMGetParam(body->function, WEFT_IN_TOTALS), WEFT_ORIGIN_SCRATCH);
+    LLVMValueRef body =
+        LLVMAddFunction(job->module, "weft.body",
+                        LLVMFunctionType(LLVMVoidTypeInContext(b.context), types, count, false));
+    weft_add_attribute(body, LLVMAttributeFunctionIndex, "nounwind", 0);
+    weft_add_attribute(body, LLVMAttributeFunctionIndex, "convergent", 0);
+    weft_llvm_move_body(job->kernel, body);
+    set_ranges(job, &b, body);
+    weft_declare_origin(LLVMGetParam(body, WEFT_IN_TILE_BLOCK), WEFT_ORIGIN_SCRATCH);
+    weft_declare_origin(LLVMGetParam(body, WEFT_IN_ITEM_BLOCK), WEFT_ORIGIN_SCRATCH);
+    weft_declare_origin(LLVMGetParam(body, WEFT_IN_PRIVATISED), WEFT_ORIGIN_SCRATCH);
 
-    for (unsigned i = 0; i < body->argument_count; i++) {
-        weft_build_before(&b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(body->function)));
-        bind_argument(job, &b, i);
+    for (unsigned i = 0; i < count - WEFT_IN_ARGUMENTS; i++) {
+        weft_build_before(&b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(body)));
+        bind_argument(job, &b, body, i);
     }
     LLVMReplaceAllUsesWith(job->kernel, LLVMGetPoison(LLVMTypeOf(job->kernel)));
     LLVMDeleteFunction(job->kernel);
     job->kernel = NULL;
     weft_builder_close(&b);
-    return true;
+    return body;
 }

@@ -2,9 +2,8 @@
  * Needs: built-ins linked.
  * Guarantees: one calling convention; no fmuladd; no alias information from the source; only the
  * primitives that need it are convergent; the library's questions about the CPU are answered. */
-#include "compiler/ir/build.h"
-#include "compiler/ir/origin.h"
-#include "compiler/stages.h"
+#include "compiler/ir/sync.h"
+#include "compiler/lower/lower.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -22,7 +21,8 @@ static bool is_convergent(LLVMValueRef function)
 {
     return weft_name_starts(function, "__weft_ballot") ||
            weft_name_starts(function, "__weft_shuffle") ||
-           weft_name_starts(function, "__weft_fill_inactive");
+           weft_name_starts(function, "__weft_fill_inactive") ||
+           weft_name_starts(function, WEFT_SUB_GROUP_MARKER);
 }
 
 /* Until the callers are inlined. Otherwise equal calls in both arms of a branch become one, and

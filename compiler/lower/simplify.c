@@ -1,19 +1,12 @@
 /* Optimises the code of one work-item. LLVM's passes are picked by hand: its standard pipeline
  * takes four times as long, and widens loop counters, which doubles the registers that their
- * vectors take. Needs: the body's form chosen. Keeps: barriers and every result's bits. */
+ * vectors take. Keeps: barriers and every result's bits. */
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/bits.h"
-#include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
-#include "compiler/ir/origin.h"
-#include "compiler/lower/split.h"
-#include "compiler/stages.h"
-
-/* Instructions in a loop unrolled to keep a private array in registers. */
-enum { MOST_UNROLLED = 3000, MOST_UNROLLED_IN_ALL = 12000 };
-enum { MOST_SEARCHED = 64 };
-/* LLVM's hoisting of loads takes time cubic in a function's loops: 300 take four seconds. */
-enum { MOST_LOOPS_HOISTED_FROM = 128 };
+#include "compiler/ir/sync.h"
+#include "compiler/lower/lower.h"
+#include "compiler/target/tuning.h"
 
 /* An address worked out from a buffer's contents stays unknown however far a loop is unrolled.
  * The search gives up after `steps` instructions. */
@@ -37,7 +30,7 @@ static bool indexes_private_array(const struct weft_loop *loop, size_t *size)
         WEFT_EACH_INSTRUCTION (instruction, block->ref) {
             ++*size;
             LLVMValueRef address = weft_address_of(instruction);
-            int steps = MOST_SEARCHED;
+            int steps = 4 * WEFT_DEEPEST_SEARCH;
             found = found || (address && weft_origin_of(address).space == WEFT_PRIVATE &&
                               !depends_on_buffer(address, &steps));
         }
@@ -56,7 +49,7 @@ static bool mark_for_unrolling(LLVMValueRef function, size_t *budget)
         if (!loop->trips || !loop->innermost || !indexes_private_array(loop, &size))
             continue;
         size *= loop->trips;
-        if (size > MOST_UNROLLED || size > *budget)
+        if (size > WEFT_LARGEST_UNROLLED || size > *budget)
             continue;
         *budget -= size;
         nested |= loop->depth > 1;
@@ -76,7 +69,7 @@ static size_t count_loops(LLVMValueRef function)
 static void hoist_invariants(const struct weft_job *job, LLVMValueRef function, const char *passes)
 {
     size_t loops = count_loops(function);
-    if (!loops || loops > MOST_LOOPS_HOISTED_FROM)
+    if (!loops || loops > WEFT_MOST_OPTIMISED_LOOPS)
         return;
     struct weft_builder b;
     weft_builder_open(&b, job->module);
@@ -96,7 +89,7 @@ static void hoist_invariants(const struct weft_job *job, LLVMValueRef function, 
     weft_run_passes(job->machine, function, passes);
 }
 
-static void simplify_function(const struct weft_job *job, LLVMValueRef function)
+static void simplify_function(const struct weft_job *job, LLVMValueRef function, bool unrolls)
 {
     /* Blocks are joined first. Otherwise a loop's body is sunk into its latch chain by chain, and
      * the CPU no longer sees independent operations together. */
@@ -104,10 +97,9 @@ static void simplify_function(const struct weft_job *job, LLVMValueRef function)
                     "lower-expect,simplifycfg,early-cse," WEFT_INSTCOMBINE ",simplifycfg,sroa");
     bool loops = count_loops(function) > 0;
     hoist_invariants(job, function, "loop-mssa(loop-rotate,licm),simplifycfg");
-    /* Sub-group operations are written as short loops over distances. */
-    if (!weft_knows(job, WEFT_FACT_HOT) && !job->body->sub_groups)
+    if (!unrolls)
         return;
-    size_t budget = MOST_UNROLLED_IN_ALL;
+    size_t budget = WEFT_LARGEST_UNROLLED_IN_ALL;
     for (int round = 0; loops && round < 4; round++) {
         loops = mark_for_unrolling(function, &budget);
         weft_run_passes(job->machine, function,
@@ -119,25 +111,30 @@ static void simplify_function(const struct weft_job *job, LLVMValueRef function)
     hoist_invariants(job, function, "loop-mssa(licm)");
 }
 
-bool weft_simplify(struct weft_job *job)
+void weft_simplify(const struct weft_job *job, struct weft_forms forms)
 {
-    if (!job->optimise && !job->body->sub_groups) {
-        weft_run_passes(job->machine, job->body->function, "instsimplify,simplifycfg");
-        return true;
+    /* Sub-group operations are written as short loops over distances. */
+    bool has_sub_groups = forms.of[WEFT_SPLIT] && weft_uses_sub_groups(forms.of[WEFT_SPLIT]);
+    bool unrolls = has_sub_groups || weft_knows(job, WEFT_FACT_HOT), has_callees = false;
+    if (!job->optimise && !forms.of[WEFT_SPLIT]) {
+        weft_run_passes(job->machine, forms.of[WEFT_WHOLE], "instsimplify,simplifycfg");
+        return;
     }
-    bool has_callees = false;
     WEFT_EACH_FUNCTION (function, job->module) {
-        if (LLVMIsDeclaration(function) || function == job->body->function)
+        if (LLVMIsDeclaration(function) || weft_is_form(forms, function))
             continue;
         has_callees = true;
-        simplify_function(job, function);
+        simplify_function(job, function, unrolls);
     }
     if (has_callees)
         weft_run_module_passes(job->machine, job->module, "cgscc(function-attrs)");
-    if (!job->body->whole_vectors)
-        weft_split_function(job->machine, job->body->function);
-    simplify_function(job, job->body->function);
-    if (weft_retype_bit_vectors(job->body->function))
-        weft_run_passes(job->machine, job->body->function, "adce");
-    return true;
+    for (enum weft_form form = 0; form < WEFT_FORMS; form++) {
+        if (!forms.of[form])
+            continue;
+        if (form == WEFT_SPLIT)
+            weft_split_function(job->machine, forms.of[form]);
+        simplify_function(job, forms.of[form], unrolls);
+        if (weft_retype_bit_vectors(forms.of[form]))
+            weft_run_passes(job->machine, forms.of[form], "adce");
+    }
 }

@@ -1,16 +1,9 @@
 /* Splits vector types into scalars, so that each element gets a shape and a register of its own,
  * and turns block copies into loads and stores. Loads and stores of vectors stay whole, because
- * their elements are best fetched together. Needs: the body's form chosen.
- * Guarantees: nothing changes if the form keeps whole vectors. */
-#include "compiler/lower/split.h"
-
+ * their elements are best fetched together. */
 #include "compiler/bridge/utilities.h"
-#include "compiler/ir/build.h"
-#include "compiler/ir/origin.h"
-#include "compiler/lower/irreducible.h"
-#include "compiler/stages.h"
-
-enum { MOST_UNROLLED_PIECES = 32 };
+#include "compiler/lower/lower.h"
+#include "compiler/target/tuning.h"
 
 static LLVMValueRef reinterpret(const struct weft_builder *b, LLVMValueRef value, LLVMTypeRef type)
 {
@@ -129,25 +122,6 @@ void weft_split_function(const struct weft_machine *machine, LLVMValueRef functi
     weft_run_passes(machine, function, "early-cse,dce");
 }
 
-void weft_canonicalise(const struct weft_machine *machine, LLVMValueRef function)
-{
-    struct weft_builder b;
-    weft_builder_open(&b, LLVMGetGlobalParent(function));
-    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-    WEFT_EACH_BLOCK (block, function) {
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-        if (weft_opcode(last) != LLVMUnreachable)
-            continue;
-        LLVMInstructionEraseFromParent(last);
-        weft_build_in(&b, block);
-        LLVMBuildRet(b.ir, LLVMTypeIsSized(result) ? LLVMGetPoison(result) : NULL);
-    }
-    weft_builder_close(&b);
-    weft_make_reducible(function);
-    weft_run_passes(machine, function,
-                    "lower-switch,unreachableblockelim,mergereturn,loop-simplify,lcssa");
-}
-
 static unsigned alignment_of(LLVMValueRef call, unsigned argument)
 {
     LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(
@@ -159,9 +133,7 @@ static unsigned alignment_of(LLVMValueRef call, unsigned argument)
 static int64_t best_piece_size(const struct weft_builder *b, LLVMValueRef to)
 {
     LLVMValueRef variable = LLVMIsAAllocaInst(weft_origin_of(to).object);
-    LLVMTypeRef type = variable ? LLVMGetAllocatedType(variable) : b->i32;
-    while (weft_part_count(type))
-        type = weft_part_type(type, 0);
+    LLVMTypeRef type = variable ? weft_innermost_type(LLVMGetAllocatedType(variable)) : b->i32;
     uint64_t size = weft_size_of(b, type);
     return size && size <= 8 ? (int64_t)size : 4;
 }
@@ -179,7 +151,7 @@ static void expand_block_operation(const struct weft_builder *b, LLVMValueRef ca
         size /= 2;
     LLVMTypeRef piece = weft_integer_type(b, 8 * size);
     LLVMValueRef to = LLVMGetOperand(call, 0), from = LLVMGetOperand(call, 1);
-    bool loops = bytes / size > MOST_UNROLLED_PIECES;
+    bool loops = bytes / size > WEFT_MOST_UNROLLED_PIECES;
     weft_build_before(b, call);
     if (fills)
         from = weft_binary_constant(b, LLVMMul, weft_resize(b, from, piece, false),
@@ -208,17 +180,14 @@ static void expand_block_operation(const struct weft_builder *b, LLVMValueRef ca
     LLVMInstructionEraseFromParent(call);
 }
 
-bool weft_split_vectors(struct weft_job *job)
+void weft_split_vectors(const struct weft_machine *machine, LLVMValueRef body)
 {
-    if (job->body->whole_vectors)
-        return true;
     struct weft_builder b;
-    weft_builder_open(&b, job->module);
-    struct weft_list all = weft_instructions(job->body->function);
+    weft_builder_open(&b, LLVMGetGlobalParent(body));
+    struct weft_list all = weft_instructions(body);
     for (size_t i = 0; i < all.count; i++)
         if (LLVMIsAMemIntrinsic(all.items[i]))
             expand_block_operation(&b, all.items[i]);
     weft_builder_close(&b);
-    weft_split_function(job->machine, job->body->function);
-    return true;
+    weft_split_function(machine, body);
 }

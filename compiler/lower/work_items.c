@@ -3,21 +3,20 @@
  * Guarantees: the primitives left are barriers and sub-group operations. */
 #include "abi/image.h"
 #include "abi/limits.h"
-#include "compiler/ir/build.h"
-#include "compiler/lower/primitives.h"
-#include "compiler/stages.h"
+#include "compiler/ir/sync.h"
+#include "compiler/lower/lower.h"
 
 #include <string.h>
 
 struct lowering {
     struct weft_builder b;
     const struct weft_job *job;
-    LLVMValueRef call;
+    LLVMValueRef body, call;
 };
 
 static LLVMValueRef raw_input(const struct lowering *l, enum weft_input input)
 {
-    return LLVMGetParam(l->job->body->function, input);
+    return LLVMGetParam(l->body, input);
 }
 
 static bool is_known(const struct weft_job *job, enum weft_input input, unsigned axis,
@@ -109,7 +108,8 @@ static LLVMValueRef barrier(const struct lowering *l, int of_sub_group)
     const uint32_t *local = l->job->facts->local_size;
     if (local[0] * local[1] * local[2] == 1)
         return weft_call_intrinsic(&l->b, "llvm.donothing", NULL, NULL, 0);
-    return weft_mark_stop(&l->b, of_sub_group ? WEFT_SUB_GROUP_BARRIER : WEFT_BARRIER);
+    return of_sub_group ? weft_build_marker(&l->b, WEFT_SUB_GROUP_BARRIER)
+                        : weft_build_sync(&l->b, WEFT_BARRIER);
 }
 
 static LLVMValueRef image_format(const struct lowering *l, int offset)
@@ -163,6 +163,7 @@ static const struct primitive {
     {"__weft_collective_scratch", collective_scratch,
      WEFT_MAX_WORK_GROUP_SIZE * 8 + WEFT_ALIGNMENT},
     {"__weft_address_space", NULL, 0},
+    {WEFT_SUB_GROUP_COLLECTIVE, NULL, 0},
     {"__weft_ballot", NULL, 0},
     {"__weft_shuffle_", NULL, 0},
     {"__weft_fill_inactive_", NULL, 0},
@@ -181,27 +182,9 @@ bool weft_is_primitive(LLVMValueRef function)
     return find_primitive(function);
 }
 
-bool weft_has_barriers(const struct weft_job *job)
+void weft_lower_work_items(const struct weft_job *job, LLVMValueRef body)
 {
-    LLVMValueRef barrier = LLVMGetNamedFunction(job->module, WEFT_BARRIER);
-    return barrier && LLVMGetFirstUse(barrier);
-}
-
-LLVMValueRef weft_mark_stop(const struct weft_builder *b, const char *name)
-{
-    LLVMValueRef function = LLVMGetNamedFunction(b->module, name);
-    if (!function) {
-        function = LLVMAddFunction(
-            b->module, name, LLVMFunctionType(LLVMVoidTypeInContext(b->context), NULL, 0, false));
-        weft_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
-        weft_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
-    }
-    return weft_call(b, function, NULL, 0);
-}
-
-bool weft_lower_work_items(struct weft_job *job)
-{
-    struct lowering l = {.job = job};
+    struct lowering l = {.job = job, .body = body};
     weft_builder_open(&l.b, job->module);
     WEFT_EACH_FUNCTION (function, job->module) {
         const struct primitive *primitive = find_primitive(function);
@@ -215,5 +198,4 @@ bool weft_lower_work_items(struct weft_job *job)
         }
     }
     weft_builder_close(&l.b);
-    return true;
 }

@@ -1,296 +1,316 @@
 #include "compiler/plan/cost.h"
 
 #include "compiler/analysis/runs.h"
-#include "compiler/emit/swaps.h"
-#include "compiler/ir/offset.h"
-#include "compiler/ir/origin.h"
-#include "compiler/target/estimate.h"
+#include "compiler/analysis/walks.h"
+#include "compiler/plan/access.h"
+#include "compiler/plan/frequency.h"
+#include "compiler/target/tuning.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { USUAL_TRIPS = 16, MISPREDICTION = 6, CALL = 20, OPERATIONS_PER_CYCLE = 3 };
-/* Lanes idle in a loop that they leave at different times. */
-static const double idle_factor = 1.5;
+/* A value's class has a bit for each of copies and rows that it differs among. */
+enum { CLASSES = 4 };
 
-struct estimate {
-    const struct weft_machine *machine;
-    const struct weft_shapes *along;
-    unsigned width;
+struct weft_loop_profile {
+    double trips, turns;
+    struct weft_work work[CLASSES]; /* of an iteration, without inner loops */
+    double registers[CLASSES];      /* where most are taken */
+    double longest_chain, carried_chain;
+    double gain_as_run; /* if its iterations fill lanes */
 };
 
-static unsigned bytes_of(const struct weft_machine *machine, LLVMTypeRef type)
+struct chains {
+    float from_start, from_phi; /* the second is 0 if no carried value leads here */
+};
+
+/* One loop's own blocks, or the function's. */
+struct tally {
+    struct weft_profile *profile;
+    const struct weft_profile_request *request;
+    const struct weft_loop *loop;
+    struct weft_loop_profile *sums;
+    struct weft_map chains;
+    unsigned unrolling;
+    bool in_lockstep;
+};
+
+static unsigned class_of(const struct weft_profile_request *request, LLVMValueRef value)
 {
-    return LLVMTypeIsSized(type) ? LLVMStoreSizeOfType(machine->layout, type) : 0;
+    unsigned class = 0;
+    for (unsigned axis = 0; axis < 2; axis++)
+        class |= (!request->across[axis] || !weft_is_uniform(request->across[axis], value)) << axis;
+    return class;
 }
 
-static double registers(const struct estimate *e, LLVMTypeRef type)
+/* Vector registers, or their like in scarcity. */
+static double registers_for(const struct weft_profile_request *request, LLVMValueRef value)
 {
-    return ceil((double)bytes_of(e->machine, type) * e->width / e->machine->vector_bytes);
-}
-
-static double access_cost(const struct estimate *e, LLVMValueRef access, bool masked)
-{
-    LLVMTypeRef type = weft_accessed_type(access);
-    struct weft_shape shape = weft_shape_of(e->along, weft_address_of(access));
-    int64_t size = bytes_of(e->machine, type),
-            element = bytes_of(e->machine, weft_element_type(type));
-    double whole = registers(e, type), pieces = ceil((double)size / 16);
-    if (shape.kind == WEFT_UNIFORM)
-        return 4;
-    if (!weft_is_plain_access(access))
-        return e->width * (masked ? 6.0 : 3.0);
-    if (shape.kind <= WEFT_LIKELY && llabs(shape.stride) == size)
-        return whole * (size == element ? 1 : 3) + masked + (shape.kind == WEFT_LIKELY ? 4 : 0);
-    if (weft_may_swap_lanes(e->machine, e->along, access, masked))
-        return whole * 2 + masked + 4;
-    if (shape.kind == WEFT_EXACT && !masked)
-        return e->width * pieces *
-                   (LLVMIsALoadInst(access) && llabs(shape.stride) <= 4 * size ? 0.5 : 1.5) +
-               whole;
-    return e->width * pieces * (LLVMIsALoadInst(access) ? 3 : masked ? 6 : 4) + whole;
-}
-
-static bool is_division(LLVMValueRef value)
-{
-    LLVMOpcode opcode = weft_opcode(value);
-    return (opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem) &&
-           !LLVMIsConstant(LLVMGetOperand(value, 1));
-}
-
-static double scalar_cost(LLVMValueRef value)
-{
-    if (is_division(value) || weft_opcode(value) == LLVMFDiv || weft_calls(value, "llvm.sqrt"))
-        return 10;
-    if (LLVMIsACallInst(value) && !LLVMIsAIntrinsicInst(value))
-        return CALL;
-    switch (weft_opcode(value)) {
-    case LLVMPHI:
-    case LLVMGetElementPtr:
-    case LLVMFreeze:
-    case LLVMTrunc:
-    case LLVMZExt:
-    case LLVMSExt:
-    case LLVMExtractElement:
-    case LLVMInsertElement:
-    case LLVMBr: return 0.25;
-    /* Fewer units do these than do integer arithmetic. */
-    case LLVMFAdd:
-    case LLVMFSub:
-    case LLVMFMul:
-    case LLVMCall:
-    case LLVMStore: return 1.5;
-    case LLVMAtomicRMW: return 3;
-    default: return 1;
-    }
-}
-
-static bool is_repeated_call(LLVMValueRef value)
-{
-    return weft_callee(value) && !LLVMIsAIntrinsicInst(value) &&
-           !weft_calls(value, WEFT_RSQRT_ESTIMATE) && !weft_can_widen_callee(weft_callee(value));
-}
-
-const char *weft_obstacle(const struct weft_shapes *along, LLVMValueRef value)
-{
-    if (weft_shape_of(along, value).kind <= WEFT_CONGRUENT)
-        return NULL;
-    LLVMValueRef address = weft_address_of(value);
-    if (address ? !weft_is_plain_access(value) : is_repeated_call(value))
-        return "repeated for each work-item";
-    if (!address || weft_shape_of(along, address).kind != WEFT_VARYING)
-        return NULL;
-    return LLVMIsALoadInst(value) ? "gather" : "scatter";
-}
-
-static double wide_cost(const struct estimate *e, LLVMValueRef value, bool masked)
-{
+    const struct weft_machine *machine = request->machine;
     LLVMTypeRef type = LLVMTypeOf(value);
-    if (weft_shape_of(e->along, value).kind <= WEFT_CONGRUENT)
-        return scalar_cost(value);
-    if (weft_address_of(value))
-        return access_cost(e, value, masked);
-    if (LLVMIsABranchInst(value))
-        return 4;
-    if (is_repeated_call(value))
-        return e->width * (CALL + 4.0);
-    if (is_division(value) && bytes_of(e->machine, type) > 4)
-        return e->width * 13.0;
-    if (weft_part_count(type) || weft_is_pointer(type))
-        return 1;
-    bool multiplies_longs = weft_opcode(value) == LLVMMul && bytes_of(e->machine, type) > 4;
-    return fmax(scalar_cost(value), 1) * fmax(registers(e, type), 1) * (multiplies_longs ? 6 : 1);
-}
-
-static double runs_of(const struct weft_loop *loop)
-{
-    return loop->parent ? (loop->trips ? loop->trips : USUAL_TRIPS) * runs_of(loop->parent) : 1;
-}
-
-static double waste_in(const struct weft_schedule *schedule, const struct weft_loop *loop)
-{
-    if (!loop->parent)
-        return 1;
-    return (schedule->levels[loop->index].divergent ? idle_factor : 1) *
-           waste_in(schedule, loop->parent);
-}
-
-struct weft_cost weft_estimate_cost(const struct weft_machine *machine,
-                                    const struct weft_shapes *along, unsigned width)
-{
-    const struct estimate e = {machine, along, width};
-    const struct weft_flow *flow = along->request.flow;
-    struct weft_cost cost = {.busiest = flow->loops.items[0], .lane_bytes = 4};
-    double *work = WEFT_NEW(double, flow->loops.count), by_size[9] = {0};
-    for (size_t i = 0; i < flow->block_count; i++) {
-        const struct weft_block *block = flow->blocks[i];
-        bool masked = !weft_is_convergent(along->schedule, block);
-        double runs = block->rare ? 0 : runs_of(block->loop), scalar = 0, wide = 0;
-        WEFT_EACH_INSTRUCTION (value, block->ref) {
-            struct weft_shape shape = weft_shape_of(along, value);
-            unsigned size = bytes_of(machine, LLVMTypeOf(value));
-            cost.instructions += !block->rare;
-            cost.guesses |= shape.guessed;
-            scalar += scalar_cost(value);
-            wide += wide_cost(&e, value, masked);
-            if (shape.kind > WEFT_CONGRUENT && size <= 8 && !LLVMIsACmpInst(value) &&
-                !LLVMIsACastInst(value) && !weft_is_pointer(LLVMTypeOf(value)))
-                by_size[size] += runs;
-        }
-        if (along->schedule->divergent_branch[i] &&
-            (!block->loop->parent || block != weft_loop_latch(block->loop)))
-            scalar += MISPREDICTION / 2.0;
-        bool is_long_run = block->loop->trips >= WEFT_LONG_RUN &&
-                           weft_loop_is_run(machine->layout, flow, block->loop);
-        cost.scalar += runs * scalar / (is_long_run ? machine->vector_bytes / 6.0 : 1);
-        cost.wide += runs * wide * waste_in(along->schedule, block->loop) / width;
-        work[block->loop->index] += runs * scalar;
-        if (work[block->loop->index] > work[cost.busiest->index])
-            cost.busiest = block->loop;
-    }
-    if (by_size[8] > by_size[4])
-        cost.lane_bytes = 8;
-    else if (by_size[1] + by_size[2] > by_size[4])
-        cost.lane_bytes = 2;
-    return cost;
-}
-
-static unsigned held_bytes(const struct weft_machine *machine, const struct weft_shapes *shapes,
-                           LLVMValueRef value)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-    if (weft_shape_of(shapes, value).kind <= WEFT_CONGRUENT || weft_is_pointer(type))
+    unsigned lanes = request->along->request.lanes;
+    if (weft_is_pointer(type) || !LLVMTypeIsSized(type) ||
+        (lanes > 1 && weft_shape_of(request->along, value).kind <= WEFT_CONGRUENT))
         return 0;
-    return LLVMIsACmpInst(value) ? 4 : bytes_of(machine, type);
+    double bytes = weft_bytes_of(machine, type);
+    if (weft_is_integer(type) && LLVMGetIntTypeWidth(type) == 1)
+        bytes = machine->mask_registers ? 0 : sizeof(int32_t);
+    return ceil(bytes * lanes / machine->vector_bytes);
+}
+
+static bool is_own(const struct tally *t, LLVMValueRef value)
+{
+    return LLVMIsAInstruction(value) &&
+           weft_block_of(t->request->along->request.subject.flow, value)->loop == t->loop;
+}
+
+static LLVMValueRef next_value(const struct tally *t, LLVMValueRef phi)
+{
+    return weft_phi_value_from(phi, weft_loop_latch(t->loop)->ref);
+}
+
+struct pressure {
+    struct weft_map live;
+    double held[CLASSES], total, most;
+};
+
+static void hold(const struct tally *t, struct pressure *p, LLVMValueRef value, int sign)
+{
+    double count = sign * registers_for(t->request, value);
+    p->held[class_of(t->request, value)] += count;
+    p->total += count;
+    if (p->total <= p->most)
+        return;
+    p->most = p->total;
+    for (unsigned class = 0; class < CLASSES; class++)
+        t->sums->registers[class] = p->held[class];
 }
 
 /* Walks backwards, as if the blocks were one. What only passes through can be spilled cheaply. */
-unsigned weft_register_pressure(const struct weft_machine *machine,
-                                const struct weft_shapes *shapes, const struct weft_loop *loop)
+static void find_pressure(const struct tally *t, const double *chance)
 {
-    struct weft_map live = {0};
-    unsigned held = 0, most = 0;
-    if (loop->parent) {
-        WEFT_EACH_PHI (phi, loop->header->ref) {
-            LLVMValueRef next = weft_phi_value_from(phi, weft_loop_latch(loop)->ref);
-            held += weft_map_mark(&live, next) ? held_bytes(machine, shapes, next) : 0;
-        }
-    }
-    for (size_t i = loop->blocks.count; i-- > 0;) {
-        const struct weft_block *block = loop->blocks.items[i];
+    struct pressure p = {0};
+    if (t->loop->parent)
+        WEFT_EACH_PHI (phi, t->loop->header->ref)
+            if (weft_map_mark(&p.live, next_value(t, phi)))
+                hold(t, &p, next_value(t, phi), 1);
+    for (size_t i = t->loop->blocks.count; i-- > 0;) {
+        const struct weft_block *block = t->loop->blocks.items[i];
+        if (block->loop != t->loop || !chance[block->index])
+            continue;
         for (LLVMValueRef value = LLVMGetLastInstruction(block->ref); value;
              value = LLVMGetPreviousInstruction(value)) {
-            most = held > most ? held : most;
-            held -= weft_map_get(&live, value) ? held_bytes(machine, shapes, value) : 0;
-            if (LLVMIsAPHINode(value) && block == block->loop->header)
+            if (weft_map_get(&p.live, value))
+                hold(t, &p, value, -1);
+            if (LLVMIsAPHINode(value) && block == t->loop->header)
                 continue;
-            for (unsigned k = 0; k < weft_operand_count(value); k++) {
-                LLVMValueRef operand = LLVMGetOperand(value, k);
-                if (LLVMIsAInstruction(operand) &&
-                    weft_loop_holds(loop, weft_block_of(shapes->request.flow, operand)) &&
-                    weft_map_mark(&live, operand))
-                    held += held_bytes(machine, shapes, operand);
-            }
+            for (unsigned k = 0; k < weft_operand_count(value); k++)
+                if (is_own(t, LLVMGetOperand(value, k)) &&
+                    weft_map_mark(&p.live, LLVMGetOperand(value, k)))
+                    hold(t, &p, LLVMGetOperand(value, k), 1);
         }
     }
-    return most;
 }
 
-/* In cycles, about as recent x86 and Arm cores take. */
-static unsigned latency_of(LLVMValueRef value)
+/* A counter runs ahead of the work, so nothing waits for it. */
+static bool is_counter(const struct tally *t, LLVMValueRef phi)
 {
-    if (is_division(value) || weft_opcode(value) == LLVMFDiv || weft_calls(value, "llvm.sqrt"))
-        return 14;
-    if (weft_calls(value, "llvm.fma"))
-        return 4;
-    LLVMOpcode opcode = weft_opcode(value);
-    return opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul || opcode == LLVMMul ? 3
-                                                                                               : 1;
+    LLVMValueRef next = next_value(t, phi);
+    if (weft_opcode(next) != LLVMAdd && !LLVMIsAGetElementPtrInst(next))
+        return false;
+    for (unsigned i = 0; i < weft_operand_count(next); i++)
+        if (LLVMGetOperand(next, i) != phi && is_own(t, LLVMGetOperand(next, i)))
+            return false;
+    return true;
 }
 
-static double issue_slots(const struct estimate *e, LLVMValueRef value)
+static void extend_chains(struct tally *t, LLVMValueRef value, float latency, bool is_carried)
 {
-    if (weft_address_of(value))
-        return access_cost(e, value, false);
-    bool multiplies_reals = weft_opcode(value) == LLVMFMul || weft_calls(value, "llvm.fma");
-    return fmax(registers(e, LLVMTypeOf(value)), 1) * (multiplies_reals ? 1.5 : 1);
+    struct chains *own = WEFT_NEW(struct chains, 1);
+    for (unsigned k = 0; !is_carried && k < weft_operand_count(value); k++) {
+        const struct chains *input = weft_map_get(&t->chains, LLVMGetOperand(value, k));
+        if (input)
+            *own = (struct chains){fmaxf(own->from_start, input->from_start),
+                                   fmaxf(own->from_phi, input->from_phi)};
+    }
+    own->from_start += latency;
+    own->from_phi += own->from_phi ? latency : 0;
+    if (is_carried && !is_counter(t, value))
+        own->from_phi = 0x1p-8F;
+    weft_map_put(&t->chains, value, own);
+    t->sums->longest_chain = fmax(t->sums->longest_chain, own->from_start);
 }
 
-double weft_vectors_to_hide_latency(const struct weft_machine *machine,
-                                    const struct weft_shapes *shapes, const struct weft_loop *loop,
-                                    unsigned width)
+static void add_misses(const struct tally *t, LLVMValueRef access, struct weft_work *work)
 {
-    const struct estimate e = {machine, shapes, width};
-    struct weft_map ready = {0};
-    unsigned longest = 0;
-    double operations = 1;
+    const struct weft_profile_request *r = t->request;
+    if (t->in_lockstep || !t->loop->parent || !weft_jumps_far(r->variation, access))
+        return;
+    double lines = (double)weft_shape_of(r->variation, weft_address_of(access)).stride *
+                   r->along->request.lanes / WEFT_CACHE_LINE;
+    bool is_reused = r->across[1] && weft_is_uniform(r->across[1], weft_address_of(access));
+    work->stall += (float)(r->machine->family->unprefetched_line * sqrt(fmax(lines, 1)) *
+                           (is_reused ? WEFT_FAR_LINE_REUSED : 1));
+}
+
+/* What the transformations that the kernel's choices ask for will make of the work. */
+static void foresee(const struct tally *t, LLVMValueRef value, bool is_carried,
+                    struct weft_work *work)
+{
+    const struct weft_profile_request *r = t->request;
+    if (t->in_lockstep && is_carried) {
+        weft_add_operations(work, WEFT_LOAD_UNIT, registers_for(r, value));
+        weft_add_operations(work, WEFT_STORE_UNIT, registers_for(r, value));
+    }
+    if (t->unrolling > 1 && r->along->request.lanes > 1 && weft_walks_own_row(r->along, value)) {
+        struct weft_work whole = *work;
+        weft_add_work(work, &whole, 1.0 / t->unrolling - 1);
+        weft_add_operations(work, WEFT_SHUFFLE_UNIT, 2 * registers_for(r, value));
+    }
+}
+
+static bool may_gather(const struct weft_shapes *along, LLVMValueRef value)
+{
+    return LLVMIsALoadInst(value) && weft_shape_of(along, weft_address_of(value)).kind > WEFT_EXACT;
+}
+
+/* What is the same along a row is computed before the loop over tiles. */
+static bool is_hoisted(const struct tally *t, LLVMValueRef value)
+{
+    return !t->loop->parent && !weft_address_of(value) && !LLVMIsATerminatorInst(value) &&
+           !LLVMIsAPHINode(value) && weft_is_uniform(t->request->variation, value);
+}
+
+static void tally_block(struct tally *t, const struct weft_block *block, double chance,
+                        double density)
+{
+    const struct weft_profile_request *r = t->request;
+    const struct weft_level *level = &r->along->schedule->levels[t->loop->index];
+    struct weft_lanes tile = {
+        r->machine,   r->along,
+        r->choices,   r->masked || !weft_is_convergent(r->along->schedule, block),
+        r->variation, density};
+    if (block == t->loop->header && weft_plan_unmasked_copy(r->along, level))
+        tile.masked = false;
+    WEFT_EACH_INSTRUCTION (value, block->ref) {
+        bool is_carried = LLVMIsAPHINode(value) && block == t->loop->header;
+        struct weft_work work =
+            is_hoisted(t, value) ? (struct weft_work){0} : weft_work_of(&tile, value);
+        struct weft_work *sum = &t->sums->work[class_of(r, value)];
+        add_misses(t, value, &work);
+        foresee(t, value, is_carried, &work);
+        weft_add_work(sum, &work, chance);
+        sum->size += work.size;
+        if (chance)
+            extend_chains(t, value, work.latency, is_carried);
+        t->profile->speculates |= weft_shape_of(r->along, value).speculated;
+        t->profile->gathers |= chance && may_gather(r->along, value);
+    }
+}
+
+static void tally_loop(struct weft_profile *profile, const struct weft_loop *loop,
+                       const struct weft_frequencies *frequencies)
+{
+    const struct weft_profile_request *r = &profile->request;
+    const struct weft_subject *subject = &r->along->request.subject;
+    struct weft_loop_profile *sums = &profile->loops[loop->index];
+    struct tally t = {.profile = profile, .request = r, .loop = loop, .sums = sums, .unrolling = 1};
+    if (subject->will_be_placed && loop->parent) {
+        t.unrolling = r->choices->of[WEFT_WALKS] ? weft_row_walk_unrolling(r->variation, loop) : 1;
+        t.in_lockstep = r->choices->of[WEFT_FAR_LOOPS] && weft_suits_lockstep(r->variation, loop);
+    }
+    sums->trips = t.in_lockstep ? 1 : frequencies->trips[loop->index];
+    sums->turns = frequencies->turns[loop->index];
     for (size_t i = 0; i < loop->blocks.count; i++) {
         const struct weft_block *block = loop->blocks.items[i];
-        WEFT_EACH_INSTRUCTION (value, block->ref) {
-            if (block->rare || weft_shape_of(shapes, value).kind <= WEFT_CONGRUENT)
-                continue;
-            unsigned *cycle = WEFT_NEW(unsigned, 1);
-            for (unsigned k = 0; k < weft_operand_count(value); k++) {
-                const unsigned *input = weft_map_get(&ready, LLVMGetOperand(value, k));
-                *cycle = input && *input > *cycle ? *input : *cycle;
-            }
-            if (!LLVMIsAPHINode(value) && weft_opcode(value) != LLVMBitCast) {
-                *cycle += latency_of(value);
-                operations += issue_slots(&e, value);
-            }
-            weft_map_put(&ready, value, cycle);
-            longest = *cycle > longest ? *cycle : longest;
-        }
+        if (block->loop == loop && !weft_map_get(&r->along->abandoned, block))
+            tally_block(&t, block, frequencies->chance[block->index],
+                        frequencies->density[block->index]);
     }
-    return longest * OPERATIONS_PER_CYCLE / operations;
+    find_pressure(&t, frequencies->chance);
+    sums->work[0].stall +=
+        (float)frequencies->mispredictions[loop->index] * r->machine->family->misprediction;
+    if (!loop->parent || t.in_lockstep)
+        weft_add_operations(&sums->work[0], WEFT_ISSUE, 4);
+    if (!loop->parent)
+        return;
+    WEFT_EACH_PHI (phi, loop->header->ref) {
+        const struct chains *chains = weft_map_get(&t.chains, next_value(&t, phi));
+        sums->carried_chain = fmax(sums->carried_chain, chains ? chains->from_phi : 0);
+    }
+    if (r->along->request.lanes == 1 && r->choices->of[WEFT_RUNS] && t.unrolling == 1 &&
+        weft_likely_trips(loop) >= WEFT_LONG_RUN &&
+        weft_loop_is_run(r->machine->layout, subject->flow, loop))
+        sums->gain_as_run = WEFT_GUARD_PASSED * r->machine->vector_bytes / sizeof(float);
 }
 
-enum { MANY_STREAMS = 12, STREAM_BYTES = 2048, MOST_WORK_FOR_A_LOAD = 10 };
-
-static bool may_be_near(const struct weft_split_address *a, const struct weft_split_address *b)
+const struct weft_profile *weft_find_profile(struct weft_profile_request request)
 {
-    if (!weft_same_base(a, b))
-        return weft_origin_of(a->base.root).object == weft_origin_of(b->base.root).object;
-    return (uint64_t)a->offset - (uint64_t)b->offset + STREAM_BYTES < 2ULL * STREAM_BYTES;
+    const struct weft_flow *flow = request.along->request.subject.flow;
+    struct weft_profile *profile = WEFT_NEW(struct weft_profile, 1);
+    profile->request = request;
+    profile->loops = WEFT_NEW(struct weft_loop_profile, flow->loops.count);
+    struct weft_frequencies frequencies =
+        weft_find_frequencies(request.along, request.variation, request.row);
+    for (size_t i = 0; i < flow->loops.count; i++)
+        tally_loop(profile, flow->loops.items[i], &frequencies);
+    return profile;
 }
 
-bool weft_only_reads_streams(const struct weft_shapes *shapes)
+/* The share of values that find no register is stored, and loaded for each use. */
+static bool add_spills(const struct weft_machine *machine, double registers, struct weft_work *work)
 {
-    struct weft_list all = weft_instructions(shapes->request.flow->function);
-    struct weft_split_address streams[MANY_STREAMS];
-    size_t loads = 0, count = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        LLVMValueRef address = LLVMIsALoadInst(all.items[i]) ? weft_address_of(all.items[i]) : NULL;
-        if (!address || !weft_is_affine(weft_shape_of(shapes, address)) ||
-            weft_origin_of(address).space != WEFT_GLOBAL)
-            continue;
-        loads++;
-        struct weft_split_address place = weft_split_off_offset(address);
-        bool is_new = count < MANY_STREAMS;
-        for (size_t j = 0; is_new && j < count; j++)
-            is_new = !may_be_near(&place, &streams[j]);
-        if (is_new)
-            streams[count++] = place;
+    if (registers <= machine->vector_registers)
+        return false;
+    double spilled = work->uses[WEFT_VECTOR_UNIT] * (1 - machine->vector_registers / registers);
+    weft_add_operations(work, WEFT_LOAD_UNIT, spilled);
+    weft_add_operations(work, WEFT_STORE_UNIT, spilled * WEFT_GUARD_PASSED);
+    return true;
+}
+
+static struct weft_price price_loop(const struct weft_profile *profile,
+                                    const struct weft_loop_profile *loop, const double *instances)
+{
+    const struct weft_machine *machine = profile->request.machine;
+    struct weft_price price = {0};
+    struct weft_work work = {0};
+    /* An operation that passes through a narrower datapath twice takes one place in the window. */
+    double registers = 0, window = machine->family->window *
+                                   weft_vector_operations(machine, machine->vector_bytes);
+    for (unsigned class = 0; class < CLASSES; class++) {
+        weft_add_work(&work, &loop->work[class], instances[class]);
+        price.size += loop->work[class].size * instances[class];
+        registers += loop->registers[class] * instances[class];
     }
-    return count == MANY_STREAMS && all.count <= MOST_WORK_FOR_A_LOAD * loads;
+    double operations = work.uses[WEFT_ISSUE], in_all = operations * loop->trips;
+    double width = instances[CLASSES - 1] *
+                   weft_vector_operations(machine, 4.0 * profile->request.along->request.lanes);
+    price.needs_interleaving = loop->longest_chain * operations / (operations + window * width) >
+                               weft_throughput_cycles(machine->family, &work) / width;
+    price.spills = add_spills(machine, registers, &work);
+    double busy = weft_throughput_cycles(machine->family, &work);
+    double waiting = fmax(loop->longest_chain * operations / (operations + window),
+                          loop->carried_chain * in_all / (in_all + window));
+    price.cycles = loop->turns * cbrt(busy * busy * busy + waiting * waiting * waiting);
+    if (loop->gain_as_run && instances[CLASSES - 1] == 1)
+        price.cycles /= loop->gain_as_run;
+    return price;
+}
+
+struct weft_price weft_price_tile(const struct weft_profile *profile, unsigned copies,
+                                  unsigned rows)
+{
+    const struct weft_flow *flow = profile->request.along->request.subject.flow;
+    const double instances[CLASSES] = {1, copies, rows, copies * rows};
+    struct weft_price worst = {0};
+    double cycles = 0, size = 0;
+    for (size_t i = 0; i < flow->loops.count; i++) {
+        struct weft_price price = price_loop(profile, &profile->loops[i], instances);
+        price.busiest = flow->loops.items[i];
+        worst = i == 0 || price.cycles > worst.cycles ? price : worst;
+        cycles += price.cycles;
+        size += price.size;
+    }
+    worst.cycles = cycles;
+    worst.size = size;
+    return worst;
 }

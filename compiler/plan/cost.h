@@ -1,33 +1,42 @@
-/* Rough costs of a region, in simple instructions for each work-item. */
+/* The cost model: the cycles that a tile takes, from a CPU family's table.
+ *
+ * A loop's iteration takes as long as its busiest unit, its longest chain of results or the chain
+ * that it hands to the next, whichever is worst. The core hides as much of a chain as its window
+ * sees past. A profile sums all this once for a number of lanes, so that any number of copies and
+ * rows can then be priced in a few steps. */
 #ifndef WEFT_COMPILER_PLAN_COST_H
 #define WEFT_COMPILER_PLAN_COST_H
 
-#include "compiler/analysis/shape.h"
-#include "compiler/target/machine.h"
+#include "compiler/plan/work.h"
 
-struct weft_cost {
-    double scalar, wide;
-    size_t instructions;
-    const struct weft_loop *busiest; /* the loop, or the function, with most work of its own */
-    unsigned lane_bytes;             /* the usual size of a value that varies */
-    bool guesses;
+struct weft_profile_request {
+    const struct weft_machine *machine;
+    const struct weft_choices *choices;
+    const struct weft_shapes *along;
+    const struct weft_shapes *across[2]; /* copies and rows; null where there will be only one */
+    const struct weft_shapes *variation; /* see frequency.h */
+    double row;
+    bool masked; /* from its start */
 };
-struct weft_cost weft_estimate_cost(const struct weft_machine *machine,
-                                    const struct weft_shapes *along, unsigned width);
 
-/* The most bytes that a work-item holds in vector registers at once, in a loop's own blocks. */
-unsigned weft_register_pressure(const struct weft_machine *machine,
-                                const struct weft_shapes *shapes, const struct weft_loop *loop);
+struct weft_profile {
+    struct weft_profile_request request;
+    struct weft_loop_profile *loops;
+    bool speculates;
+    bool gathers; /* so the choice of WEFT_GATHERS matters */
+};
 
-/* How many vectors of that width keep the units busy during the longest chain in a loop's body. */
-double weft_vectors_to_hide_latency(const struct weft_machine *machine,
-                                    const struct weft_shapes *shapes, const struct weft_loop *loop,
-                                    unsigned width);
+struct weft_price {
+    double cycles; /* for the whole tile */
+    double size;   /* in machine instructions */
+    const struct weft_loop *busiest;
+    /* In that loop: */
+    bool spills;
+    bool needs_interleaving; /* one register's worth of it would mostly wait for results */
+};
 
-/* Whether the code does little but read many distant parts of its buffers. */
-bool weft_only_reads_streams(const struct weft_shapes *shapes);
-
-/* The slow form that an instruction would take in a vector, as the report names it; or null. */
-const char *weft_obstacle(const struct weft_shapes *along, LLVMValueRef value);
+const struct weft_profile *weft_find_profile(struct weft_profile_request request);
+struct weft_price weft_price_tile(const struct weft_profile *profile, unsigned copies,
+                                  unsigned rows);
 
 #endif

@@ -1,6 +1,15 @@
 compiler_sources += files(
+  'access.c',
+  'alternatives.c',
   'cost.c',
-  'form.c',
-  'streams.c',
+  'forms.c',
+  'frequency.c',
+  'kernel.c',
+  'regions.c',
+  'remarks.c',
+  'routes.c',
+  'text.c',
   'tiles.c',
+  'windows.c',
+  'work.c',
 )

@@ -1,356 +1,351 @@
-/* Chooses how many work-items each region runs at once. A first variant gets one vector under a
- * mask, which compiles quickly. A hot one also gets a fast tile, with as many vectors and rows as
- * hide latency and share loads without running out of registers.
- * Needs: regions. Guarantees: every width divides body->item_lanes. */
+#include "compiler/plan/tiles.h"
+
 #include "compiler/analysis/axes.h"
-#include "compiler/analysis/speculation.h"
-#include "compiler/emit/widen.h"
-#include "compiler/plan/cost.h"
-#include "compiler/stages.h"
-#include "compiler/transform/gathers.h"
-#include "compiler/transform/search.h"
+#include "compiler/analysis/walks.h"
+#include "compiler/ir/lanes.h"
+#include "compiler/ir/sync.h"
+#include "compiler/lower/lower.h"
+#include "compiler/target/tuning.h"
 
-enum {
-    /* In instructions, to bound compile time. */
-    LARGEST_COPIED = 6000,
-    LARGEST_DOUBLED = 1500,
-    LARGEST_QUADRUPLED = 250,
-    MOST_WIDENED_BLOCKS = 4000,     /* in the body; the masks of more take quadratic time */
-    MOST_PRIVATE_BYTES = 64 * 1024, /* for each lane */
-    MOST_ROWS = 4,
-    MOST_OVERBOOKED = 3, /* times the registers; double-precision built-ins still gain at that */
-    UNSURE = 3,          /* the factor by which the costs may be out */
+#include <math.h>
+#include <stdlib.h>
+
+struct search {
+    const struct weft_job *job;
+    const struct weft_region_outline *region;
+    const struct weft_iteration_space *space;
+    const int *forced;
+    struct weft_choices base;
+    bool has_sub_groups;
+    unsigned vector; /* the lanes of the usual tile: a register of floats, if a row fills that */
+    double row, height;
+
+    const struct weft_shapes *variation;
+    const struct weft_shapes *masked_shapes[WEFT_MOST_LANES + 1];
+    const struct weft_profile *masked[WEFT_MOST_LANES + 1][WEFT_BY_WINDOW + 1];
+    struct weft_streams streams;
+    struct weft_list candidates;
 };
 
-enum { SHORTEST_CHAIN = 40 }; /* in instructions */
-
-static const struct weft_tile single = {.width = 1, .rows = 1};
-
-struct choice {
-    struct weft_job *job;
-    struct weft_region *region;
-    struct weft_flow *flow;
-    unsigned widest; /* that a row can fill */
-    bool is_huge;
-    const struct weft_shapes *rejected; /* of a vector that would cost more than it saved */
-};
-
-static unsigned smaller(unsigned a, unsigned b)
+/* Whether to list a value: it is the forced one, or nothing is forced and it may pay. */
+static bool lists(const struct search *s, enum weft_choice choice, unsigned value, bool may_pay)
 {
-    return a < b ? a : b;
+    return s->forced[choice] == WEFT_FREE ? may_pay : s->forced[choice] == (int)value;
 }
 
-static unsigned power_of_two_below(unsigned value)
+static void add(struct search *s, struct weft_candidate made)
 {
-    return 1U << (31 - __builtin_clz(value));
+    for (enum weft_choice choice = WEFT_FIRST_REGION_CHOICE; choice < WEFT_CHOICES; choice++)
+        if (s->forced[choice] != WEFT_FREE && s->forced[choice] != made.choices.of[choice])
+            made.distance += 1U << (WEFT_CHOICES - choice);
+    struct weft_candidate *kept = WEFT_NEW(struct weft_candidate, 1);
+    *kept = made;
+    weft_list_add(&s->candidates, kept);
 }
 
-static struct weft_tile tile_of(const struct choice *c, unsigned width, bool guesses)
+static const struct weft_profile *profile_of(const struct search *s, struct weft_choices choices,
+                                             struct weft_profile_request request)
 {
-    return (struct weft_tile){.width = width,
-                              .rows = 1,
-                              .along = weft_shapes_along_lanes(c->job, c->flow, width, guesses)};
+    struct weft_choices *kept = WEFT_NEW(struct weft_choices, 1);
+    *kept = choices;
+    request.machine = s->job->machine;
+    request.choices = kept;
+    request.variation = s->variation;
+    request.row = s->row;
+    return weft_find_profile(request);
 }
 
-static struct weft_cost cost_of(const struct choice *c, struct weft_tile tile)
+static const struct weft_profile *masked_profile(struct search *s, struct weft_choices choices,
+                                                 unsigned lanes)
 {
-    return weft_estimate_cost(c->job->machine, tile.along, tile.width);
+    const struct weft_profile **profiles = s->masked[lanes];
+    int gathers = choices.of[WEFT_GATHERS];
+    for (int other = 0; other <= WEFT_BY_WINDOW; other++)
+        if (profiles[other] && (other == gathers || !profiles[other]->gathers))
+            return profiles[other];
+    if (!s->masked_shapes[lanes])
+        s->masked_shapes[lanes] = weft_shapes_along_lanes(s->region->subject, lanes, false);
+    bool is_partial = !s->space->group[0] || s->space->group[0] % lanes;
+    return profiles[gathers] =
+               profile_of(s, choices,
+                          (struct weft_profile_request){.along = s->masked_shapes[lanes],
+                                                        .masked = lanes > 1 && is_partial});
 }
 
-static bool add_rows(const struct choice *c, struct weft_tile *tile, unsigned axis, unsigned rows)
+/* For each of so many items in a row. */
+static double masked_cycles(struct weft_price tile, unsigned lanes, double items)
 {
-    if (rows < 2 || tile->along->diverges)
-        return false;
-    const struct weft_shapes *across = weft_shapes_across_rows(c->job, tile->along, axis, rows);
-    if (across->diverges)
-        return false;
-    *tile = (struct weft_tile){tile->width, rows, axis, tile->along, across};
-    return true;
+    return tile.cycles * ceil(items / lanes) / items;
 }
 
-static unsigned count_shared_loads(struct weft_tile tile, const struct weft_loop *loop)
+/* Memory is the limit then, and it is faster when each stream is read a line at a time. */
+static double cycles_of_many_streams(const struct search *s, const struct weft_choices *choices)
 {
-    unsigned count = 0;
-    for (size_t i = 0; i < loop->blocks.count; i++)
-        WEFT_EACH_INSTRUCTION (load, ((struct weft_block *)loop->blocks.items[i])->ref)
-            count += LLVMIsALoadInst(load) && !weft_is_uniform(tile.along, load) &&
-                     weft_is_uniform(tile.across, load);
-    return count;
+    if (s->streams.far_apart < WEFT_MOST_STREAMS / 2)
+        return 0;
+    double lines = (double)s->streams.far_apart * sizeof(float) / WEFT_CACHE_LINE;
+    return lines * s->job->machine->family->unprefetched_line *
+           (choices->of[WEFT_LANES] * choices->of[WEFT_COPIES] > (int)s->vector
+                ? 1 + WEFT_MISPREDICTED
+                : 1);
 }
 
-static unsigned carried_bytes(const struct choice *c, const struct weft_shapes *shapes,
-                              const struct weft_loop *loop)
+static double streamed_bytes(const struct search *s)
 {
-    unsigned bytes = 0;
-    WEFT_EACH_PHI (phi, loop->header->ref)
-        if (weft_shape_of(shapes, phi).kind > WEFT_CONGRUENT)
-            bytes += LLVMStoreSizeOfType(c->job->machine->layout, LLVMTypeOf(phi));
-    return bytes;
+    const uint64_t *size = s->job->facts->global_size;
+    return (double)s->streams.item_bytes * (double)size[0] * (double)size[1] * (double)size[2];
 }
 
-/* As in a matrix product, where half the registers should hold sums. */
-static bool choose_rows(const struct choice *c, unsigned vector, struct weft_cost cost)
+/* No tile saves this time, so beside it a larger one gains less. */
+static double cycles_of_streaming(const struct search *s)
 {
-    const struct weft_machine *machine = c->job->machine;
-    struct weft_tile tile = c->region->fast;
-    bool loops = cost.busiest->parent;
-    unsigned height = c->job->body->local_size[1];
-    unsigned sums = loops ? carried_bytes(c, tile.along, cost.busiest)
-                          : weft_register_pressure(machine, tile.along, cost.busiest) / 2;
-    if (height < 2 || !sums || cost.instructions > (loops ? LARGEST_DOUBLED : LARGEST_QUADRUPLED))
-        return false;
-    unsigned items = machine->vector_registers / 2 * machine->vector_bytes / sums;
-    unsigned width = smaller(c->widest, items >= 4 * vector ? 2 * vector : vector);
-    unsigned rows =
-        smaller(smaller(height & -height, MOST_ROWS), power_of_two_below(items / width | 1));
-    tile = tile_of(c, width, true);
-    if (!add_rows(c, &tile, 1, rows) ||
-        count_shared_loads(tile, cost.busiest) < (loops ? 1 : MOST_ROWS))
-        return false;
-    c->region->fast = tile;
-    /* Safe tiles must cover exactly what a fast one gives up. */
-    if (c->region->safe.width > width)
-        c->region->safe = tile_of(c, width, false);
-    c->region->by_columns = loops;
-    return true;
+    return (double)s->streams.item_bytes / (streamed_bytes(s) >= WEFT_UNCACHED_BYTES
+                                                ? WEFT_MEMORY_BYTES_IN_CYCLE
+                                                : WEFT_CACHED_BYTES_IN_CYCLE);
 }
 
-/* Offers the styles that would change a count of vectors, and applies the variant's own. */
-static unsigned styled(const struct choice *c, unsigned count, unsigned most)
+static void add_priced(struct search *s, struct weft_candidate made, double size)
 {
-    count = smaller(count, most ? most : 1);
-    if (2 * count <= most)
-        c->job->body->styles |= WEFT_STYLE_WIDER;
-    if (count > 1)
-        c->job->body->styles |= WEFT_STYLE_NARROWER;
-    if (weft_knows(c->job, WEFT_STYLE_WIDER) && 2 * count <= most)
-        return 2 * count;
-    return weft_knows(c->job, WEFT_STYLE_NARROWER) && count > 1 ? count / 2 : count;
+    made.cycles += cycles_of_streaming(s) + cycles_of_many_streams(s, &made.choices);
+    made.price = made.cycles * pow(1 + WEFT_PRICE_OF_DOUBLING, log2(size));
+    add(s, made);
 }
 
-/* Spills cost less than idle units, so the registers may be overbooked a little, and more where the
- * work is one long chain. */
-static unsigned count_vectors(const struct choice *c, const struct weft_shapes *shapes,
-                              unsigned vector, struct weft_cost cost)
+static void add_masked_tile(struct search *s, struct weft_choices choices)
 {
-    const struct weft_machine *machine = c->job->machine;
-    unsigned bytes = weft_register_pressure(machine, shapes, cost.busiest) * vector;
-    unsigned count = cost.instructions > LARGEST_DOUBLED                               ? 1
-                     : cost.instructions > LARGEST_QUADRUPLED && !cost.busiest->parent ? 2
-                                                                                       : 4;
-    unsigned all_registers = machine->vector_registers * machine->vector_bytes;
-    double wanted = weft_vectors_to_hide_latency(machine, shapes, cost.busiest, vector);
-    while (count > 1 && count * bytes > (count == 2 ? 2 : 1) * all_registers)
-        count /= 2;
-    /* What a loop carries would go through memory at every step, with no latency left to hide. */
-    if (wanted < 0.6 && cost.busiest->parent &&
-        count * carried_bytes(c, shapes, cost.busiest) * vector > all_registers)
-        count = 1;
-    /* Memory is a tenth faster when each of many streams is read a line at a time. */
-    if (c->flow->loops.count == 1 && weft_only_reads_streams(shapes))
-        count = 1;
-    bool is_idle = wanted > 1.1 * count;
-    if (shapes->diverges)
-        count = smaller(count, 2);
-    else if (is_idle && count > 1 && count * cost.instructions <= LARGEST_DOUBLED &&
-             2 * count * bytes <= MOST_OVERBOOKED * all_registers)
-        count *= 2;
-    /* A large rival takes a core for a second, which is wasted if the units are busy already. */
-    if (cost.instructions > LARGEST_DOUBLED && !is_idle)
-        return 1;
-    return styled(c, count, smaller(c->widest / vector, WEFT_MOST_ROWS));
+    unsigned lanes = choices.of[WEFT_LANES];
+    struct weft_candidate made = {.choices = choices, .profile = masked_profile(s, choices, lanes)};
+    made.tile = weft_price_tile(made.profile, 1, 1);
+    made.cycles = masked_cycles(made.tile, lanes, s->row);
+    add_priced(s, made, made.tile.size);
 }
 
-static bool overflows_registers(const struct choice *c, struct weft_tile tile,
-                                struct weft_cost cost)
+static void add_with_fallback(struct search *s, struct weft_candidate made, unsigned lanes)
 {
-    const struct weft_machine *machine = c->job->machine;
-    return weft_register_pressure(machine, tile.along, cost.busiest) * tile.width >
-           machine->vector_registers * machine->vector_bytes;
+    int *of = made.choices.of;
+    of[WEFT_FALLBACK] = (int)lanes;
+    struct weft_price fallback = weft_price_tile(masked_profile(s, made.choices, lanes), 1, 1);
+    double width = of[WEFT_LANES] * of[WEFT_COPIES], rest = fmod(s->row, width);
+    double fits = (1 - rest / s->row) * (1 - fmod(s->height, of[WEFT_ROWS]) / s->height);
+    uint64_t launched = s->job->facts->global_size[s->space->run];
+    double fails =
+        made.profile->speculates
+            ? fmin(WEFT_SPECULATION_FAILS + width / (double)(launched ? launched : WEFT_USUAL_SIZE),
+                   1)
+            : 0;
+    made.cycles =
+        fits * (made.tile.cycles / width / of[WEFT_ROWS] + fails * fallback.cycles / lanes) +
+        (1 - fits) * masked_cycles(fallback, lanes, rest ? rest : s->row);
+    bool is_needed =
+        fails || !s->space->group[0] || s->space->group[0] % (unsigned)width || fits < 1;
+    add_priced(s, made, made.tile.size + (is_needed ? fallback.size : 0));
 }
 
-static void widen_further(const struct choice *c, struct weft_cost cost)
+static void add_speculative_tile(struct search *s, struct weft_candidate made)
 {
-    struct weft_tile *fast = &c->region->fast;
-    unsigned vector = c->job->machine->vector_bytes / cost.lane_bytes;
-    if (choose_rows(c, vector, cost))
+    int *of = made.choices.of;
+    unsigned lanes = of[WEFT_LANES], instances = of[WEFT_COPIES] * of[WEFT_ROWS];
+    made.tile = weft_price_tile(made.profile, of[WEFT_COPIES], of[WEFT_ROWS]);
+    bool is_forced = of[WEFT_COPIES] == s->forced[WEFT_COPIES] ||
+                     of[WEFT_ROWS] == s->forced[WEFT_ROWS] ||
+                     (instances == 1 && (int)lanes == s->forced[WEFT_LANES]);
+    if (made.tile.size > WEFT_LARGEST_TILE * (is_forced ? WEFT_FORCED_TILE_FACTOR : 1))
         return;
-    unsigned width = smaller(c->widest, vector * count_vectors(c, fast->along, vector, cost));
-    /* A guess that holds for one vector may not hold for several. */
-    for (; width > fast->width; width /= 2) {
-        struct weft_tile wider = tile_of(c, width, true);
-        if (cost_of(c, wider).wide <= 1.1 * cost.wide) {
-            *fast = wider;
-            c->job->body->keeps_interleaving |=
-                !cost.busiest->parent && width > 2 * vector && overflows_registers(c, wider, cost);
-            /* Such a loop waits on its loads, whether or not the guesses hold. */
-            if (c->region->safe.along &&
-                wider.along->schedule->levels[cost.busiest->index].divergent &&
-                cost.busiest->parent && cost.instructions <= LARGEST_QUADRUPLED)
-                c->region->safe = tile_of(c, width, false);
-            return;
+    bool loops = made.tile.busiest->parent;
+    of[WEFT_ORDER] = lists(s, WEFT_ORDER, true, of[WEFT_ROWS] > 1 && loops);
+    of[WEFT_CHAINS] =
+        lists(s, WEFT_CHAINS, true,
+              made.tile.needs_interleaving && !loops && (instances > 1 || lanes > 2 * s->vector));
+    unsigned usual = s->has_sub_groups || lanes < s->vector ? lanes : s->vector;
+    for (unsigned fallback = s->has_sub_groups ? lanes : 1; fallback <= lanes; fallback *= 2)
+        if (fallback == usual || lists(s, WEFT_FALLBACK, fallback, fallback == 1))
+            add_with_fallback(s, made, fallback);
+}
+
+static const struct weft_shapes *shapes_across(const struct search *s,
+                                               const struct weft_shapes *along, unsigned axis)
+{
+    enum weft_choice choice = WEFT_COPIES + axis;
+    double room = axis ? s->height : s->row / along->request.lanes;
+    bool is_legal =
+        s->space->axis != (axis ? WEFT_ALONG_XY : WEFT_ALONG_GROUPS) && !along->diverges;
+    if (!is_legal || (s->forced[choice] == WEFT_FREE ? room < 2 || !s->base.of[WEFT_CODE]
+                                                     : s->forced[choice] == 1))
+        return NULL;
+    const struct weft_shapes *across = weft_shapes_across_copies(along, axis);
+    return across->diverges ? NULL : across;
+}
+
+static void add_copies_and_rows(struct search *s, struct weft_candidate made)
+{
+    const struct weft_shapes *const *across = made.profile->request.across;
+    unsigned lanes = made.choices.of[WEFT_LANES];
+    double registers = weft_vector_operations(s->job->machine, 4.0 * lanes);
+    for (unsigned copies = 1; copies <= (across[0] ? WEFT_MOST_COPIES : 1); copies *= 2) {
+        for (unsigned rows = 1; rows <= (across[1] ? WEFT_MOST_COPIES : 1); rows *= 2) {
+            bool may_pay = registers * copies * rows <= WEFT_MOST_REGISTERS_OF_A_VALUE;
+            if ((copies > 1 &&
+                 !lists(s, WEFT_COPIES, copies,
+                        may_pay && lanes * copies <= fmin(s->row, WEFT_MOST_LANES))) ||
+                (rows > 1 && !lists(s, WEFT_ROWS, rows, may_pay && rows <= s->height)) ||
+                lanes * copies * rows == 1)
+                continue;
+            made.choices.of[WEFT_COPIES] = (int)copies;
+            made.choices.of[WEFT_ROWS] = (int)rows;
+            add_speculative_tile(s, made);
         }
     }
 }
 
-/* The CPU by itself overlaps short items, and two at a time of longer ones. */
-static bool is_long_chain(const struct choice *c, const struct weft_shapes *shapes,
-                          struct weft_cost cost)
+/* Scalar loads make much more code, and need it only where there is a gather at all. */
+static bool lists_gathering(const struct search *s, int gathers, bool has_gathers)
 {
-    return cost.instructions >= SHORTEST_CHAIN &&
-           weft_vectors_to_hide_latency(c->job->machine, shapes, cost.busiest, 1) > 2;
+    return lists(s, WEFT_GATHERS, gathers, !gathers || (has_gathers && s->base.of[WEFT_CODE]));
 }
 
-/* Items whose own vectors fill registers still gain from running side by side, in a loop or a long
- * chain. */
-static void interleave_items(struct choice *c)
+static void add_tiles_of(struct search *s, unsigned lanes)
 {
-    unsigned rows = smaller(c->widest, WEFT_MOST_ROWS);
-    if (rows == 1)
-        return;
-    struct weft_tile tile = tile_of(c, 1, true);
-    bool searches = !add_rows(c, &tile, 0, rows);
-    if (searches) {
-        c->flow = weft_cut_out_finds(c->job, weft_shapes_across_rows(c->job, tile.along, 0, rows));
-        if (!c->flow)
-            return;
-        tile = tile_of(c, 1, true);
-        if (!add_rows(c, &tile, 0, rows))
-            return;
+    struct weft_choices choices = s->base;
+    choices.of[WEFT_LANES] = (int)lanes;
+    bool has_gathers = false;
+    for (int gathers = 0; gathers <= WEFT_BY_WINDOW; gathers++) {
+        choices.of[WEFT_GATHERS] = gathers;
+        if (lists_gathering(s, gathers, has_gathers) &&
+            (lanes == 1 || s->has_sub_groups || lists(s, WEFT_LANES, lanes, lanes == s->vector))) {
+            add_masked_tile(s, choices);
+            has_gathers |= masked_profile(s, choices, lanes)->gathers;
+        }
     }
-    struct weft_cost cost = weft_estimate_cost(c->job->machine, tile.across, 1);
-    bool gains = cost.busiest->parent ? searches || carried_bytes(c, tile.across, cost.busiest)
-                                      : !searches && is_long_chain(c, tile.across, cost);
-    if (!gains)
+    bool must_speculate =
+        s->forced[WEFT_FALLBACK] > 0 || s->forced[WEFT_COPIES] > 1 || s->forced[WEFT_ROWS] > 1;
+    if (!must_speculate && (!s->base.of[WEFT_CODE] || s->region->is_slow_path))
         return;
-    tile.rows = smaller(tile.rows, count_vectors(c, tile.across, 1, cost));
-    if (tile.rows < 2)
-        return;
-    c->region->fast = tile;
-    c->job->body->keeps_interleaving |= !cost.busiest->parent;
-}
-
-static void choose_given(const struct choice *c, unsigned width)
-{
-    struct weft_region *region = c->region;
-    region->safe = tile_of(c, width, false);
-    if (!weft_knows(c->job, WEFT_FACT_HOT))
-        return;
-    region->fast = tile_of(c, width, true);
-    if (!c->job->body->sub_groups)
-        add_rows(c, &region->fast, 1, smaller(c->job->target->tile_rows, WEFT_MOST_ROWS));
-}
-
-static void choose_by_cost(struct choice *c)
-{
-    struct weft_region *region = c->region;
-    bool hot = weft_knows(c->job, WEFT_FACT_HOT);
-    unsigned width = smaller(c->job->machine->vector_bytes / 4, c->widest);
-    struct weft_tile tile = tile_of(c, width, hot);
-    struct weft_cost cost = cost_of(c, tile);
-    bool is_close = cost.wide < UNSURE * cost.scalar && cost.scalar < UNSURE * cost.wide;
-    c->job->body->styles |= is_close ? WEFT_STYLE_OTHER_LANES : 0;
-    if ((cost.wide >= cost.scalar) != (is_close && weft_knows(c->job, WEFT_STYLE_OTHER_LANES))) {
-        c->rejected = tile.along;
-        return;
+    struct weft_profile_request request = {
+        .along = weft_shapes_along_lanes(s->region->subject, lanes, true)};
+    for (unsigned axis = 0; axis < 2; axis++)
+        request.across[axis] = shapes_across(s, request.along, axis);
+    has_gathers = false;
+    for (int gathers = 0; gathers <= WEFT_BY_WINDOW; gathers++) {
+        choices.of[WEFT_GATHERS] = gathers;
+        if (!lists_gathering(s, gathers, has_gathers))
+            continue;
+        const struct weft_profile *profile = profile_of(s, choices, request);
+        has_gathers |= profile->gathers;
+        add_copies_and_rows(s, (struct weft_candidate){.choices = choices, .profile = profile});
     }
-    region->safe = hot && cost.guesses ? tile_of(c, width, false) : tile;
-    if (!hot || cost.instructions > LARGEST_COPIED)
+}
+
+static bool may_pay(const struct search *s, unsigned lanes)
+{
+    if (lanes == 1 || lanes == s->vector)
+        return true;
+    unsigned most = s->region->subject.will_be_placed ? 2 * s->vector : WEFT_MOST_LANES;
+    return s->base.of[WEFT_CODE] && 2 * lanes >= s->vector && lanes >= 4 && lanes <= s->row &&
+           lanes <= most;
+}
+
+/* A core's prefetcher runs only so far ahead in each stream, so more streams keep more loads in
+ * flight. Data that the caches hold is read faster in order. */
+static void add_streams(struct search *s, struct weft_candidate made)
+{
+    const uint64_t *size = s->job->facts->global_size;
+    double bytes = streamed_bytes(s);
+    unsigned streams = WEFT_MOST_COPIES / 2;
+    while (streams * s->streams.buffers > WEFT_MOST_STREAMS)
+        streams /= 2;
+    bool may_pay = bytes >= WEFT_UNCACHED_BYTES / 8.0 &&
+                   made.tile.size <= 2 * WEFT_LARGEST_SMALL_LOOP &&
+                   s->streams.far_apart < WEFT_MOST_STREAMS / 2;
+    streams = s->forced[WEFT_STREAMS] != WEFT_FREE ? (unsigned)s->forced[WEFT_STREAMS]
+              : may_pay                            ? streams
+                                                   : 1;
+    if (streams < 2 || !s->streams.buffers || !s->space->merged || !s->space->group[0] ||
+        !s->region->may_be_reordered || !made.choices.of[WEFT_FALLBACK] ||
+        made.choices.of[WEFT_ROWS] > 1)
         return;
-    if (cost.guesses && cost_of(c, region->safe).wide >= cost.scalar)
-        region->safe = single;
-    region->fast = tile;
-    if (c->job->target->tile_rows)
-        add_rows(c, &region->fast, 1, smaller(c->job->target->tile_rows, WEFT_MOST_ROWS));
-    else
-        widen_further(c, cost);
+    made.choices.of[WEFT_STREAMS] = (int)streams;
+    made.choices.of[WEFT_ORDER] = false;
+    made.distance = 0;
+    made.price *= 1 + WEFT_PRICE_OF_DOUBLING;
+    if (bytes >= WEFT_UNCACHED_BYTES && size[s->space->run] >= WEFT_SMALLEST_PAGE / sizeof(float))
+        made.price /= s->job->machine->family->gain_of_more_streams;
+    add(s, made);
 }
 
-static void spare_gathers(const struct choice *c)
+static int compare(const void *left, const void *right)
 {
-    struct weft_builder b;
-    weft_builder_open(&b, c->job->module);
-    unsigned width = c->job->machine->vector_bytes / 4;
-    const struct weft_shapes *along = weft_shapes_along_lanes(c->job, c->flow, width, true);
-    if (weft_group_neighbours(c->job, &b, along))
-        along = weft_shapes_along_lanes(c->job, c->flow, width, true);
-    weft_fuse_updates(&b, along);
-    weft_builder_close(&b);
+    const struct weft_candidate *a = *(void *const *)left, *b = *(void *const *)right;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    if (a->price != b->price)
+        return a->price < b->price ? -1 : 1;
+    for (enum weft_choice choice = 0; choice < WEFT_CHOICES; choice++)
+        if (a->choices.of[choice] != b->choices.of[choice])
+            return a->choices.of[choice] - b->choices.of[choice];
+    return 0;
 }
 
-static void choose(struct choice *c)
+static void sort(struct weft_list *candidates)
 {
-    const struct weft_job *job = c->job;
-    const struct weft_body *body = job->body;
-    bool hot = weft_knows(job, WEFT_FACT_HOT);
-    c->region->safe = single;
-    if (body->scalar ||
-        (!body->sub_groups && (body->waits || c->is_huge || body->tile_bytes > MOST_PRIVATE_BYTES)))
-        return;
-    c->flow = weft_find_flow(c->region->function, hot);
-    if (hot && !body->whole_vectors && c->widest > 1)
-        spare_gathers(c);
-    if (body->sub_groups)
-        choose_given(c, job->sub_group_size);
-    else if (job->target->vector_width)
-        choose_given(c, power_of_two_below(smaller(job->target->vector_width, WEFT_MOST_LANES)));
-    else if (!body->whole_vectors && c->widest > 1)
-        choose_by_cost(c);
-    else if (hot)
-        interleave_items(c);
+    qsort((void *)candidates->items, candidates->count, sizeof *candidates->items, compare);
 }
 
-static unsigned widest_tile(const struct weft_job *job)
+static struct search start_search(const struct weft_job *job,
+                                  const struct weft_region_outline *region,
+                                  const struct weft_choices *kernel)
 {
-    bool merged = job->body->merges_groups;
-    uint64_t row =
-        merged ? job->facts->global_size[job->body->transposed] : job->body->local_size[0];
-    if (!row)
-        return merged ? WEFT_MOST_LANES : job->machine->vector_bytes / 2;
-    return power_of_two_below(row < WEFT_MOST_LANES ? row : WEFT_MOST_LANES);
+    const struct weft_iteration_space *space = region->subject.space;
+    struct search s = {.job = job,
+                       .region = region,
+                       .space = space,
+                       .base = *kernel,
+                       .has_sub_groups = weft_uses_sub_groups(region->subject.flow->function),
+                       .vector = job->machine->vector_bytes / sizeof(float),
+                       .height = space->group[1] ? space->group[1] : 1};
+    s.row = space->row ? (double)space->row : space->merged ? WEFT_USUAL_SIZE : 2 * s.vector;
+    if (space->merged && !job->facts->global_size[0])
+        s.row = WEFT_USUAL_SIZE;
+    while (s.vector >= 2 * s.row)
+        s.vector /= 2;
+    for (enum weft_choice choice = WEFT_FIRST_REGION_CHOICE; choice < WEFT_CHOICES; choice++)
+        s.base.of[choice] = choice <= WEFT_ROWS || choice == WEFT_STREAMS;
+    return s;
 }
 
-static void report(struct weft_job *job, size_t index)
+static size_t count_branches(const struct weft_flow *flow)
 {
-    const struct weft_region *region = &job->body->regions[index];
-    struct weft_tile tile = region->fast.width ? region->fast : region->safe;
-    weft_text_print(&job->report, "region %zu: tile of %u x %u work-items\n", index,
-                    tile.row_axis ? tile.width : tile.width * tile.rows,
-                    tile.row_axis ? tile.rows : 1);
+    size_t count = 0;
+    for (size_t i = 0; i < flow->block_count; i++)
+        count += flow->blocks[i]->successors.count > 1;
+    return count;
 }
 
-static void report_obstacles(const struct choice *c)
+struct weft_list weft_list_tiles(const struct weft_job *job,
+                                 const struct weft_region_outline *region,
+                                 const struct weft_choices *kernel,
+                                 const struct weft_choices *forced)
 {
-    const struct weft_shapes *along = c->rejected;
-    for (size_t i = 0; along && i < c->flow->block_count; i++)
-        WEFT_EACH_INSTRUCTION (value, c->flow->blocks[i]->ref)
-            if (weft_obstacle(along, value))
-                weft_report_line(&c->job->report, value, weft_obstacle(along, value),
-                                 ", were it vectorised");
-}
-
-bool weft_choose_tiles(struct weft_job *job)
-{
-    struct weft_body *body = job->body;
-    bool is_huge = LLVMCountBasicBlocks(body->function) > MOST_WIDENED_BLOCKS;
-    body->item_lanes = 1;
-    for (size_t i = 0; i < body->region_count; i++) {
-        struct weft_region *region = &body->regions[i];
-        struct choice choice = {
-            .job = job, .region = region, .widest = widest_tile(job), .is_huge = is_huge};
-        choose(&choice);
-        if (region->fast.along)
-            weft_hoist_guesses(region->fast.along);
-        if (region->fast.across)
-            weft_hoist_guesses(region->fast.across);
-        unsigned width =
-            region->fast.width > region->safe.width ? region->fast.width : region->safe.width;
-        body->item_lanes = width > body->item_lanes ? width : body->item_lanes;
-        if (region->fast.width == 1)
-            width = region->fast.rows;
-        body->widest_tile = width > body->widest_tile ? width : body->widest_tile;
-        report(job, i);
-        report_obstacles(&choice);
+    struct search s = start_search(job, region, kernel);
+    s.forced = forced->of;
+    bool is_huge = count_branches(region->subject.flow) > WEFT_MOST_VECTORISED_BRANCHES ||
+                   region->private_bytes > WEFT_MOST_VECTORISED_PRIVATE;
+    if (weft_must_stay_scalar(job) || is_huge ||
+        (region->is_slow_path && s.forced[WEFT_LANES] == WEFT_FREE)) {
+        s.base.of[WEFT_LANES] = s.has_sub_groups ? (int)job->sub_group_size : 1;
+        add(&s, (struct weft_candidate){.choices = s.base});
+        return s.candidates;
     }
-    return true;
+    s.variation = weft_shapes_in_group(region->subject, 0);
+    if (s.base.of[WEFT_CODE])
+        s.streams = weft_find_streams(s.variation);
+    for (unsigned lanes = 1; lanes <= WEFT_MOST_LANES; lanes *= 2)
+        if (s.has_sub_groups ? lanes == job->sub_group_size
+            : kernel->of[WEFT_VECTORS] == WEFT_WHOLE
+                ? lanes == 1
+                : lists(&s, WEFT_LANES, lanes, may_pay(&s, lanes)))
+            add_tiles_of(&s, lanes);
+    sort(&s.candidates);
+    add_streams(&s, *(struct weft_candidate *)s.candidates.items[0]);
+    sort(&s.candidates);
+    return s.candidates;
 }

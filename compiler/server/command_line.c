@@ -25,8 +25,7 @@ static const char usage[] =
     "  --triple TRIPLE    the target, if not this machine\n"
     "  --features LIST    as in +sse2,+avx2,+fma; the default is this CPU's\n"
     "  --tuning CPU       LLVM's name for the model\n"
-    "  --width N          work-items along x at once; 1 widens nothing\n"
-    "  --rows N           rows in a tile\n"
+    "  --plan TEXT        force these choices, as WEFT_PLAN does\n"
     "  --local X,Y,Z      assume this local size\n"
     "  --global X,Y,Z     assume this global size\n"
     "  --flags N          the WEFT_FACT_* flags; the default is 3\n"
@@ -35,24 +34,33 @@ static const char usage[] =
     "  --dump STAGES      print the IR after these stages, or after all\n"
     "  --stages STAGES    the source is LLVM IR: run only these on it, and print the result\n"
     "  --program-ir       print the whole program's IR\n"
-    "  --report           print the tiles chosen and the slow fallbacks\n"
+    "  --report           print the plan\n"
     "  -o FILE            write the object, or without --kernel the program binary\n";
 
 static const struct option long_options[] = {
-    {"source", required_argument, NULL, 's'},   {"kernel", required_argument, NULL, 'k'},
-    {"options", required_argument, NULL, 'O'},  {"triple", required_argument, NULL, 't'},
-    {"features", required_argument, NULL, 'f'}, {"tuning", required_argument, NULL, 'T'},
-    {"width", required_argument, NULL, 'w'},    {"rows", required_argument, NULL, 'r'},
-    {"local", required_argument, NULL, 'l'},    {"global", required_argument, NULL, 'g'},
-    {"flags", required_argument, NULL, 'F'},    {"checks", required_argument, NULL, 'c'},
-    {"arg", required_argument, NULL, 'a'},      {"dump", required_argument, NULL, 'd'},
-    {"stages", required_argument, NULL, 'S'},   {"program-ir", no_argument, NULL, 'p'},
-    {"report", no_argument, NULL, 'R'},         {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},        {0},
+    {"source", required_argument, NULL, 's'},
+    {"kernel", required_argument, NULL, 'k'},
+    {"options", required_argument, NULL, 'O'},
+    {"triple", required_argument, NULL, 't'},
+    {"features", required_argument, NULL, 'f'},
+    {"tuning", required_argument, NULL, 'T'},
+    {"plan", required_argument, NULL, 'P'},
+    {"local", required_argument, NULL, 'l'},
+    {"global", required_argument, NULL, 'g'},
+    {"flags", required_argument, NULL, 'F'},
+    {"checks", required_argument, NULL, 'c'},
+    {"arg", required_argument, NULL, 'a'},
+    {"dump", required_argument, NULL, 'd'},
+    {"stages", required_argument, NULL, 'S'},
+    {"program-ir", no_argument, NULL, 'p'},
+    {"report", no_argument, NULL, 'R'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},
+    {0},
 };
 
 struct command {
-    const char *source, *kernel, *options, *dump_stages, *stages, *output;
+    const char *source, *kernel, *options, *dump_stages, *stages, *plan, *output;
     bool program_ir, report;
     struct weft_target target;
     struct weft_facts *facts;
@@ -118,8 +126,7 @@ static bool parse_option(struct command *command, int option, const char *value)
     case 't': return set_text(target->triple, sizeof target->triple, value);
     case 'f': return set_text(target->features, sizeof target->features, value);
     case 'T': return set_text(target->tuning, sizeof target->tuning, value);
-    case 'w': return parse_uint32s(value, &target->vector_width, 1);
-    case 'r': return parse_uint32s(value, &target->tile_rows, 1);
+    case 'P': command->plan = value; return true;
     case 'c': return parse_uint32s(value, &target->checks, 1);
     case 'F': return parse_uint32s(value, &facts->flags, 1);
     case 'l': return parse_uint32s(value, facts->local_size, 3);
@@ -216,6 +223,7 @@ static bool compile_kernel(const struct command *command, struct weft_bytes bina
     bool good = weft_load_kernel(&job, binary, command->kernel) == WEFT_REPLY_OK;
     job.target = &command->target;
     job.facts = command->facts;
+    job.plan = command->plan;
     job.dump_stages = command->dump_stages;
     good = good && weft_compile_kernel(&job);
     print(&job.dump, stdout);
@@ -242,6 +250,7 @@ static bool run_stages(const struct command *command, struct weft_bytes ir)
     char *error = NULL;
     job = (struct weft_job){.target = &command->target,
                             .facts = command->facts,
+                            .plan = command->plan,
                             .sub_group_size = 1,
                             .optimise = true,
                             .dump_stages = "verify"};

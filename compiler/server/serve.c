@@ -123,6 +123,8 @@ static bool answer_kernel(const struct weft_request *request)
     if (status == WEFT_REPLY_OK) {
         job.target = &request->target;
         job.facts = request->facts.data;
+        job.plan = request->plan;
+        job.changes = request->changes;
         job.dump_stages = *request->dump_stages ? request->dump_stages : NULL;
         job.line_table = request->earlier_object.size || strstr(request->dump_stages, "assembly");
         status = request->earlier_object.size ? compile_again(&job, request->earlier_object, &lines)
@@ -138,6 +140,8 @@ static bool answer_kernel(const struct weft_request *request)
         .lines = {lines.rows.bytes, lines.rows.length},
         .files = (const struct weft_line_file *)lines.files.bytes,
         .file_count = lines.files.length / sizeof(struct weft_line_file),
+        .changes = request->changes,
+        .alternatives = job.alternatives.bytes,
     });
     weft_line_table_free(&lines);
     weft_job_free(&job);

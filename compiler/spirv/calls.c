@@ -1,7 +1,7 @@
 /* Calls to built-in functions, under the mangled names that Clang gives them. Types are spelled in
  * full, with no substitutions, which the library's index does not mind. */
 #include "compiler/bridge/module.h"
-#include "compiler/frontend/check.h"
+#include "compiler/program/check.h"
 #include "compiler/spirv/reader.h"
 
 #include <stdlib.h>

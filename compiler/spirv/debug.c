@@ -5,7 +5,7 @@
  * function's, with the position's file. */
 #include "compiler/spirv/debug.h"
 
-#include "compiler/frontend/label.h"
+#include "compiler/program/label.h"
 
 /* Operands of DebugFunction and of DebugLexicalBlock. */
 enum { NAME, SOURCE = 2, LINE, FUNCTION = 9 };

@@ -3,7 +3,7 @@
  * A block is translated only after one that branches to it, and so after all that dominate it,
  * whatever their order in the module. Only phis use values that are not yet there, and they are
  * filled last. Blocks that nothing reaches are left out. */
-#include "compiler/frontend/indirect.h"
+#include "compiler/program/indirect.h"
 #include "compiler/spirv/reader.h"
 
 struct phi {

@@ -8,8 +8,8 @@
 #ifndef WEFT_COMPILER_SPIRV_READER_H
 #define WEFT_COMPILER_SPIRV_READER_H
 
-#include "compiler/frontend/build.h"
-#include "compiler/frontend/values.h"
+#include "compiler/program/build.h"
+#include "compiler/program/values.h"
 #include "compiler/spirv/grammar.h"
 #include "compiler/support/memory.h"
 

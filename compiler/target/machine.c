@@ -32,13 +32,6 @@ static bool has_feature(const struct weft_target *target, const char *feature)
     return false;
 }
 
-/* Memory is far from these chips' cores. An Ice Lake gains 15 to 40% from more streams. */
-static bool is_xeon_with_mesh(const char *tuning)
-{
-    return !strcmp(tuning, "skylake-avx512") || !strcmp(tuning, "icelake-server") ||
-           strstr(tuning, "rapids");
-}
-
 static void describe(struct weft_machine *machine)
 {
     const struct weft_target *target = &machine->target;
@@ -48,7 +41,8 @@ static void describe(struct weft_machine *machine)
     machine->fma = !machine->x86 || has_feature(target, "+fma") || machine->mask_registers;
     machine->vector_bytes = machine->mask_registers ? 64 : machine->masked_access ? 32 : 16;
     machine->vector_registers = machine->mask_registers || !machine->x86 ? 32 : 16;
-    machine->slow_streams = is_xeon_with_mesh(target->tuning);
+    machine->clock_ticks = machine->x86 ? 2000000000 : 200000000;
+    machine->family = weft_family_of(target->tuning);
 }
 
 const struct weft_machine *weft_machine_for(const struct weft_target *target, bool optimise,

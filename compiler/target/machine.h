@@ -4,6 +4,7 @@
 
 #include "abi/target.h"
 #include "compiler/support/text.h"
+#include "compiler/target/family.h"
 
 #include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
@@ -14,10 +15,11 @@ struct weft_machine {
     LLVMTargetDataRef layout;
     unsigned vector_bytes, vector_registers;
     bool x86, fma;
-    bool masked_access;  /* of contiguous 32- and 64-bit elements */
-    bool gather;         /* likewise */
-    bool mask_registers; /* every access can be masked at no cost */
-    bool slow_streams;   /* one stream through memory gets well under a core's bandwidth */
+    bool masked_access;   /* of contiguous 32- and 64-bit elements */
+    bool gather;          /* likewise */
+    bool mask_registers;  /* every access can be masked at no cost */
+    uint64_t clock_ticks; /* of llvm.readcyclecounter in a second, very roughly */
+    const struct weft_family *family;
 };
 
 /* Kept until another target is asked for. Null, with a reason in `log`, for an unknown triple. */

@@ -1,4 +1,5 @@
 compiler_sources += files(
   'estimate.c',
+  'family.c',
   'machine.c',
 )

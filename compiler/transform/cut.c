@@ -1,21 +1,23 @@
-/* Cuts the body into regions, each of which runs from one stop to whichever comes next.
- * Needs: private variables placed.
- * Guarantees: regions are in canonical form, hold no stop, and say where they ended. */
+/* Cuts the body into regions, each of which runs from one sync point to whichever comes next.
+ * Needs: private variables placed. Guarantees: regions hold no sync point, and say where they
+ * ended. */
+#include "compiler/analysis/aliasing.h"
+#include "compiler/analysis/axes.h"
 #include "compiler/analysis/speculation.h"
 #include "compiler/bridge/utilities.h"
-#include "compiler/lower/split.h"
-#include "compiler/stages.h"
-#include "compiler/transform/live.h"
-#include "compiler/transform/loops.h"
+#include "compiler/lower/lower.h"
+#include "compiler/transform/keep.h"
 #include "compiler/transform/storage.h"
 
 struct cutter {
-    struct weft_job *job;
+    const struct weft_machine *machine;
+    LLVMValueRef body;
+    struct weft_regions regions;
     struct weft_builder b;
     struct weft_flow *flow;
     struct weft_point *points;
-    struct weft_map stopping;    /* block -> the point that it ends at */
-    struct weft_item_slot state; /* in a loose kernel: the point that an item is at, or 0 */
+    struct weft_map ending;      /* block -> the point that it ends at */
+    struct weft_item_slot state; /* if items diverge: the point that one is at, or 0 */
 
     /* For the region in hand. */
     const struct weft_point *start;
@@ -27,45 +29,58 @@ struct cutter {
 
 static void find_points(struct cutter *c)
 {
-    struct weft_body *body = c->job->body;
-    struct weft_list stops = {0};
-    const struct weft_flow *flow = weft_find_flow(body->function, false);
-    for (size_t i = 0; i < flow->block_count; i++)
-        WEFT_EACH_INSTRUCTION (instruction, flow->blocks[i]->ref)
-            if (weft_calls(instruction, WEFT_ANY_STOP))
-                weft_list_add(&stops, instruction);
-    body->region_count = stops.count + 1;
-    body->regions = WEFT_NEW(struct weft_region, body->region_count);
-    body->regions[0].starts_at = WEFT_AT_START;
-    c->points = WEFT_NEW(struct weft_point, body->region_count);
-    c->points[0] = (struct weft_point){.region = body->regions, .resume = flow->blocks[0]->ref};
-    for (size_t i = 1; i < body->region_count; i++) {
-        LLVMValueRef stop = stops.items[i - 1];
-        body->regions[i].starts_at = weft_calls(stop, WEFT_BARRIER)    ? WEFT_AT_BARRIER
-                                     : weft_calls(stop, WEFT_LOCKSTEP) ? WEFT_AT_LOCKSTEP
-                                                                       : WEFT_AT_YIELD;
+    struct weft_list syncs = {0};
+    struct weft_list blocks =
+        weft_blocks_in_order(weft_schedule_create(weft_find_flow(c->body, false)));
+    for (size_t i = 0; i < blocks.count; i++)
+        WEFT_EACH_INSTRUCTION (instruction, ((struct weft_block *)blocks.items[i])->ref)
+            if (weft_sync_of(instruction))
+                weft_list_add(&syncs, instruction);
+    struct weft_regions *regions = &c->regions;
+    regions->count = syncs.count + 1;
+    regions->items = WEFT_NEW(struct weft_region, regions->count);
+    c->points = WEFT_NEW(struct weft_point, regions->count);
+    c->points[0] =
+        (struct weft_point){.region = regions->items, .resume = LLVMGetEntryBasicBlock(c->body)};
+    bool yields = weft_has_sync(c->body, WEFT_YIELD);
+    for (size_t i = 1; i < regions->count; i++) {
+        LLVMValueRef sync = syncs.items[i - 1];
+        regions->items[i].starts_at = weft_sync_of(sync);
         c->points[i] =
-            (struct weft_point){.region = &body->regions[i],
-                                .stop = stop,
-                                .resume = weft_llvm_split_block(LLVMGetNextInstruction(stop))};
-        weft_map_put(&c->stopping, LLVMGetInstructionParent(stop), &c->points[i]);
+            (struct weft_point){.region = &regions->items[i],
+                                .sync = sync,
+                                .resume = weft_llvm_split_block(LLVMGetNextInstruction(sync)),
+                                .is_in_step = !yields || weft_sync_of(sync) == WEFT_BARRIER};
+        weft_map_put(&c->ending, LLVMGetInstructionParent(sync), &c->points[i]);
     }
 }
 
-static void plan_states(struct cutter *c, const struct weft_shapes *group)
+static void make_states(struct cutter *c, const struct weft_shapes *group)
 {
-    struct weft_body *body = c->job->body;
-    body->loose = body->waits;
-    for (size_t i = 1; i < body->region_count; i++)
-        body->loose |=
-            !weft_is_convergent(group->schedule, weft_block_of(c->flow, c->points[i].stop));
-    if (!body->loose) {
-        body->next = weft_new_shared_slot(body, &c->b, c->b.i32);
+    struct weft_regions *regions = &c->regions;
+    for (size_t i = 1; i < regions->count; i++)
+        regions->diverge |=
+            !c->points[i].is_in_step ||
+            !weft_is_convergent(group->schedule, weft_block_of(c->flow, c->points[i].sync));
+    if (!regions->diverge) {
+        regions->next = weft_new_shared_slot(regions, &c->b, c->b.i32);
         return;
     }
-    c->state = (struct weft_item_slot){.offset = weft_reserve(&body->item_bytes, 4, 4), .size = 4};
-    for (size_t i = 1; i < body->region_count; i++)
-        body->regions[i].waiting = weft_new_shared_slot(body, &c->b, c->b.i8);
+    c->state = (struct weft_item_slot){.offset = weft_reserve(&regions->memory.item_bytes, 4, 4),
+                                       .size = 4};
+    for (size_t i = 1; i < regions->count; i++)
+        regions->items[i].occupied = weft_new_shared_slot(regions, &c->b, c->b.i8);
+    if (weft_has_sync(c->body, WEFT_TRY_RECONVERGE))
+        regions->impatient = weft_new_shared_slot(regions, &c->b, c->b.i8);
+}
+
+/* The point where the region in hand ends in that block, or null. */
+static const struct weft_point *end_in(const struct cutter *c, LLVMBasicBlockRef block)
+{
+    const struct weft_point *point = weft_map_get(&c->ending, block);
+    bool passes = point && point->region->starts_at == WEFT_HANDOVER &&
+                  !weft_is_slow_path(c->start->region->starts_at);
+    return passes ? NULL : point;
 }
 
 static void collect_blocks(struct cutter *c)
@@ -75,7 +90,7 @@ static void collect_blocks(struct cutter *c)
     weft_map_mark(&c->holds, c->start->resume);
     weft_list_add(&c->blocks, c->start->resume);
     for (size_t i = 0; i < c->blocks.count; i++) {
-        if (weft_map_get(&c->stopping, c->blocks.items[i]))
+        if (end_in(c, c->blocks.items[i]))
             continue;
         const struct weft_list *next = &weft_flow_block(c->flow, c->blocks.items[i])->successors;
         for (size_t k = 0; k < next->count; k++) {
@@ -109,31 +124,49 @@ static void restore_values(struct cutter *c)
 {
     c->restored = (struct weft_map){0};
     for (size_t i = c->start->live.count; i-- > 0;) {
-        const struct weft_crossing *crossing = c->start->live.items[i];
-        LLVMValueRef value = crossing->keeping == WEFT_RECOMPUTED
-                                 ? recompute(c, crossing->value)
-                                 : weft_restore(&c->keeper, c->start, crossing);
-        weft_map_put(&c->restored, crossing->value, value);
-        if (!is_redefined(c, crossing->value))
-            weft_llvm_cloner_replace(c->cloner, crossing->value, value);
+        const struct weft_live_value *live = c->start->live.items[i];
+        LLVMValueRef value = live->keeping == WEFT_RECOMPUTED
+                                 ? recompute(c, live->value)
+                                 : weft_restore(&c->keeper, c->start, live);
+        weft_map_put(&c->restored, live->value, value);
+        if (!is_redefined(c, live->value))
+            weft_llvm_cloner_replace(c->cloner, live->value, value);
     }
 }
 
-/* The sub-group passes its turn while a lane is at a yield, or at an earlier meeting. */
+static LLVMValueRef in_any_lane(const struct weft_builder *b, LLVMValueRef condition)
+{
+    LLVMValueRef ballot = LLVMGetNamedFunction(b->module, "__weft_ballot");
+    if (!ballot) {
+        ballot = LLVMAddFunction(b->module, "__weft_ballot",
+                                 LLVMFunctionType(b->i64, (LLVMTypeRef[]){b->i1}, 1, false));
+        weft_add_attribute(ballot, LLVMAttributeFunctionIndex, "convergent", 0);
+    }
+    return weft_compare_constant(b, LLVMIntNE, weft_call(b, ballot, &condition, 1), 0);
+}
+
+/* The sub-group passes its turn while a lane is still on its way here. */
 static void wait_for_stragglers(struct cutter *c, LLVMValueRef state)
 {
     const struct weft_builder *b = &c->b;
     LLVMValueRef behind = weft_integer(b->i1, 0);
-    for (size_t i = 1; i < c->job->body->region_count; i++)
-        if (weft_calls(c->points[i].stop, WEFT_YIELD) ||
-            (weft_calls(c->points[i].stop, WEFT_MEETING) && &c->points[i] < c->start))
+    for (size_t i = 1; i < c->regions.count; i++) {
+        enum weft_sync kind = c->regions.items[i].starts_at;
+        if (kind != WEFT_BARRIER && (kind < WEFT_RECONVERGE || &c->points[i] < c->start))
             behind = weft_binary(b, LLVMOr, weft_compare_constant(b, LLVMIntEQ, state, (int64_t)i),
                                  behind);
-    LLVMBasicBlockRef met = weft_new_block(b, "met"), later = weft_new_block(b, "later");
-    LLVMBuildCondBr(b->ir, weft_in_any_lane(b, behind), later, met);
-    weft_build_in(b, later);
+    }
+    LLVMValueRef waits = weft_binary(
+        b, LLVMAnd, in_any_lane(b, behind),
+        in_any_lane(b, weft_compare_constant(b, LLVMIntEQ, state, c->start - c->points)));
+    if (c->start->region->starts_at == WEFT_TRY_RECONVERGE) {
+        LLVMValueRef impatient = weft_load(
+            b, b->i8, weft_shared_address(b, WEFT_IN_SHARED_BEFORE, c->regions.impatient), 1);
+        waits = weft_binary(b, LLVMAnd, waits, weft_compare_constant(b, LLVMIntEQ, impatient, 0));
+    }
+    LLVMBasicBlockRef met = weft_begin_if(b, waits);
     weft_store(b, weft_integer(b->i8, 1),
-               weft_shared_address(b, WEFT_IN_SHARED_AFTER, c->start->region->waiting), 1);
+               weft_shared_address(b, WEFT_IN_SHARED_AFTER, c->start->region->occupied), 1);
     LLVMBuildRetVoid(b->ir);
     weft_build_in(b, met);
 }
@@ -142,7 +175,7 @@ static void skip_items_elsewhere(struct cutter *c)
 {
     const struct weft_builder *b = &c->b;
     LLVMValueRef state = weft_load_item(&c->keeper, &c->state, b->i32);
-    if (weft_calls(c->start->stop, WEFT_MEETING))
+    if (c->start->region->starts_at >= WEFT_RECONVERGE)
         wait_for_stragglers(c, state);
     LLVMValueRef here = weft_compare_constant(b, LLVMIntEQ, state, c->start - c->points);
     weft_tag(here, WEFT_COHERENT);
@@ -157,31 +190,30 @@ static void skip_items_elsewhere(struct cutter *c)
 static void end_region(struct cutter *c, LLVMBasicBlockRef block, const struct weft_point *point)
 {
     const struct weft_builder *b = &c->b;
-    struct weft_body *body = c->job->body;
     LLVMInstructionEraseFromParent(LLVMGetLastInstruction(block));
     if (point)
         LLVMInstructionEraseFromParent(LLVMGetLastInstruction(block));
     weft_build_in(b, block);
     weft_list_add(&c->start->region->successors, point ? point->region : NULL);
     for (size_t i = 0; point && i < point->live.count; i++) {
-        const struct weft_crossing *crossing = point->live.items[i];
-        bool stays = crossing->keeping == WEFT_PER_ITEM && !is_redefined(c, crossing->value);
-        if (crossing->keeping != WEFT_RECOMPUTED && !stays)
-            weft_save(&c->keeper, point, crossing,
-                      weft_llvm_cloner_find(c->cloner, crossing->value));
+        const struct weft_live_value *live = point->live.items[i];
+        bool stays = weft_keeping_at(c->start, live) == WEFT_PER_ITEM &&
+                     weft_keeping_at(point, live) == WEFT_PER_ITEM && !is_redefined(c, live->value);
+        if (live->keeping != WEFT_RECOMPUTED && !stays)
+            weft_save(&c->keeper, point, live, weft_llvm_cloner_find(c->cloner, live->value));
     }
     LLVMValueRef number = weft_integer(b->i32, point ? point - c->points : 0);
-    if (!body->loose)
-        weft_store(b, number, weft_shared_address(b, WEFT_IN_SHARED_AFTER, body->next), 1);
+    if (!c->regions.diverge)
+        weft_store(b, number, weft_shared_address(b, WEFT_IN_SHARED_AFTER, c->regions.next), 1);
     else if (point != c->start)
         weft_store_item(&c->keeper, &c->state, number);
-    if (body->loose && point)
+    if (c->regions.diverge && point)
         weft_store(b, weft_integer(b->i8, 1),
-                   weft_shared_address(b, WEFT_IN_SHARED_AFTER, point->region->waiting), 1);
+                   weft_shared_address(b, WEFT_IN_SHARED_AFTER, point->region->occupied), 1);
     LLVMBuildRetVoid(b->ir);
 }
 
-/* In a loop round the stop, a use may see the restored value or a new one. */
+/* In a loop round the point, a use may see the restored value or a new one. */
 static void merge_definitions(struct cutter *c, LLVMValueRef original, LLVMBasicBlockRef prologue)
 {
     const struct weft_builder *b = &c->b;
@@ -207,19 +239,17 @@ static void merge_definitions(struct cutter *c, LLVMValueRef original, LLVMBasic
 
 static void build_region(struct cutter *c, const struct weft_point *start)
 {
-    struct weft_body *body = c->job->body;
     LLVMValueRef function = start->region->function =
-        LLVMAddFunction(c->b.module, "weft.region", body->type);
+        LLVMAddFunction(c->b.module, "weft.region", LLVMGlobalGetValueType(c->body));
     c->start = start;
-    c->keeper = (struct weft_keeper){.job = c->job, .b = &c->b};
+    c->keeper = (struct weft_keeper){.b = &c->b};
     c->cloner = weft_llvm_cloner_create();
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        weft_llvm_cloner_replace(c->cloner, LLVMGetParam(body->function, i),
-                                 LLVMGetParam(function, i));
+        weft_llvm_cloner_replace(c->cloner, LLVMGetParam(c->body, i), LLVMGetParam(function, i));
     collect_blocks(c);
     weft_build_in(&c->b, LLVMAppendBasicBlockInContext(c->b.context, function, "restore"));
     restore_values(c);
-    if (body->loose && start->stop)
+    if (c->regions.diverge && start->sync)
         skip_items_elsewhere(c);
 
     LLVMBasicBlockRef prologue = LLVMGetInsertBlock(c->b.ir);
@@ -227,52 +257,48 @@ static void build_region(struct cutter *c, const struct weft_point *start)
                           function);
     LLVMBuildBr(c->b.ir, weft_llvm_cloner_find_block(c->cloner, start->resume));
     for (size_t i = 0; i < c->blocks.count; i++) {
-        const struct weft_point *point = weft_map_get(&c->stopping, c->blocks.items[i]);
-        if (point || LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(c->blocks.items[i])))
-            end_region(c, weft_llvm_cloner_find_block(c->cloner, c->blocks.items[i]), point);
+        const struct weft_point *point = end_in(c, c->blocks.items[i]);
+        LLVMBasicBlockRef copy = weft_llvm_cloner_find_block(c->cloner, c->blocks.items[i]);
+        if (point || LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(copy)))
+            end_region(c, copy, point);
+        else if (weft_map_get(&c->ending, c->blocks.items[i]))
+            LLVMInstructionEraseFromParent(
+                LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(copy)));
     }
     for (size_t i = 0; i < start->live.count; i++) {
-        LLVMValueRef value = ((struct weft_crossing *)start->live.items[i])->value;
+        LLVMValueRef value = ((struct weft_live_value *)start->live.items[i])->value;
         if (is_redefined(c, value))
             merge_definitions(c, value, prologue);
     }
     weft_llvm_cloner_destroy(c->cloner);
-    weft_copy_parameter_attributes(body->function, function);
-    weft_run_passes(c->job->machine, function, "mem2reg,instsimplify");
+    weft_copy_parameter_attributes(c->body, function);
+    weft_run_passes(c->machine, function, "mem2reg,instsimplify");
     weft_drop_needless_saves(function);
-    weft_run_passes(c->job->machine, function, "adce,simplifycfg");
+    weft_run_passes(c->machine, function, "adce,simplifycfg");
+    weft_canonicalise(c->machine, function);
 }
 
-static void finish_region(struct cutter *c, struct weft_region *region)
+struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMValueRef body,
+                                     const struct weft_iteration_space *space,
+                                     struct weft_private_memory memory)
 {
-    const struct weft_body *body = c->job->body;
-    bool hot = weft_knows(c->job, WEFT_FACT_HOT) && !body->scalar;
-
-    if (body->region_count > 1)
-        weft_canonicalise(c->job->machine, region->function);
-    if (hot && body->region_count > 1 && !body->linear)
-        weft_end_rows_early(c->job, &c->b, region);
-}
-
-bool weft_cut_regions(struct weft_job *job)
-{
-    struct weft_body *body = job->body;
-    struct cutter c = {.job = job};
-    weft_builder_open(&c.b, job->module);
-    find_points(&c);
-    if (body->region_count == 1) {
-        body->regions[0].function = body->function;
-    } else {
-        weft_unwrap_indices(&c.b, body->function);
-        c.flow = weft_find_flow(body->function, false);
-        const struct weft_shapes *group = weft_shapes_in_group(job, c.flow, WEFT_EVERY_AXIS);
-        plan_states(&c, group);
-        weft_find_crossings(job, &c.b, group, c.points, body->region_count);
-        for (size_t i = 0; i < body->region_count; i++)
-            build_region(&c, &c.points[i]);
+    if (!weft_has_any_sync(body)) {
+        struct weft_region *whole = WEFT_NEW(struct weft_region, 1);
+        whole->function = body;
+        return (struct weft_regions){.items = whole, .count = 1, .memory = memory};
     }
-    for (size_t i = 0; i < body->region_count; i++)
-        finish_region(&c, &body->regions[i]);
+    struct cutter c = {.machine = machine, .body = body, .regions.memory = memory};
+    weft_builder_open(&c.b, LLVMGetGlobalParent(body));
+    find_points(&c);
+    c.flow = weft_find_flow(body, false);
+    const struct weft_shapes *group = weft_shapes_in_group(
+        (struct weft_subject){
+            .flow = c.flow, .space = space, .racy_loads = weft_find_racy_loads(c.flow)},
+        WEFT_EVERY_AXIS);
+    make_states(&c, group);
+    weft_find_live_values(&c.regions, &c.b, group, c.points);
+    for (size_t i = 0; i < c.regions.count; i++)
+        build_region(&c, &c.points[i]);
     weft_builder_close(&c.b);
-    return true;
+    return c.regions;
 }

@@ -1,23 +1,22 @@
-/* The values that are live where work-items stop, and how each is kept meanwhile. */
+/* The values that are live at sync points, and how each is kept meanwhile. */
 #ifndef WEFT_COMPILER_TRANSFORM_LIVE_H
 #define WEFT_COMPILER_TRANSFORM_LIVE_H
 
-#include "compiler/analysis/axes.h"
-#include "compiler/ir/build.h"
+#include "compiler/transform/transform.h"
 
 enum weft_keeping {
     WEFT_RECOMPUTED, /* from operands that are kept too */
-    WEFT_SHARED,     /* once for the group, less its strides times the IDs */
+    WEFT_SHARED,     /* once for the group, less its strides times the item's position */
     WEFT_PER_ITEM,
 };
 
-struct weft_crossing {
+struct weft_live_value {
     LLVMValueRef value;
-    enum weft_keeping keeping;
-    LLVMTypeRef stored;      /* the type in memory */
-    unsigned cost;           /* of getting it back */
-    int64_t strides[3];      /* if shared */
-    struct weft_list points; /* where it is live */
+    enum weft_keeping keeping; /* at best; see weft_keeping_at */
+    unsigned cost;             /* of getting it back */
+    int64_t strides[3];        /* if shared */
+    bool is_exact;             /* and those do not wrap round */
+    struct weft_list points;   /* where it is live */
     struct weft_item_slot *slot;
 };
 
@@ -29,41 +28,26 @@ struct weft_item_slot {
 /* Where a region starts. */
 struct weft_point {
     struct weft_region *region;
-    LLVMValueRef stop;        /* the last call in its block; null for the kernel's start */
+    LLVMValueRef sync;        /* the last call in its block; null for the kernel's start */
     LLVMBasicBlockRef resume; /* that block's only successor */
-    struct weft_list live;    /* struct weft_crossing, users before operands */
-    struct weft_map shared;   /* crossing -> struct weft_shared_slot */
+    bool is_in_step;        /* all items that wait there are in the same iterations of its loops */
+    struct weft_list live;  /* struct weft_live_value, users before operands */
+    struct weft_map shared; /* live value -> struct weft_shared_slot */
 };
 
-/* A strided pointer is kept as one item's, even if that item is idle and its unsigned index has
- * wrapped round. This has indices in small objects go below zero instead, as lanes' do. */
-void weft_unwrap_indices(const struct weft_builder *b, LLVMValueRef function);
-/* Fills in `live` and `shared` for every point, and the regions' `reads`. */
-void weft_find_crossings(struct weft_job *job, const struct weft_builder *b,
-                         const struct weft_shapes *group, struct weft_point *points, size_t count);
-struct weft_shared_slot *weft_new_shared_slot(struct weft_body *body, const struct weft_builder *b,
-                                              LLVMTypeRef type);
+static inline enum weft_keeping weft_keeping_at(const struct weft_point *point,
+                                                const struct weft_live_value *live)
+{
+    return live->keeping == WEFT_SHARED && !point->is_in_step ? WEFT_PER_ITEM : live->keeping;
+}
 
-/* keep.c: builds in a region. */
-struct weft_keeper {
-    const struct weft_job *job;
-    const struct weft_builder *b;
-    struct weft_map addresses; /* item slot -> its address in this region */
-};
-LLVMValueRef weft_shared_address(const struct weft_builder *b, enum weft_input copy,
-                                 const struct weft_shared_slot *slot);
-LLVMValueRef weft_load_item(struct weft_keeper *k, struct weft_item_slot *slot, LLVMTypeRef type);
-void weft_store_item(struct weft_keeper *k, struct weft_item_slot *slot, LLVMValueRef value);
-/* For values that are not recomputed. */
-LLVMValueRef weft_restore(struct weft_keeper *k, const struct weft_point *point,
-                          const struct weft_crossing *crossing);
-void weft_save(struct weft_keeper *k, const struct weft_point *point,
-               const struct weft_crossing *crossing, LLVMValueRef value);
-/* Deletes saves of what was restored from the same place. */
-void weft_drop_needless_saves(LLVMValueRef region);
+LLVMTypeRef weft_saved_type(const struct weft_builder *b, const struct weft_live_value *live,
+                            enum weft_keeping keeping);
 
-/* bounds.c: lets a test on the ID end a row, if every later item would do nothing. */
-void weft_end_rows_early(struct weft_job *job, const struct weft_builder *b,
-                         struct weft_region *region);
+/* Fills in `live` and `shared` for each region's point, and takes room for them. */
+void weft_find_live_values(struct weft_regions *regions, const struct weft_builder *b,
+                           const struct weft_shapes *group, struct weft_point *points);
+struct weft_shared_slot *weft_new_shared_slot(struct weft_regions *regions,
+                                              const struct weft_builder *b, LLVMTypeRef type);
 
 #endif

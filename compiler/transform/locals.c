@@ -3,25 +3,24 @@
  * variables. Guarantees: the object has no writable data. */
 #include "abi/limits.h"
 #include "compiler/bridge/utilities.h"
-#include "compiler/ir/build.h"
 #include "compiler/ir/origin.h"
-#include "compiler/stages.h"
+#include "compiler/target/tuning.h"
 #include "compiler/transform/storage.h"
+#include "compiler/transform/transform.h"
 
-enum { CACHE_LINE = 64 };
-
-static void place(const struct weft_builder *b, struct weft_body *body, LLVMValueRef variable)
+static void place(const struct weft_builder *b, LLVMValueRef body, LLVMValueRef variable,
+                  bool interleaves, uint64_t *bytes)
 {
     weft_llvm_expand_constant_uses(variable);
     if (!LLVMGetFirstUse(variable))
         return;
     uint64_t alignment = LLVMGetAlignment(variable);
-    uint64_t offset =
-        weft_reserve(&body->local_bytes, weft_size_of(b, LLVMGlobalGetValueType(variable)),
-                     alignment > CACHE_LINE ? alignment : CACHE_LINE);
-    weft_build_before(b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(body->function)));
-    LLVMValueRef address =
-        weft_advance_by(b, LLVMGetParam(body->function, WEFT_IN_LOCAL_VARIABLES), offset);
+    uint64_t offset = weft_reserve(bytes, weft_size_of(b, LLVMGlobalGetValueType(variable)),
+                                   alignment > WEFT_CACHE_LINE ? alignment : WEFT_CACHE_LINE);
+    weft_build_at_start(b, LLVMGetEntryBasicBlock(body));
+    LLVMValueRef address = weft_advance_by(b, LLVMGetParam(body, WEFT_IN_LOCAL_VARIABLES), offset);
+    if (interleaves)
+        weft_interleave(b, weft_describe_array(body, variable), WEFT_IN_LOCAL_VARIABLES, offset);
     struct weft_list users = weft_users(variable);
     for (size_t i = 0; i < users.count; i++)
         for (int k = 0;
@@ -39,24 +38,23 @@ static LLVMValueRef lies_in(const struct weft_builder *b, LLVMValueRef address, 
 }
 
 /* Scratch memory holds the variables and then all private memory. */
-static LLVMValueRef find_space(const struct weft_builder *b, const struct weft_body *body,
-                               LLVMValueRef address)
+static LLVMValueRef find_space(const struct weft_builder *b, LLVMValueRef body,
+                               uint64_t local_bytes, LLVMValueRef address)
 {
-    LLVMValueRef scratch = LLVMGetParam(body->function, WEFT_IN_LOCAL_VARIABLES);
+    LLVMValueRef scratch = LLVMGetParam(body, WEFT_IN_LOCAL_VARIABLES);
     LLVMValueRef local = weft_integer(b->i32, WEFT_LOCAL);
     LLVMValueRef space =
         weft_select(b,
-                    lies_in(b, address, LLVMGetParam(body->function, WEFT_IN_LOCAL_ARGUMENTS),
+                    lies_in(b, address, LLVMGetParam(body, WEFT_IN_LOCAL_ARGUMENTS),
                             weft_integer(b->i64, WEFT_LOCAL_ARGUMENT_ROOM)),
                     local, weft_integer(b->i32, WEFT_GLOBAL));
-    space = weft_select(
-        b, lies_in(b, address, scratch, LLVMGetParam(body->function, WEFT_IN_SCRATCH_BYTES)),
-        weft_integer(b->i32, WEFT_PRIVATE), space);
-    return weft_select(b, lies_in(b, address, scratch, weft_integer(b->i64, body->local_bytes)),
-                       local, space);
+    space = weft_select(b, lies_in(b, address, scratch, LLVMGetParam(body, WEFT_IN_SCRATCH_BYTES)),
+                        weft_integer(b->i32, WEFT_PRIVATE), space);
+    return weft_select(b, lies_in(b, address, scratch, weft_integer(b->i64, local_bytes)), local,
+                       space);
 }
 
-static void answer_space(const struct weft_builder *b, const struct weft_body *body,
+static void answer_space(const struct weft_builder *b, LLVMValueRef body, uint64_t local_bytes,
                          LLVMValueRef call)
 {
     LLVMValueRef address = LLVMGetOperand(call, 0);
@@ -64,22 +62,23 @@ static void answer_space(const struct weft_builder *b, const struct weft_body *b
     if (weft_opcode(address) == LLVMPtrToInt)
         space = weft_origin_of(LLVMGetOperand(address, 0)).space;
     weft_build_before(b, call);
-    weft_replace(call, space == WEFT_GENERIC ? find_space(b, body, address)
+    weft_replace(call, space == WEFT_GENERIC ? find_space(b, body, local_bytes, address)
                                              : weft_integer(b->i32, space));
     weft_llvm_delete_if_dead(address);
 }
 
-bool weft_place_local_variables(struct weft_job *job)
+uint64_t weft_place_locals(LLVMValueRef body, bool interleaves)
 {
     struct weft_builder b;
-    weft_builder_open(&b, job->module);
-    for (LLVMValueRef v = LLVMGetFirstGlobal(job->module); v; v = LLVMGetNextGlobal(v))
-        if (LLVMGetPointerAddressSpace(LLVMTypeOf(v)) == WEFT_LOCAL)
-            place(&b, job->body, v);
-    LLVMValueRef question = LLVMGetNamedFunction(job->module, "__weft_address_space");
+    weft_builder_open(&b, LLVMGetGlobalParent(body));
+    uint64_t bytes = 0;
+    for (LLVMValueRef v = LLVMGetFirstGlobal(b.module); v; v = LLVMGetNextGlobal(v))
+        if (weft_is_local_variable(v))
+            place(&b, body, v, interleaves, &bytes);
+    LLVMValueRef question = LLVMGetNamedFunction(b.module, "__weft_address_space");
     struct weft_list calls = question ? weft_users(question) : (struct weft_list){0};
     for (size_t i = 0; i < calls.count; i++)
-        answer_space(&b, job->body, calls.items[i]);
+        answer_space(&b, body, bytes, calls.items[i]);
     weft_builder_close(&b);
-    return true;
+    return bytes;
 }

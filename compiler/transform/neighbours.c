@@ -1,11 +1,13 @@
-/* Loads move up to the first of their group and stores down to the last, within a block and never
- * past an access that may overlap. */
+/* Makes one vector access of an item's scattered accesses to neighbouring elements, such as a
+ * struct's. Loads move up to the first of their group and stores down to the last, within a block
+ * and never past an access that may overlap. */
+#include "compiler/analysis/walks.h"
 #include "compiler/bridge/utilities.h"
+#include "compiler/ir/lanes.h"
 #include "compiler/ir/offset.h"
 #include "compiler/ir/origin.h"
-#include "compiler/transform/gathers.h"
-
-enum { WINDOW = 64, PIECE_BYTES = 16 };
+#include "compiler/target/tuning.h"
+#include "compiler/transform/transform.h"
 
 struct access {
     LLVMValueRef instruction; /* null once it has been replaced */
@@ -29,14 +31,6 @@ static bool may_overlap(const struct weft_job *job, const struct access *a, cons
            !LLVMIsAArgument(a->origin.object) || !LLVMIsAArgument(b->origin.object);
 }
 
-bool weft_is_scattered(const struct weft_builder *b, const struct weft_shapes *along,
-                       LLVMValueRef access)
-{
-    struct weft_shape shape = weft_shape_of(along, weft_address_of(access));
-    int64_t size = (int64_t)weft_size_of(b, weft_accessed_type(access));
-    return shape.kind != WEFT_UNIFORM && shape.stride != size && shape.stride != -size;
-}
-
 static struct access *describe(const struct weft_builder *b, const struct weft_shapes *along,
                                LLVMValueRef instruction)
 {
@@ -49,14 +43,14 @@ static struct access *describe(const struct weft_builder *b, const struct weft_s
     a->size = (int64_t)weft_size_of(b, type);
     a->groupable = !weft_part_count(type) && !weft_is_pointer(type) && a->size <= 8 &&
                    LLVMSizeOfTypeInBits(b->layout, type) == 8 * (uint64_t)a->size &&
-                   weft_is_scattered(b, along, instruction);
+                   weft_is_scattered(along, instruction);
     a->place = weft_split_off_offset(weft_address_of(instruction));
     return a;
 }
 
 struct group {
-    struct access *anchor;                   /* the first load or the last store */
-    struct access *members[2 * PIECE_BYTES]; /* by offset; the anchor is at PIECE_BYTES */
+    struct access *anchor;                        /* the first load or the last store */
+    struct access *members[2 * WEFT_PIECE_BYTES]; /* by offset; the anchor is at WEFT_PIECE_BYTES */
 };
 
 static bool conflict(const struct weft_job *job, const struct access *moved,
@@ -71,21 +65,21 @@ static bool conflict(const struct weft_job *job, const struct access *moved,
 static void find_members(const struct weft_job *job, const struct weft_list *all, size_t at,
                          int step, struct group *g)
 {
-    for (size_t k = at + step, n = 0; k < all->count && n < WINDOW; k += step, n++) {
+    for (size_t k = at + step, n = 0; k < all->count && n < WEFT_FURTHEST_MOVE; k += step, n++) {
         struct access *other = all->items[k];
         int64_t distance =
                     (int64_t)((uint64_t)other->place.offset - (uint64_t)g->anchor->place.offset),
                 size = g->anchor->size;
         if (!other->groupable || other->size != size ||
             weft_opcode(other->instruction) != weft_opcode(g->anchor->instruction) ||
-            !weft_same_base(&other->place, &g->anchor->place) || distance <= -PIECE_BYTES ||
-            distance >= PIECE_BYTES || distance % size)
+            !weft_same_base(&other->place, &g->anchor->place) || distance <= -WEFT_PIECE_BYTES ||
+            distance >= WEFT_PIECE_BYTES || distance % size)
             continue;
         bool free = true;
         for (size_t between = at; free && between != k; between += step)
             free = !conflict(job, other, all->items[between]);
-        if (free && !g->members[PIECE_BYTES + distance / size])
-            g->members[PIECE_BYTES + distance / size] = other;
+        if (free && !g->members[WEFT_PIECE_BYTES + distance / size])
+            g->members[WEFT_PIECE_BYTES + distance / size] = other;
     }
 }
 
@@ -131,9 +125,9 @@ static bool group_at(const struct weft_job *job, const struct weft_builder *b,
     struct group g = {.anchor = all->items[at]};
     if (!g.anchor->groupable || loads != (LLVMIsALoadInst(g.anchor->instruction) != NULL))
         return false;
-    g.members[PIECE_BYTES] = g.anchor;
+    g.members[WEFT_PIECE_BYTES] = g.anchor;
     find_members(job, all, at, loads ? 1 : -1, &g);
-    unsigned first = PIECE_BYTES, count = 1, most = PIECE_BYTES / g.anchor->size;
+    unsigned first = WEFT_PIECE_BYTES, count = 1, most = WEFT_PIECE_BYTES / g.anchor->size;
     for (; count < most && g.members[first - 1]; count++)
         first--;
     while (count < most && g.members[first + count])
@@ -143,11 +137,12 @@ static bool group_at(const struct weft_job *job, const struct weft_builder *b,
     return count > 1;
 }
 
-bool weft_group_neighbours(const struct weft_job *job, const struct weft_builder *b,
-                           const struct weft_shapes *along)
+void weft_merge_neighbours(const struct weft_job *job, const struct weft_shapes *along)
 {
+    struct weft_builder b;
+    weft_builder_open(&b, job->module);
     bool changed = false;
-    LLVMValueRef function = along->request.flow->function;
+    LLVMValueRef function = along->request.subject.flow->function;
     struct weft_list blocks = {0};
     WEFT_EACH_BLOCK (block, function) {
         struct weft_list *all = WEFT_NEW(struct weft_list, 1);
@@ -155,18 +150,18 @@ bool weft_group_neighbours(const struct weft_job *job, const struct weft_builder
         WEFT_EACH_INSTRUCTION (instruction, block)
             if ((weft_llvm_may_read(instruction) || weft_llvm_may_write(instruction)) &&
                 !weft_is_hint(instruction))
-                weft_list_add(all, describe(b, along, instruction));
+                weft_list_add(all, describe(&b, along, instruction));
     }
     for (size_t k = 0; k < blocks.count; k++) {
         const struct weft_list *all = blocks.items[k];
         for (size_t i = 0; i < all->count; i++)
-            changed |= group_at(job, b, all, i, true);
+            changed |= group_at(job, &b, all, i, true);
         for (size_t i = all->count; i-- > 0;)
-            changed |= group_at(job, b, all, i, false);
+            changed |= group_at(job, &b, all, i, false);
     }
     struct weft_list instructions = changed ? weft_instructions(function) : (struct weft_list){0};
     for (size_t i = 0; i < instructions.count; i++)
         if (weft_is_tagged(instructions.items[i], "weft.merged"))
             LLVMInstructionEraseFromParent(instructions.items[i]);
-    return changed;
+    weft_builder_close(&b);
 }

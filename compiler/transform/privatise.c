@@ -1,90 +1,25 @@
-/* Keeps threads from fighting over a buffer that the kernel only adds to, as a histogram does.
- * Each thread collects its updates to the start of the buffer in totals of its own, without locks,
- * and entry/totals.c applies them after a run of groups. Nothing in the launch reads the buffer, so
- * nothing can tell. Needs: the body simplified. Guarantees: body->totals. */
+/* Keeps threads from fighting over a buffer that is only updated (analysis/atomics.h). Updates to
+ * the start of it go to a copy of the thread's own, which emit/privatised.c applies after a run of
+ * groups. */
+#include "compiler/analysis/atomics.h"
 #include "compiler/bridge/utilities.h"
-#include "compiler/ir/build.h"
-#include "compiler/ir/flow.h"
-#include "compiler/ir/origin.h"
-#include "compiler/stages.h"
-#include "compiler/transform/loops.h"
+#include "compiler/ir/anchor.h"
+#include "compiler/lower/lower.h"
+#include "compiler/target/tuning.h"
 #include "compiler/transform/storage.h"
+#include "compiler/transform/transform.h"
 
-/* Totals are cleared and searched for every run, and should stay in the first-level cache. */
-enum { MOST_BYTES = 16 << 10, MOST_BUFFERS = 4 };
-
-static LLVMAtomicRMWBinOp merging_operation(LLVMValueRef update)
-{
-    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(update);
-    return operation == LLVMAtomicRMWBinOpSub ? LLVMAtomicRMWBinOpAdd : operation;
-}
-
-static bool is_blind_update(LLVMValueRef user, LLVMValueRef pointer)
-{
-    if (!LLVMIsAAtomicRMWInst(user) || weft_address_of(user) != pointer || LLVMGetFirstUse(user) ||
-        !weft_is_integer(LLVMTypeOf(user)))
-        return false;
-    switch (merging_operation(user)) {
-    case LLVMAtomicRMWBinOpAdd:
-    case LLVMAtomicRMWBinOpAnd:
-    case LLVMAtomicRMWBinOpOr:
-    case LLVMAtomicRMWBinOpXor:
-    case LLVMAtomicRMWBinOpMax:
-    case LLVMAtomicRMWBinOpMin:
-    case LLVMAtomicRMWBinOpUMax:
-    case LLVMAtomicRMWBinOpUMin: return true;
-    default: return false;
-    }
-}
-
-/* False if the pointer has any use but updates of one kind. */
-static bool find_updates(LLVMValueRef pointer, struct weft_list *updates)
-{
-    WEFT_EACH_USE (use, pointer) {
-        LLVMValueRef user = LLVMGetUser(use);
-        struct weft_llvm_offset offset;
-        if (LLVMIsAAddrSpaceCastInst(user) ||
-            (LLVMIsAGetElementPtrInst(user) && weft_llvm_gep_offset(user, &offset))) {
-            if (!find_updates(user, updates))
-                return false;
-            continue;
-        }
-        if (!is_blind_update(user, pointer))
-            return false;
-        weft_list_add(updates, user);
-        if (merging_operation(user) != merging_operation(updates->items[0]) ||
-            LLVMTypeOf(user) != LLVMTypeOf(updates->items[0]))
-            return false;
-    }
-    return true;
-}
-
-/* The buffer is small, so 32 bits hold any offset into it. */
-static LLVMValueRef offset_of(const struct weft_builder *b, LLVMValueRef pointer)
-{
-    if (LLVMIsAArgument(pointer))
-        return weft_integer(b->i32, 0);
-    LLVMValueRef sum = offset_of(b, LLVMGetOperand(pointer, 0));
-    struct weft_llvm_offset added;
-    if (!LLVMIsAGetElementPtrInst(pointer) || !weft_llvm_gep_offset(pointer, &added))
-        return sum;
-    for (unsigned i = 0; i < added.count; i++) {
-        LLVMValueRef index = weft_resize(b, added.indices[i], b->i32, true);
-        sum =
-            weft_binary(b, LLVMAdd, sum, weft_binary_constant(b, LLVMMul, index, added.scales[i]));
-    }
-    return weft_binary_constant(b, LLVMAdd, sum, added.constant);
-}
-
-static void redirect(const struct weft_job *job, const struct weft_builder *b, LLVMValueRef update,
-                     struct weft_totals *totals)
+static void redirect(const struct weft_builder *b, LLVMValueRef update,
+                     struct weft_privatised *copy)
 {
     weft_build_before(b, update);
-    LLVMValueRef offset = offset_of(b, weft_address_of(update));
-    uint64_t end = weft_llvm_greatest_value(b->module, offset) + weft_size_of(b, totals->type);
-    end = end < MOST_BYTES ? weft_round_up(end, WEFT_TOTALS_STEP) : MOST_BYTES;
-    totals->bytes = end > totals->bytes ? end : totals->bytes;
+    LLVMValueRef offset = weft_anchor(b, &(struct weft_map){0}, weft_address_of(update)).offset;
+    uint64_t end = weft_llvm_greatest_value(b->module, offset) + weft_size_of(b, copy->type);
+    end = end < WEFT_MOST_PRIVATISED_BYTES ? weft_round_up(end, WEFT_PRIVATISED_STEP)
+                                           : WEFT_MOST_PRIVATISED_BYTES;
+    copy->bytes = end > copy->bytes ? end : copy->bytes;
 
+    weft_build_before(b, update);
     LLVMBasicBlockRef before = LLVMGetInstructionParent(update),
                       outside = weft_llvm_split_block(update),
                       after = weft_llvm_split_block(LLVMGetNextInstruction(update)),
@@ -93,61 +28,42 @@ static void redirect(const struct weft_job *job, const struct weft_builder *b, L
     LLVMPositionBuilderAtEnd(b->ir, before);
     /* An aligned address may have an odd offset, in a buffer on a host pointer. */
     LLVMValueRef odd =
-        weft_binary_constant(b, LLVMAnd, offset, (int64_t)weft_size_of(b, totals->type) - 1);
-    LLVMValueRef fits =
-        weft_binary(b, LLVMAnd, weft_compare_constant(b, LLVMIntULT, offset, MOST_BYTES),
-                    weft_compare_constant(b, LLVMIntEQ, odd, 0));
+        weft_binary_constant(b, LLVMAnd, offset, (int64_t)weft_size_of(b, copy->type) - 1);
+    LLVMValueRef fits = weft_binary(
+        b, LLVMAnd, weft_compare_constant(b, LLVMIntULT, offset, WEFT_MOST_PRIVATISED_BYTES),
+        weft_compare_constant(b, LLVMIntEQ, odd, 0));
     LLVMBuildCondBr(b->ir, fits, inside, outside);
 
     LLVMPositionBuilderAtEnd(b->ir, inside);
-    LLVMValueRef start = weft_advance_by(b, LLVMGetParam(job->body->function, WEFT_IN_TOTALS),
-                                         (int64_t)totals->offset);
+    LLVMValueRef start = weft_advance_by(
+        b, LLVMGetParam(weft_current_function(b), WEFT_IN_PRIVATISED), (int64_t)copy->offset);
     LLVMValueRef own =
         LLVMBuildAtomicRMW(b->ir, LLVMGetAtomicRMWBinOp(update),
                            LLVMBuildInBoundsGEP2(b->ir, b->i8, start, &offset, 1, ""),
                            LLVMGetOperand(update, 1), LLVMAtomicOrderingMonotonic, true);
-    weft_tag_access(job, b, own, (struct weft_origin){.space = WEFT_PRIVATE});
+    weft_tag_private_access(b, own);
     LLVMBuildBr(b->ir, after);
 }
 
-static struct weft_totals *collect(const struct weft_job *job, const struct weft_builder *b,
-                                   unsigned input)
+struct weft_list weft_privatise_atomics(const struct weft_job *job, LLVMValueRef body)
 {
-    LLVMValueRef buffer = LLVMGetParam(job->body->function, input);
-    struct weft_list updates = {0};
-    if (!weft_is_pointer(LLVMTypeOf(buffer)) || weft_origin_of(buffer).space != WEFT_GLOBAL ||
-        !find_updates(buffer, &updates) || !updates.count)
-        return NULL;
-    job->body->styles |= WEFT_STYLE_SHARED_ATOMICS;
-    if (weft_knows(job, WEFT_STYLE_SHARED_ATOMICS))
-        return NULL;
-    struct weft_totals *totals = WEFT_NEW(struct weft_totals, 1);
-    *totals = (struct weft_totals){.input = input,
-                                   .type = LLVMTypeOf(updates.items[0]),
-                                   .operation = merging_operation(updates.items[0]),
-                                   .offset = job->body->totals.count * MOST_BYTES};
-    for (size_t i = 0; i < updates.count; i++)
-        redirect(job, b, updates.items[i], totals);
-    return totals;
-}
-
-bool weft_collect_totals(struct weft_job *job)
-{
-    struct weft_body *body = job->body;
-    if (!weft_knows(job, WEFT_FACT_HOT) || !weft_knows(job, WEFT_FACT_DISJOINT_BUFFERS) ||
-        !weft_knows(job, WEFT_FACT_SMALL_BUFFERS) || body->scalar ||
-        weft_any_loop_waits(weft_find_flow(body->function, false)))
-        return true;
+    struct weft_list buffers = weft_find_updated_buffers(job->facts, weft_find_flow(body, false));
+    struct weft_list copies = {0};
     struct weft_builder b;
     weft_builder_open(&b, job->module);
-    for (unsigned i = 0; i < body->argument_count && body->totals.count < MOST_BUFFERS; i++) {
-        struct weft_totals *totals = collect(job, &b, WEFT_IN_ARGUMENTS + i);
-        if (totals)
-            weft_list_add(&body->totals, totals);
+    for (size_t i = 0; i < buffers.count; i++) {
+        const struct weft_updated_buffer *buffer = buffers.items[i];
+        struct weft_privatised *copy = WEFT_NEW(struct weft_privatised, 1);
+        *copy = (struct weft_privatised){.input = buffer->input,
+                                         .type = buffer->type,
+                                         .operation = buffer->operation,
+                                         .offset = i * WEFT_MOST_PRIVATISED_BYTES};
+        for (size_t k = 0; k < buffer->updates.count; k++)
+            redirect(&b, buffer->updates.items[k], copy);
+        weft_list_add(&copies, copy);
     }
     weft_builder_close(&b);
-    if (body->totals.count)
-        weft_run_passes(job->machine, body->function,
-                        WEFT_INSTCOMBINE ",correlated-propagation,simplifycfg");
-    return true;
+    weft_run_passes(job->machine, body, WEFT_INSTCOMBINE ",correlated-propagation,simplifycfg");
+    weft_canonicalise(job->machine, body);
+    return copies;
 }

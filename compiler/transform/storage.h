@@ -1,10 +1,10 @@
-/* Places in the blocks of private memory that body.h describes. */
+/* Places in the thread's scratch memory. */
 #ifndef WEFT_COMPILER_TRANSFORM_STORAGE_H
 #define WEFT_COMPILER_TRANSFORM_STORAGE_H
 
-#include "compiler/body.h"
+#include "compiler/analysis/arrays.h"
 #include "compiler/ir/build.h"
-#include "compiler/ir/origin.h"
+#include "compiler/ir/inputs.h"
 
 static inline uint64_t weft_round_up(uint64_t value, uint64_t multiple)
 {
@@ -18,13 +18,13 @@ static inline uint64_t weft_reserve(uint64_t *used, uint64_t bytes, uint64_t ali
     return *used - bytes;
 }
 
-/* The current work-item's `unit` bytes at `offset` in its share of a block. The lanes' units lie
- * side by side. `block` is WEFT_IN_TILE_BLOCK or WEFT_IN_ITEM_BLOCK. */
-LLVMValueRef weft_private_address(const struct weft_builder *b, enum weft_input block,
-                                  uint64_t offset, uint64_t unit);
+/* The current lane's `unit` bytes at `offset` in its share of a block, where the lanes' units lie
+ * side by side. `block` is WEFT_IN_TILE_BLOCK, WEFT_IN_ITEM_BLOCK or WEFT_IN_LOCAL_VARIABLES. */
+LLVMValueRef weft_lane_share(const struct weft_builder *b, enum weft_input block, uint64_t offset,
+                             uint64_t unit);
 
-/* Gives an access the alias information for its origin. */
-void weft_tag_access(const struct weft_job *job, const struct weft_builder *b, LLVMValueRef access,
-                     struct weft_origin origin);
+/* Moves an array's accesses to such a share, which the builder's position must dominate. */
+void weft_interleave(const struct weft_builder *b, struct weft_array array, enum weft_input block,
+                     uint64_t offset);
 
 #endif

@@ -1,9 +1,9 @@
-/* An update becomes a single-thread atomic: the widener repeats that for each lane, and a later
- * stage makes it plain again. */
+/* Makes a scattered `a[i] += x` one operation, which each lane then does in memory. It becomes a
+ * single-thread atomic, which a tile repeats for each lane and the back end makes plain again. */
+#include "compiler/analysis/walks.h"
 #include "compiler/bridge/utilities.h"
-#include "compiler/transform/gathers.h"
-
-enum { FURTHEST = 32 };
+#include "compiler/target/tuning.h"
+#include "compiler/transform/transform.h"
 
 static const struct update {
     LLVMOpcode opcode;
@@ -27,12 +27,12 @@ static bool reads_what_it_replaces(LLVMValueRef load, LLVMValueRef store)
         weft_address_of(load) != weft_address_of(store))
         return false;
     LLVMValueRef between = load;
-    for (unsigned i = 0; i < FURTHEST && between && !weft_llvm_may_write(between); i++)
+    for (unsigned i = 0; i < WEFT_FURTHEST_MOVE && between && !weft_llvm_may_write(between); i++)
         between = LLVMGetNextInstruction(between);
     return between == store;
 }
 
-static bool fuse(const struct weft_builder *b, LLVMValueRef store, const struct update *update)
+static void fuse(const struct weft_builder *b, LLVMValueRef store, const struct update *update)
 {
     LLVMValueRef value = LLVMGetOperand(store, 0);
     for (unsigned side = 0; side <= update->commutes; side++) {
@@ -48,28 +48,29 @@ static bool fuse(const struct weft_builder *b, LLVMValueRef store, const struct 
         LLVMInstructionEraseFromParent(store);
         LLVMInstructionEraseFromParent(value);
         LLVMInstructionEraseFromParent(load);
-        return true;
+        return;
     }
-    return false;
 }
 
-bool weft_fuse_updates(const struct weft_builder *b, const struct weft_shapes *along)
+void weft_fuse_updates(const struct weft_shapes *along)
 {
-    bool changed = false;
-    struct weft_list all = weft_instructions(along->request.flow->function);
+    struct weft_builder b;
+    weft_builder_open(&b, LLVMGetGlobalParent(along->request.subject.flow->function));
+    struct weft_list all = weft_instructions(along->request.subject.flow->function);
     for (size_t i = 0; i < all.count; i++) {
         LLVMValueRef store = all.items[i];
         if (!LLVMIsAStoreInst(store) || !weft_is_plain_access(store) ||
-            !weft_is_scattered(b, along, store))
+            !weft_is_scattered(along, store))
             continue;
         LLVMValueRef value = LLVMGetOperand(store, 0);
         LLVMOpcode opcode = weft_opcode(value);
-        unsigned bits = LLVMSizeOfTypeInBits(b->layout, LLVMTypeOf(value));
+        unsigned bits = LLVMSizeOfTypeInBits(b.layout, LLVMTypeOf(value));
         if (weft_part_count(LLVMTypeOf(value)) || bits < 8 || bits > 64 || bits & (bits - 1) ||
             !has_one_use(value))
             continue;
         for (size_t k = 0; k < sizeof updates / sizeof *updates; k++)
-            changed |= updates[k].opcode == opcode && fuse(b, store, &updates[k]);
+            if (updates[k].opcode == opcode)
+                fuse(&b, store, &updates[k]);
     }
-    return changed;
+    weft_builder_close(&b);
 }

@@ -1,8 +1,8 @@
 #include "abi/binary.h"
 #include "abi/limits.h"
 #include "compiler/bridge/module.h"
-#include "compiler/frontend/build.h"
-#include "compiler/frontend/values.h"
+#include "compiler/program/build.h"
+#include "compiler/program/values.h"
 #include "compiler/variables/variables.h"
 
 #include <inttypes.h>

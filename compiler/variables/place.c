@@ -3,7 +3,7 @@
  * Guarantees: only __local variables are writable. */
 #include "abi/launch.h"
 #include "compiler/bridge/module.h"
-#include "compiler/frontend/values.h"
+#include "compiler/program/values.h"
 #include "compiler/variables/variables.h"
 
 #include <stddef.h>

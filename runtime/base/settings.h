@@ -19,10 +19,10 @@
     X(DUMP)              \
     X(LOG)               \
     X(PERF_MAP)          \
+    X(PLAN)              \
     X(PROFILE_FOLDER)    \
     X(RUNNING_FILE)      \
     X(SPECIALISE)        \
-    X(STYLE)             \
     X(THREADS)           \
     X(TILE_ROWS)         \
     X(TRACE)             \

@@ -3,6 +3,7 @@ runtime_sources += files(
   'compiler.c',
   'jobs.c',
   'module.c',
+  'plan.c',
   'request.c',
   'specialise.c',
   'trial.c',

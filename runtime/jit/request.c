@@ -91,6 +91,30 @@ static void remember(const struct weft_hash *key, const struct weft_reply *reply
     free(bytes);
 }
 
+static bool find_key(const struct weft_request *request, const struct weft_hash *checksums,
+                     struct weft_hash *key)
+{
+    struct weft_compiler compiler;
+    struct weft_answer failure;
+    return !request->dump_stages && weft_compiler_find(&compiler, &failure) &&
+           make_key(&compiler, request, checksums, key);
+}
+
+bool weft_request_recall(const struct weft_request *request, const struct weft_hash *checksums,
+                         struct weft_answer *answer)
+{
+    struct weft_hash key;
+    return find_key(request, checksums, &key) && recall(&key, answer);
+}
+
+void weft_request_remember(const struct weft_request *request, const struct weft_hash *checksums,
+                           const struct weft_reply *reply)
+{
+    struct weft_hash key;
+    if (find_key(request, checksums, &key))
+        remember(&key, reply);
+}
+
 static void find_answer(const struct weft_request *request, const struct weft_hash *checksums,
                         enum weft_priority priority, struct weft_answer *answer)
 {

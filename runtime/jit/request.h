@@ -9,4 +9,11 @@
 void weft_request_answer(const struct weft_request *request, const struct weft_hash *checksums,
                          enum weft_priority priority, struct weft_answer *answer);
 
+/* The same, if the cache has the answer. */
+bool weft_request_recall(const struct weft_request *request, const struct weft_hash *checksums,
+                         struct weft_answer *answer);
+/* Makes the cache give this reply from now on. */
+void weft_request_remember(const struct weft_request *request, const struct weft_hash *checksums,
+                           const struct weft_reply *reply);
+
 #endif

@@ -59,25 +59,41 @@ const struct weft_variant *weft_variant_ready(const struct weft_jit_kernel *jit,
     return best;
 }
 
-static uint32_t forced_style(void)
+static int compare_sets(const void *left, const void *right)
 {
-    return (weft_setting_lists(WEFT_SETTING_STYLE, "other-lanes") ? WEFT_STYLE_OTHER_LANES : 0) |
-           (weft_setting_lists(WEFT_SETTING_STYLE, "wider") ? WEFT_STYLE_WIDER : 0) |
-           (weft_setting_lists(WEFT_SETTING_STYLE, "narrower") ? WEFT_STYLE_NARROWER : 0) |
-           (weft_setting_lists(WEFT_SETTING_STYLE, "other-types") ? WEFT_STYLE_OTHER_TYPES : 0) |
-           (weft_setting_lists(WEFT_SETTING_STYLE, "other-order") ? WEFT_STYLE_OTHER_ORDER : 0) |
-           (weft_setting_lists(WEFT_SETTING_STYLE, "shared-atomics") ? WEFT_STYLE_SHARED_ATOMICS
-                                                                     : 0);
+    return __builtin_popcountll(*(const uint64_t *)right) -
+           __builtin_popcountll(*(const uint64_t *)left);
+}
+
+/* Starts where an earlier run of the application left off. */
+static bool recall_hot(struct weft_jit_kernel *jit, const struct weft_launch_facts *facts,
+                       uint64_t usable)
+{
+    uint64_t sets[WEFT_REMEMBERED_SETS];
+    size_t count =
+        LOAD(jit->hot_count) < WEFT_REMEMBERED_SETS ? weft_recall_fact_sets(jit, sets) : 0;
+    qsort(sets, count, sizeof *sets, compare_sets);
+    for (size_t i = 0; i < count; i++) {
+        struct weft_variant_order order = {facts->values, sets[i], .hot = true};
+        if (!(sets[i] & ~(facts->held & usable)) && weft_variant_recall(jit, order)) {
+            jit->hot_count++;
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool compile_first(struct weft_jit_kernel *jit, const struct weft_launch_facts *facts,
                           uint64_t usable, struct weft_compile_failure *failure)
 {
+    if (mode_for(jit) == AUTO && recall_hot(jit, facts, usable))
+        return true;
     bool hot = mode_for(jit) == ALWAYS;
     uint64_t assumed = facts->held & usable & (hot ? UINT64_MAX : jit->base_facts);
     if (!hot && jit->base_count++ >= MAX_BASE_VARIANTS)
         assumed &= WEFT_FLAG_FACTS;
-    return weft_variant_compile(jit, facts, assumed, hot ? WEFT_FACT_HOT | forced_style() : 0,
+    return weft_variant_compile(jit,
+                                (struct weft_variant_order){facts->values, assumed, .hot = hot},
                                 WEFT_AWAITED, failure);
 }
 
@@ -122,9 +138,11 @@ static void run_compile_job(struct weft_job *queued)
         /* The launch will try again, and report any failure. */
         weft_variant_get(jit, &job->facts, UINT64_MAX, &failure);
     } else {
-        STORE(jit->hot_count, LOAD(jit->hot_count) + 1);
-        if (!weft_variant_compile(jit, &job->facts, job->assumed, WEFT_FACT_HOT, WEFT_BACKGROUND,
-                                  &failure))
+        jit->hot_count++;
+        struct weft_variant_order order = {job->facts.values, job->assumed, .hot = true};
+        if (weft_variant_compile(jit, order, WEFT_BACKGROUND, &failure))
+            weft_remember_fact_set(jit, job->assumed);
+        else
             weft_warn(CL_OUT_OF_RESOURCES, "kernel '%s' cannot be specialised: %s",
                       weft_kernel_label(jit->kernel), failure.reason);
         STORE(jit->wanting_ns, 0);
@@ -193,7 +211,7 @@ static uint64_t settled_facts(const struct weft_jit_kernel *jit, uint64_t varied
 static uint64_t trusted_facts(const struct weft_jit_kernel *jit, uint32_t hot_count)
 {
     uint64_t trusted = jit->base_facts;
-    if (hot_count == MAX_HOT_VARIANTS - 1) /* the last must suit whatever comes */
+    if (hot_count >= MAX_HOT_VARIANTS - 1) /* the last must suit whatever comes */
         return trusted;
     uint64_t varied = LOAD(jit->varied);
     trusted |= ~varied;

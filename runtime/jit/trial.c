@@ -13,7 +13,7 @@ enum {
 #define LONGEST_TRIAL_NS UINT64_C(500000000)
 
 /* A candidate may well lose, so the kernel must first run for several times as long as it compiles.
- * A incumbent from the cache seems to have cost nothing, yet its candidate may take a core for a
+ * An incumbent from the cache seems to have cost nothing, yet its candidate may take a core for a
  * tenth of a second, which a kernel with little to do never repays. */
 enum { PATIENCE = 3, LEAST_PATIENCE_NS = 30000000, LEAST_WORK_NS = 400000000 };
 

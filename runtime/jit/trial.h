@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 struct weft_trial {
-    _Atomic(const struct weft_variant *) incumbent;
+    _Atomic(struct weft_variant *) incumbent;
     _Atomic(struct weft_variant *) candidate; /* null between trials */
     _Atomic int64_t lead; /* the candidate's, summed over rounds, in thousandths */
     _Atomic uint32_t rounds;

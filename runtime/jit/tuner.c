@@ -1,6 +1,5 @@
 #include "runtime/jit/tuner.h"
 
-#include "abi/facts.h"
 #include "runtime/base/settings.h"
 #include "runtime/jit/jobs.h"
 
@@ -8,14 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Shorter launches are over before a round is. */
-enum { SHORTEST_LAUNCH_NS = 200000 };
+enum {
+    SHORTEST_LAUNCH_NS = 200000, /* shorter ones are over before a round is */
+    MOST_TRIALS = 16,            /* of a kernel, whose code stays loaded */
+};
 
-struct candidate_job {
+/* It holds the JIT kernel's `compiling`. */
+struct tuner_job {
     struct weft_job job;
     struct weft_jit_kernel *jit;
-    const struct weft_variant *incumbent;
-    uint32_t style;
+    struct weft_variant *incumbent, *candidate;
+    bool candidate_won;
 };
 
 const struct weft_variant *weft_tuner_candidate(const struct weft_jit_kernel *jit,
@@ -28,25 +30,46 @@ const struct weft_variant *weft_tuner_candidate(const struct weft_jit_kernel *ji
                : NULL;
 }
 
-static void end_job(struct candidate_job *job)
+static void end_job(struct tuner_job *job)
 {
     weft_long_unlock(&job->jit->compiling);
     weft_module_unref(job->jit->module);
     free(job);
 }
 
+/* The caller has taken `compiling`. */
+static void submit(struct tuner_job filled)
+{
+    struct tuner_job *job = malloc(sizeof *job);
+    if (!job) {
+        weft_long_unlock(&filled.jit->compiling);
+        return;
+    }
+    *job = filled;
+    weft_module_ref(job->jit->module);
+    if (!weft_job_submit(&job->job, WEFT_BACKGROUND))
+        end_job(job);
+}
+
+/* The caller frees it. */
+static char *take_first_line(_Atomic(char *) *lines)
+{
+    char *rest = *lines, *line = strsep(&rest, "\n");
+    *lines = rest && *rest ? strdup(rest) : NULL;
+    return line;
+}
+
 static void compile_candidate(struct weft_job *queued)
 {
-    struct candidate_job *job = (struct candidate_job *)queued;
-    struct weft_jit_kernel *jit = job->jit;
-    const struct weft_variant *incumbent = job->incumbent;
-    struct weft_launch_facts facts = {0};
+    struct tuner_job *job = (struct tuner_job *)queued;
+    struct weft_variant *incumbent = job->incumbent;
+    char *changes = take_first_line(&incumbent->untried);
+    struct weft_variant_order order = {incumbent->values, incumbent->assumed, true, changes};
     struct weft_compile_failure failure;
-    memcpy(facts.values, incumbent->values, jit->fact_count * sizeof *facts.values);
-    struct weft_variant *candidate = weft_variant_compile(
-        jit, &facts, incumbent->assumed, WEFT_FACT_HOT | incumbent->style | job->style,
-        WEFT_BACKGROUND, &failure);
-    struct weft_trial *trial = &jit->trial;
+    struct weft_variant *candidate =
+        weft_variant_compile(job->jit, order, WEFT_BACKGROUND, &failure);
+    free(changes);
+    struct weft_trial *trial = &job->jit->trial;
     trial->lead = 0;
     trial->rounds = 0;
     trial->spent_ns = 0;
@@ -55,51 +78,68 @@ static void compile_candidate(struct weft_job *queued)
     end_job(job);
 }
 
-static void start_candidate(struct weft_jit_kernel *jit, struct weft_variant *incumbent)
+/* The winner's own alternatives build on what made it win, so they come first. */
+static void inherit_untried(struct weft_variant *winner, struct weft_variant *loser)
+{
+    char *own = winner->untried, *inherited = atomic_exchange(&loser->untried, NULL);
+    size_t size = own && inherited ? strlen(own) + strlen(inherited) + 1 : 0;
+    char *both = size ? malloc(size) : NULL;
+    if (both)
+        snprintf(both, size, "%s%s", own, inherited);
+    winner->untried = both ? both : own ? own : inherited;
+    free(both ? own : NULL);
+    free(own ? inherited : NULL);
+}
+
+static void record_verdict(struct weft_job *queued)
+{
+    struct tuner_job *job = (struct tuner_job *)queued;
+    if (job->candidate_won)
+        inherit_untried(job->candidate, job->incumbent);
+    weft_variant_remember(job->jit, job->candidate_won ? job->candidate : job->incumbent);
+    if (weft_setting_lists(WEFT_SETTING_LOG, "variants"))
+        fprintf(stderr, "weft: the candidate of %s %s after %u rounds, with %s\n",
+                weft_kernel_label(job->jit->kernel), job->candidate_won ? "wins" : "loses",
+                job->jit->trial.rounds, job->candidate->changes);
+    end_job(job);
+}
+
+static void start_trial(struct weft_jit_kernel *jit, struct weft_variant *incumbent)
 {
     if (!weft_long_try_lock(&jit->compiling))
         return;
-    uint32_t style = incumbent->untried & -incumbent->untried;
-    struct candidate_job *job = style && !jit->trial.candidate ? malloc(sizeof *job) : NULL;
-    if (!job) {
+    if (incumbent->untried && !jit->trial.candidate && jit->trial_count++ < MOST_TRIALS)
+        submit((struct tuner_job){{.run = compile_candidate}, jit, .incumbent = incumbent});
+    else
         weft_long_unlock(&jit->compiling);
-        return;
-    }
-    incumbent->untried &= ~style;
-    *job = (struct candidate_job){{.run = compile_candidate}, jit, incumbent, style};
-    weft_module_ref(jit->module);
-    if (!weft_job_submit(&job->job, WEFT_BACKGROUND))
-        end_job(job);
 }
 
 static void judge(struct weft_jit_kernel *jit, struct weft_variant *candidate)
 {
     struct weft_trial *trial = &jit->trial;
-    const struct weft_variant *incumbent = trial->incumbent;
     enum weft_verdict verdict = weft_trial_verdict(trial);
-    if (verdict == WEFT_UNDECIDED ||
-        !atomic_compare_exchange_strong(&trial->candidate, &candidate, NULL))
+    if (verdict == WEFT_UNDECIDED || !weft_long_try_lock(&jit->compiling))
         return;
-    trial->spent_ns = 0;
-    if (verdict == WEFT_CANDIDATE_WINS) {
-        uint32_t pointless = candidate->style & WEFT_STYLE_WIDER ? WEFT_STYLE_NARROWER : 0;
-        candidate->untried = incumbent->untried & candidate->code.needs.styles & ~pointless;
-        candidate->on_trial = false;
+    if (!atomic_compare_exchange_strong(&trial->candidate, &candidate, NULL)) {
+        weft_long_unlock(&jit->compiling);
+        return;
     }
-    if (weft_setting_lists(WEFT_SETTING_LOG, "variants"))
-        fprintf(stderr, "weft: the candidate of %s with style %#x %s\n", jit->kernel->name,
-                candidate->style, verdict == WEFT_CANDIDATE_WINS ? "wins" : "loses");
+    trial->spent_ns = 0;
+    candidate->on_trial = verdict != WEFT_CANDIDATE_WINS;
+    submit((struct tuner_job){
+        {.run = record_verdict}, jit, trial->incumbent, candidate, !candidate->on_trial});
 }
 
 void weft_tuner_advance(struct weft_jit_kernel *jit, const struct weft_variant *variant,
                         uint64_t spent_ns)
 {
     struct weft_variant *candidate = jit->trial.candidate;
-    if (spent_ns < SHORTEST_LAUNCH_NS || (!candidate && !variant->untried))
+    if (spent_ns < SHORTEST_LAUNCH_NS ||
+        (!candidate && (!variant->untried || jit->trial_count >= MOST_TRIALS)))
         return;
     jit->trial.spent_ns += spent_ns;
     if (candidate)
         judge(jit, candidate);
     else if (weft_trial_is_due(&jit->trial, jit->spent_ns, jit->compile_ns))
-        start_candidate(jit, (struct weft_variant *)variant);
+        start_trial(jit, (struct weft_variant *)variant);
 }

@@ -1,5 +1,5 @@
-/* Compiles a hot variant again in each style that the compiler was unsure of, one at a time, and
- * keeps whichever wins a trial. */
+/* Times the other plans that the compiler thought worth a trial against a hot variant, one at a
+ * time. The winner takes the variant's place, here and in the cache. */
 #ifndef WEFT_RUNTIME_JIT_TUNER_H
 #define WEFT_RUNTIME_JIT_TUNER_H
 

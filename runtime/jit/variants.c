@@ -3,8 +3,10 @@
 #include "abi/facts.h"
 #include "abi/image.h"
 #include "runtime/arch/cpu.h"
+#include "runtime/base/allowance.h"
 #include "runtime/base/profile.h"
 #include "runtime/base/settings.h"
+#include "runtime/jit/plan.h"
 #include "runtime/jit/request.h"
 #include "runtime/os/stream.h"
 
@@ -53,12 +55,19 @@ struct weft_jit_kernel *weft_jit_kernel_new(struct weft_module *module,
     return jit;
 }
 
+static void free_variant(struct weft_variant *variant)
+{
+    free(variant->changes);
+    free(variant->untried);
+    free(variant);
+}
+
 void weft_jit_kernel_free(struct weft_jit_kernel *jit)
 {
     for (struct weft_variant *variant = jit ? jit->newest : NULL; variant;) {
         struct weft_variant *older = variant->older;
         weft_code_unload(&variant->code);
-        free(variant);
+        free_variant(variant);
         variant = older;
     }
     free(jit);
@@ -129,67 +138,57 @@ const struct weft_variant *weft_variant_best(const struct weft_jit_kernel *jit,
     return best;
 }
 
-union written_facts {
-    struct weft_facts facts;
-    char room[sizeof(struct weft_facts) + WEFT_MAX_FACTS * sizeof(struct weft_argument_fact)];
+/* A request for a kernel, with what it points to. */
+struct kernel_request {
+    struct weft_request request;
+    struct weft_input input;
+    union {
+        struct weft_facts facts;
+        char room[sizeof(struct weft_facts) + WEFT_MAX_FACTS * sizeof(struct weft_argument_fact)];
+    };
 };
 
-static struct weft_bytes write_facts(const struct weft_jit_kernel *jit,
-                                     const struct weft_variant *variant, union written_facts *out)
+static void write_facts(const struct weft_jit_kernel *jit, struct weft_variant_order order,
+                        struct weft_facts *facts)
 {
-    struct weft_facts *facts = &out->facts;
-    memset(out, 0, sizeof *out);
-    facts->flags =
-        (variant->assumed & WEFT_FLAG_FACTS) | (variant->hot ? WEFT_FACT_HOT : 0) | variant->style;
+    facts->flags = (order.assumed & WEFT_FLAG_FACTS) | (order.hot ? WEFT_FACT_HOT : 0);
+    facts->threads = order.hot ? weft_compute_units() : 0;
     for (int axis = 0; axis < 3; axis++) {
-        if (variant->assumed & WEFT_LOCAL_SIZE_FACTS)
+        if (order.assumed & WEFT_LOCAL_SIZE_FACTS)
             facts->local_size[axis] =
-                (uint16_t)(variant->values[WEFT_LOCAL_SIZE_FACT] >> axis * LOCAL_SIZE_BITS);
-        if ((variant->assumed & WEFT_GLOBAL_SIZE_FACTS) == WEFT_GLOBAL_SIZE_FACTS)
-            facts->global_size[axis] = variant->values[WEFT_GLOBAL_SIZE_FACT + axis];
+                (uint16_t)(order.values[WEFT_LOCAL_SIZE_FACT] >> axis * LOCAL_SIZE_BITS);
+        if ((order.assumed & WEFT_GLOBAL_SIZE_FACTS) == WEFT_GLOBAL_SIZE_FACTS)
+            facts->global_size[axis] = order.values[WEFT_GLOBAL_SIZE_FACT + axis];
     }
-    WEFT_FOR_EACH_FACT (nth, variant->assumed >> WEFT_FIRST_ARGUMENT_FACT)
+    WEFT_FOR_EACH_FACT (nth, order.assumed >> WEFT_FIRST_ARGUMENT_FACT)
         facts->arguments[facts->argument_count++] =
             (struct weft_argument_fact){.index = jit->sources[nth].index,
                                         .offset = jit->sources[nth].field.offset,
                                         .size = jit->sources[nth].field.size,
-                                        .value = variant->values[WEFT_FIRST_ARGUMENT_FACT + nth]};
-    return (struct weft_bytes){facts,
-                               sizeof *facts + facts->argument_count * sizeof *facts->arguments};
+                                        .value = order.values[WEFT_FIRST_ARGUMENT_FACT + nth]};
 }
 
-static bool load_code(const struct weft_jit_kernel *jit, struct weft_variant *variant,
-                      enum weft_priority priority, struct weft_compile_failure *failure)
+static struct weft_request *write_request(const struct weft_jit_kernel *jit,
+                                          struct weft_variant_order order,
+                                          struct kernel_request *out)
 {
-    const struct weft_module *module = jit->module;
-    union written_facts facts;
-    struct weft_input input = {{module->bytes, module->size}};
-    struct weft_request request = {
+    memset(out, 0, sizeof *out);
+    write_facts(jit, order, &out->facts);
+    out->input.binary = (struct weft_bytes){jit->module->bytes, jit->module->size};
+    out->request = (struct weft_request){
         .kind = WEFT_REQUEST_KERNEL,
-        .inputs = &input,
+        .inputs = &out->input,
         .input_count = 1,
         .kernel = jit->kernel->name,
         .label = weft_kernel_label(jit->kernel),
         .target = weft_cpu()->target,
-        .facts = write_facts(jit, variant, &facts),
+        .facts = {&out->facts,
+                  sizeof out->facts + out->facts.argument_count * sizeof *out->facts.arguments},
+        .plan = weft_forced_plan(),
+        .changes = order.changes,
         .dump_stages = weft_setting(WEFT_SETTING_DUMP),
     };
-    struct weft_answer answer;
-    weft_request_answer(&request, &module->binary.checksum, priority, &answer);
-    const struct weft_reply *reply = &answer.reply;
-    struct weft_code_failure unloadable;
-    bool loaded = reply->status == WEFT_REPLY_OK &&
-                  weft_code_load(&variant->code, reply->object.data, reply->object.size,
-                                 weft_kernel_label(jit->kernel), &unloadable);
-    if (!loaded)
-        snprintf(failure->reason, sizeof failure->reason, "%s",
-                 reply->status == WEFT_REPLY_OK ? unloadable.reason : reply->log);
-    else
-        weft_profile_code(&request, &module->binary.checksum, reply->object,
-                          (struct weft_bytes){variant->code.mapping, variant->code.mapping_size},
-                          (uintptr_t)variant->code.entry);
-    weft_answer_free(&answer);
-    return loaded;
+    return &out->request;
 }
 
 static void log_variant(const struct weft_jit_kernel *jit, const struct weft_variant *variant)
@@ -213,39 +212,139 @@ static void log_variant(const struct weft_jit_kernel *jit, const struct weft_var
             fprintf(stderr, "+%u", source.field.offset);
         fprintf(stderr, "=%lu", (unsigned long)variant->values[fact]);
     }
-    fputc('\n', stderr);
+    fprintf(stderr, "%s%s\n", variant->changes ? ", with " : "",
+            variant->changes ? variant->changes : "");
     weft_stream_end(stderr, begun);
 }
 
-struct weft_variant *weft_variant_compile(struct weft_jit_kernel *jit,
-                                          const struct weft_launch_facts *facts, uint64_t assumed,
-                                          uint32_t flags, enum weft_priority priority,
-                                          struct weft_compile_failure *failure)
+static struct weft_variant *new_variant(const struct weft_jit_kernel *jit,
+                                        struct weft_variant_order order,
+                                        const struct weft_reply *reply)
 {
     struct weft_variant *variant =
         calloc(1, sizeof *variant + jit->fact_count * sizeof *variant->values);
-    if (!variant) {
-        snprintf(failure->reason, sizeof failure->reason, "the host is out of memory");
+    if (!variant)
+        return NULL;
+    variant->hot = order.hot;
+    variant->on_trial = order.changes;
+    variant->assumed = order.assumed;
+    WEFT_FOR_EACH_FACT (fact, order.assumed & ~WEFT_FLAG_FACTS)
+        variant->values[fact] = order.values[fact];
+    variant->untried = *reply->alternatives ? strdup(reply->alternatives) : NULL;
+    if (!*reply->changes || (variant->changes = strdup(reply->changes)))
+        return variant;
+    free_variant(variant);
+    return NULL;
+}
+
+static struct weft_variant *add_variant(struct weft_jit_kernel *jit,
+                                        struct weft_variant_order order,
+                                        const struct weft_reply *reply,
+                                        struct weft_compile_failure *failure)
+{
+    bool compiled = reply->status == WEFT_REPLY_OK;
+    struct weft_variant *variant = compiled ? new_variant(jit, order, reply) : NULL;
+    struct weft_code_failure unloadable;
+    if (!variant || !weft_code_load(&variant->code, reply->object.data, reply->object.size,
+                                    weft_kernel_label(jit->kernel), &unloadable)) {
+        snprintf(failure->reason, sizeof failure->reason, "%s",
+                 variant    ? unloadable.reason
+                 : compiled ? "the host is out of memory"
+                            : reply->log);
+        if (variant)
+            free_variant(variant);
         return NULL;
     }
-    variant->hot = flags & WEFT_FACT_HOT;
-    variant->style = flags & ~WEFT_FACT_HOT;
-    variant->on_trial = variant->style && priority == WEFT_BACKGROUND;
-    variant->assumed = assumed;
-    WEFT_FOR_EACH_FACT (fact, assumed & ~WEFT_FLAG_FACTS)
-        variant->values[fact] = facts->values[fact];
-    uint64_t began = weft_now_ns();
-    if (!load_code(jit, variant, priority, failure)) {
-        free(variant);
-        return NULL;
-    }
-    variant->untried =
-        priority == WEFT_BACKGROUND && !variant->style ? variant->code.needs.styles : 0;
-    atomic_store_explicit(&jit->compile_ns, weft_now_ns() - began, memory_order_relaxed);
+    struct kernel_request room;
+    order.changes = variant->changes;
+    weft_profile_code(write_request(jit, order, &room), &jit->module->binary.checksum,
+                      reply->object,
+                      (struct weft_bytes){variant->code.mapping, variant->code.mapping_size},
+                      (uintptr_t)variant->code.entry);
+    if (weft_setting_lists(WEFT_SETTING_LOG, "variants"))
+        log_variant(jit, variant);
     variant->older = jit->newest;
     while (!atomic_compare_exchange_weak(&jit->newest, &variant->older, variant))
         continue;
-    if (weft_setting_lists(WEFT_SETTING_LOG, "variants"))
-        log_variant(jit, variant);
     return variant;
+}
+
+struct weft_variant *weft_variant_compile(struct weft_jit_kernel *jit,
+                                          struct weft_variant_order order,
+                                          enum weft_priority priority,
+                                          struct weft_compile_failure *failure)
+{
+    uint64_t began = weft_now_ns();
+    struct kernel_request room;
+    struct weft_answer answer;
+    weft_request_answer(write_request(jit, order, &room), &jit->module->binary.checksum, priority,
+                        &answer);
+    atomic_store_explicit(&jit->compile_ns, weft_now_ns() - began, memory_order_relaxed);
+    struct weft_variant *variant = add_variant(jit, order, &answer.reply, failure);
+    weft_answer_free(&answer);
+    return variant;
+}
+
+struct weft_variant *weft_variant_recall(struct weft_jit_kernel *jit,
+                                         struct weft_variant_order order)
+{
+    struct kernel_request room;
+    struct weft_answer answer;
+    if (!weft_request_recall(write_request(jit, order, &room), &jit->module->binary.checksum,
+                             &answer))
+        return NULL;
+    struct weft_compile_failure failure;
+    struct weft_variant *variant = add_variant(jit, order, &answer.reply, &failure);
+    weft_answer_free(&answer);
+    return variant;
+}
+
+void weft_variant_remember(const struct weft_jit_kernel *jit, const struct weft_variant *variant)
+{
+    struct weft_variant_order order = {variant->values, variant->assumed, true, variant->changes};
+    struct kernel_request room;
+    struct weft_request *request = write_request(jit, order, &room);
+    struct weft_answer answer;
+    if (!weft_request_recall(request, &jit->module->binary.checksum, &answer))
+        return;
+    struct weft_reply reply = answer.reply;
+    reply.alternatives = variant->untried;
+    request->changes = NULL;
+    weft_request_remember(request, &jit->module->binary.checksum, &reply);
+    weft_answer_free(&answer);
+}
+
+/* The sets are stored as the object of a request with no facts, which no variant makes. */
+static struct weft_request *request_for_sets(const struct weft_jit_kernel *jit,
+                                             struct kernel_request *room)
+{
+    write_request(jit, (struct weft_variant_order){0}, room)->facts.size = 0;
+    return &room->request;
+}
+
+size_t weft_recall_fact_sets(const struct weft_jit_kernel *jit, uint64_t sets[WEFT_REMEMBERED_SETS])
+{
+    struct kernel_request room;
+    struct weft_answer answer;
+    if (!weft_request_recall(request_for_sets(jit, &room), &jit->module->binary.checksum, &answer))
+        return 0;
+    size_t count = answer.reply.object.size / sizeof *sets;
+    count = count < WEFT_REMEMBERED_SETS ? count : WEFT_REMEMBERED_SETS;
+    if (count)
+        memcpy(sets, answer.reply.object.data, count * sizeof *sets);
+    weft_answer_free(&answer);
+    return count;
+}
+
+void weft_remember_fact_set(const struct weft_jit_kernel *jit, uint64_t assumed)
+{
+    uint64_t sets[1 + WEFT_REMEMBERED_SETS] = {assumed};
+    size_t count = 1 + weft_recall_fact_sets(jit, sets + 1);
+    for (size_t i = 1; i < count; i++)
+        if (sets[i] == assumed)
+            return;
+    struct kernel_request room;
+    weft_request_remember(
+        request_for_sets(jit, &room), &jit->module->binary.checksum,
+        &(struct weft_reply){.status = WEFT_REPLY_OK, .object = {sets, count * sizeof *sets}});
 }

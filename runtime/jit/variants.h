@@ -35,9 +35,11 @@ struct weft_variant {
     struct weft_variant *older;
     struct weft_code code;
     bool hot;
-    uint32_t style;           /* of abi/facts.h */
-    atomic_bool on_trial;     /* it runs only in a trial, unless it wins that */
-    _Atomic uint32_t untried; /* styles */
+    atomic_bool on_trial; /* it runs only in a trial, unless it wins that */
+    char *changes;        /* that the tuner made to its plan; or null */
+    /* Lines of other changes that are worth a trial; or null. The holder of the JIT kernel's
+     * `compiling` may change them. */
+    _Atomic(char *) untried;
     uint64_t assumed;
     uint64_t values[];
 };
@@ -71,6 +73,7 @@ struct weft_jit_kernel {
     struct weft_long_lock compiling; /* held by the thread that is doing so in the background */
     atomic_bool has_history;
     _Atomic uint32_t hot_count;
+    _Atomic uint32_t trial_count;
     _Atomic uint64_t varied; /* the facts that have ever changed */
     _Atomic uint64_t spent_ns;
     _Atomic uint64_t wanting_ns; /* spent in launches that a new variant would suit better */
@@ -96,11 +99,29 @@ const struct weft_variant *weft_variant_best(const struct weft_jit_kernel *jit,
                                              const struct weft_launch_facts *facts,
                                              uint64_t usable);
 
-/* Adds a variant and returns it; or null. `flags` are WEFT_FACT_HOT and styles. One that has a
- * style is on trial, unless a launch awaits it. */
+/* Which variant to make. */
+struct weft_variant_order {
+    const uint64_t *values; /* of the facts */
+    uint64_t assumed;
+    bool hot;
+    const char *changes; /* to the plan, or null; such a variant is on trial */
+};
+
+/* Adds a variant and returns it; or null. */
 struct weft_variant *weft_variant_compile(struct weft_jit_kernel *jit,
-                                          const struct weft_launch_facts *facts, uint64_t assumed,
-                                          uint32_t flags, enum weft_priority priority,
+                                          struct weft_variant_order order,
+                                          enum weft_priority priority,
                                           struct weft_compile_failure *failure);
+/* The same, if the cache has it. */
+struct weft_variant *weft_variant_recall(struct weft_jit_kernel *jit,
+                                         struct weft_variant_order order);
+/* Makes the cache give this variant, with what it has untried, for its facts. */
+void weft_variant_remember(const struct weft_jit_kernel *jit, const struct weft_variant *variant);
+
+/* The cache also keeps which facts the kernel's latest hot variants assumed, the newest first. */
+enum { WEFT_REMEMBERED_SETS = 4 };
+size_t weft_recall_fact_sets(const struct weft_jit_kernel *jit,
+                             uint64_t sets[WEFT_REMEMBERED_SETS]);
+void weft_remember_fact_set(const struct weft_jit_kernel *jit, uint64_t assumed);
 
 #endif

@@ -4,21 +4,20 @@
 
 #include "tests/harness/opencl.h"
 
-#define IN_EACH_FORM(name)                                                              \
-    static void name(void);                                                             \
-    TEST(name##_in_general, .settings = "WEFT_SPECIALISE=never")                        \
-    {                                                                                   \
-        name();                                                                         \
-    }                                                                                   \
-    TEST(name##_when_hot, .settings = "WEFT_SPECIALISE=always")                         \
-    {                                                                                   \
-        name();                                                                         \
-    }                                                                                   \
-    TEST(name##_in_other_styles,                                                        \
-         .settings = "WEFT_SPECIALISE=always WEFT_STYLE=wider,other-lanes,other-types") \
-    {                                                                                   \
-        name();                                                                         \
-    }                                                                                   \
+#define IN_EACH_FORM(name)                                                                 \
+    static void name(void);                                                                \
+    TEST(name##_in_general, .settings = "WEFT_SPECIALISE=never")                           \
+    {                                                                                      \
+        name();                                                                            \
+    }                                                                                      \
+    TEST(name##_when_hot, .settings = "WEFT_SPECIALISE=always")                            \
+    {                                                                                      \
+        name();                                                                            \
+    }                                                                                      \
+    TEST(name##_by_a_random_plan, .settings = "WEFT_SPECIALISE=always WEFT_PLAN=random:1") \
+    {                                                                                      \
+        name();                                                                            \
+    }                                                                                      \
     static void name(void)
 
 /* As SOURCE, with macros expanded. */

@@ -1,8 +1,7 @@
-test_programs += executable('test-backend', 'passes_test.c',
+test_programs += executable('test-backend', 'compile.c',
+  'access_code_test.c', 'arithmetic_code_test.c', 'sync_code_test.c',
   'accesses_test.c', 'arithmetic_test.c', 'barriers_test.c', 'components_test.c',
   'control_flow_test.c', 'order_test.c', 'undefined_test.c', 'waits_test.c',
   dependencies: opencl_harness)
 
-test_programs += executable('test-trial', 'trial_test.c', '../../runtime/jit/trial.c',
-  dependencies: unit_harness)
 test_programs += executable('test-faults', 'faults_test.c', dependencies: opencl_harness)

@@ -45,7 +45,7 @@ IN_EACH_FORM(a_grid_stride_loop_visits_each_element_once)
     EXPECT_ARRAY(sums, (int[COUNT]){0}, COUNT);
 }
 
-TEST(streams_reach_every_item_once, .settings = "WEFT_SPECIALISE=always WEFT_STYLE=other-order")
+TEST(streams_reach_every_item_once, .settings = "WEFT_SPECIALISE=always WEFT_PLAN=streams=4")
 {
     static const size_t shapes[][4] = {{16, 1, 16, 1},    {1000, 1, 50, 1},  {4096, 1, 64, 1},
                                        {70007, 1, 73, 1}, {990, 26, 33, 13}, {512, 48, 16, 16},

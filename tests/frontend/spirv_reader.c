@@ -1,6 +1,6 @@
 /* The SPIR-V reader, on bad, damaged and large modules. */
 #include "abi/spirv.h"
-#include "compiler/frontend/label.h"
+#include "compiler/program/label.h"
 #include "compiler/spirv/spirv.h"
 #include "tests/frontend/support.h"
 

@@ -1,5 +1,5 @@
 /* Build options. */
-#include "compiler/frontend/options.h"
+#include "compiler/program/options.h"
 
 #include "tests/fuzz/fuzz.h"
 

@@ -44,8 +44,10 @@ static const char usage[] =
 
 #ifdef __x86_64__
 #define OLD_CPU "WEFT_CPU=sse2"
+#define MIDDLING_CPU "WEFT_CPU=avx2"
 #else
 #define OLD_CPU "WEFT_VECTOR_WIDTH=2"
+#define MIDDLING_CPU ""
 #endif
 #define REFERENCE "WEFT_VECTOR_WIDTH=1"
 #define HOT "WEFT_SPECIALISE=always "
@@ -54,20 +56,7 @@ static const char usage[] =
 static const char *const first_settings[] = {
     "", "", "WEFT_VECTOR_WIDTH=16", "WEFT_VECTOR_WIDTH=4", "WEFT_VECTOR_WIDTH=32", OLD_CPU, "",
 };
-static const char *const hot_settings[] = {
-    HOT,
-    HOT "WEFT_STYLE=wider",
-    HOT "WEFT_VECTOR_WIDTH=4 WEFT_TILE_ROWS=4",
-    HOT,
-    HOT "WEFT_STYLE=other-lanes",
-    HOT OLD_CPU,
-    HOT "WEFT_STYLE=narrower",
-    HOT "WEFT_VECTOR_WIDTH=32",
-    HOT "WEFT_VECTOR_WIDTH=8",
-    HOT "WEFT_STYLE=other-types",
-    HOT "WEFT_TILE_ROWS=2",
-    HOT "WEFT_STYLE=other-order",
-};
+static const char *const hot_settings[] = {HOT, HOT, HOT OLD_CPU, HOT, HOT MIDDLING_CPU};
 
 static struct {
     uint64_t first, count, seconds, jobs, statements, failures, shrink_seconds, time_limit;
@@ -157,19 +146,22 @@ static void try_seed(struct progress *progress, struct trial *trial, uint64_t se
         return;
     }
 
+    const char *hot = hot_settings[seed % (sizeof hot_settings / sizeof *hot_settings)];
+    char random_plan[128];
+    snprintf(random_plan, sizeof random_plan, "%s WEFT_PLAN=random:%" PRIu64, hot, seed);
     const char *usual[] = {REFERENCE,
                            first_settings[seed % (sizeof first_settings / sizeof *first_settings)],
-                           hot_settings[seed % (sizeof hot_settings / sizeof *hot_settings)], NULL};
+                           hot, random_plan, NULL};
     const char *asked[] = {options.settings, NULL};
-    for (const char **settings = options.settings ? asked : usual; *settings; settings++) {
-        struct failure failure = {trial, *settings, *workers_try(*settings), 0, false};
-        if (failure.verdict.outcome != AGREED) {
+    bool agreed = true;
+    for (const char **each = options.settings ? asked : usual; agreed && *each; each++) {
+        struct failure failure = {trial, *each, *workers_try(*each), 0, false};
+        agreed = failure.verdict.outcome == AGREED;
+        if (!agreed)
             report(&failure, &kernel, seed);
-            progress->failed++;
-            return;
-        }
     }
-    progress->agreed++;
+    workers_forget(random_plan);
+    *(agreed ? &progress->agreed : &progress->failed) += 1;
 }
 
 static void run_job(struct progress *progress)

@@ -66,12 +66,29 @@ static int stop(struct worker *worker)
     return status;
 }
 
+static struct worker *find(const char *settings)
+{
+    for (struct worker *worker = workers; worker < workers + MAX_WORKERS; worker++)
+        if (settings && worker->settings ? !strcmp(worker->settings, settings)
+                                         : settings == worker->settings)
+            return worker;
+    return NULL;
+}
+
+void workers_forget(const char *settings)
+{
+    struct worker *worker = find(settings);
+    if (worker && worker->process)
+        stop(worker);
+    if (worker)
+        worker->settings = NULL;
+}
+
 const struct verdict *workers_try(const char *settings)
 {
-    struct worker *worker = workers;
-    while (worker->settings && strcmp(worker->settings, settings) != 0)
-        if (++worker == workers + MAX_WORKERS)
-            errx(2, "too many choices of settings");
+    struct worker *worker = find(settings);
+    if (!worker && !(worker = find(NULL)))
+        errx(2, "too many choices of settings");
     worker->settings = settings;
     if (!worker->process)
         start(worker);

@@ -9,6 +9,8 @@
 struct trial *workers_open(unsigned time_limit_seconds);
 /* `settings` must outlive the workers. The verdict lasts until the next call. */
 const struct verdict *workers_try(const char *settings);
+/* Ends the worker for settings that will not be used again. */
+void workers_forget(const char *settings);
 void workers_close(void);
 
 #endif

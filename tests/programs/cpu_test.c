@@ -3,18 +3,6 @@
 
 #include <string.h>
 
-TEST(tile_settings_reach_the_target, .settings = "WEFT_VECTOR_WIDTH=4 WEFT_TILE_ROWS=2")
-{
-    EXPECT_EQ(weft_cpu()->target.vector_width, 4);
-    EXPECT_EQ(weft_cpu()->target.tile_rows, 2);
-}
-
-TEST(bad_tile_settings_are_ignored, .settings = "WEFT_VECTOR_WIDTH=6 WEFT_TILE_ROWS=wide")
-{
-    EXPECT_EQ(weft_cpu()->target.vector_width, 0);
-    EXPECT_EQ(weft_cpu()->target.tile_rows, 0);
-}
-
 #ifdef __x86_64__
 
 static bool lists(const char *feature)

@@ -20,7 +20,7 @@ test_programs += executable('test-programs',
   'argument_test.c', 'caching_test.c', 'enqueue_test.c', 'guest_test.c', 'helpers.c',
   'kernel_test.c', 'launch_test.c', 'limits_test.c',
   'printf_test.c', 'process_test.c', 'program_test.c', 'progress_test.c', 'rationing_test.c',
-  'stored_test.c', 'variable_access_test.c', 'variant_test.c',
+  'stored_test.c', 'tuner_test.c', 'variable_access_test.c', 'variant_test.c',
   dependencies: opencl_harness)
 
 rationed = ['aligned_alloc', 'calloc', 'free', 'getcwd', 'malloc', 'mmap64', 'munmap',

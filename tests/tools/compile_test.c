@@ -65,12 +65,36 @@ TEST(compile_reports_tiles_and_gathers, .settings = "WEFT_VECTOR_WIDTH=4")
 {
     test_write_text("k.cl", two_kernels);
     char *report = EXITS(0, WEFT("compile", "k.cl")).out;
-    EXPECT_CONTAINS(report, "kernel scale\n");
-    EXPECT_CONTAINS(report, "kernel pick\n");
+    EXPECT_CONTAINS(report, "kernel scale:");
+    EXPECT_CONTAINS(report, "kernel pick:");
     EXPECT_CONTAINS(report, "line 5: gather");
     report = EXITS(0, WEFT("compile", "k.cl", "--kernel", "scale")).out;
-    EXPECT_CONTAINS(report, "tile");
-    EXPECT_LACKS(report, "gather");
+    EXPECT_CONTAINS(report, "region 0: lanes=4");
+    EXPECT_LACKS(report, ": gather");
+}
+
+TEST(compile_forces_a_plan_and_takes_a_local_size)
+{
+    test_write_text("k.cl", two_kernels);
+    char *plan = EXITS(0, WEFT("compile", "k.cl", "--local=8,16", "--plan=lanes=2")).out;
+    EXPECT_CONTAINS(plan, "code=fast");
+    EXPECT_CONTAINS(plan, "region 0: lanes=2");
+    EXPECT_CONTAINS(EXITS(2, WEFT("compile", "k.cl", "--local=8x16")).err, "as in 16,8");
+    EXPECT_CONTAINS(EXITS(1, WEFT("compile", "k.cl", "--plan=wider")).err, "'wider' is no choice");
+}
+
+TEST(the_tile_settings_force_choices, .settings = "WEFT_VECTOR_WIDTH=4 WEFT_TILE_ROWS=16")
+{
+    test_write_text("k.cl", two_kernels);
+    char *plan = EXITS(0, WEFT("compile", "k.cl", "-k", "scale", "--local=4,16")).out;
+    EXPECT_CONTAINS(plan, "lanes=4");
+    EXPECT_CONTAINS(plan, "rows=16");
+}
+
+TEST(bad_tile_settings_are_ignored, .settings = "WEFT_VECTOR_WIDTH=6 WEFT_TILE_ROWS=wide")
+{
+    test_write_text("k.cl", two_kernels);
+    EXPECT_LACKS(EXITS(0, WEFT("compile", "k.cl")).out, "lanes=6 ");
 }
 
 TEST(compile_says_what_kept_a_region_from_being_vectorised)
@@ -81,7 +105,6 @@ TEST(compile_says_what_kept_a_region_from_being_vectorised)
                             "    atomic_inc(a + i);\n"
                             "}\n");
     EXPECT_CONTAINS(EXITS(0, WEFT("compile", "k.cl")).out,
-                    "tile of 1 x 1 work-items\n"
                     "  line 3: gather, were it vectorised\n"
                     "  line 4: repeated for each work-item, were it vectorised\n");
 }

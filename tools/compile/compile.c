@@ -1,6 +1,7 @@
 /* weft compile: builds a file as an application would, and shows what the compiler made of it. */
 #include "tools/compile/compile.h"
 
+#include "abi/limits.h"
 #include "tools/common/driver.h"
 #include "tools/common/sources.h"
 #include "tools/common/support.h"
@@ -11,7 +12,7 @@
 
 enum { MAX_FILE_BYTES = 64 << 20 }; /* the compiler takes no more */
 
-enum { OUTPUT, KERNEL, EMIT, CPU, QUIET };
+enum { OUTPUT, KERNEL, EMIT, CPU, LOCAL, PLAN, QUIET };
 
 static struct command_option options[] = {
     [OUTPUT] = {"output", "FILE", .letter = 'o',
@@ -19,7 +20,9 @@ static struct command_option options[] = {
     [KERNEL] = {"kernel", "NAME", .letter = 'k', .help = "compile only this kernel"},
     [EMIT] = {"emit", "ir|asm", .help = "print each kernel's final IR or its assembly"},
     [CPU] = {"cpu", "SET", "WEFT_CPU", .help = "use no instructions past sse2, avx2 or the like"},
-    [QUIET] = {"quiet", .letter = 'q', .help = "print no report"},
+    [LOCAL] = {"local", "X[,Y[,Z]]", .help = "compile as for a hot kernel with this local size"},
+    [PLAN] = {"plan", "TEXT", "WEFT_PLAN", .help = "force these choices of the plan"},
+    [QUIET] = {"quiet", .letter = 'q', .help = "print no plan"},
     {0},
 };
 
@@ -30,7 +33,8 @@ struct compilation {
     cl_context context;
     cl_program program;
     const char *stage; /* whose output --emit wants */
-    FILE *emitted;     /* gathers that output */
+    uint32_t local_size[3];
+    FILE *emitted; /* gathers that output */
 };
 
 /* In the quoting of clBuildProgram's options. A tab ends it, since a backslash keeps a space. */
@@ -175,19 +179,15 @@ static bool inspect(const struct compilation *job, const char *name)
     cl_kernel kernel = job->api->clCreateKernel(job->program, name, NULL);
     if (!kernel)
         return false;
-    struct weft_inspection made = job->driver.tool->inspect_kernel(kernel, job->stage);
+    struct weft_inspection made =
+        job->driver.tool->inspect_kernel(kernel, job->stage, job->local_size);
     fputs(need(made.log), stderr);
     if (job->stage && !strcmp(job->stage, "assembly"))
         print_assembly(need(made.dump), job->emitted);
     else if (job->stage)
         fputs(need(made.dump), job->emitted);
-    if (made.compiled && !options[QUIET].value) {
-        FILE *out = job->stage && !options[OUTPUT].value ? stderr : stdout;
-        fprintf(out, "kernel %s\n", name);
-        for (char *rest = need(made.report), *line; (line = strsep(&rest, "\n"));)
-            if (*line)
-                fprintf(out, "  %s\n", line);
-    }
+    if (made.compiled && !options[QUIET].value)
+        fputs(need(made.report), job->stage && !options[OUTPUT].value ? stderr : stdout);
     free(made.log);
     free(made.dump);
     free(made.report);
@@ -257,6 +257,19 @@ static const char *stage_to_emit(const char *what)
     return strcmp(what, "ir") ? "assembly" : "fit";
 }
 
+static void read_local_size(const char *text, uint32_t size[3])
+{
+    uint64_t items = size[0] = size[1] = size[2] = 1;
+    char *end = (char *)text;
+    for (int axis = 0; axis < 3 && (!axis || *end == ','); axis++) {
+        unsigned long value = strtoul(end + (axis > 0), &end, 10);
+        items *= size[axis] = value > WEFT_MAX_WORK_GROUP_SIZE ? 0 : value;
+    }
+    if (*end || !items || items > WEFT_MAX_WORK_GROUP_SIZE)
+        command_refuse(&compile_command, "--local takes up to %d work-items, as in 16,8, not '%s'",
+                       WEFT_MAX_WORK_GROUP_SIZE, text);
+}
+
 static int compile_main(char **operands)
 {
     const char *path = NULL, *cap = options[CPU].value;
@@ -267,6 +280,10 @@ static int compile_main(char **operands)
     if (cap)
         setenv("WEFT_CPU", cap, true);
     sources_set_up(NULL, ".");
+    if (options[PLAN].value)
+        setenv("WEFT_PLAN", options[PLAN].value, true);
+    if (options[LOCAL].value)
+        read_local_size(options[LOCAL].value, job.local_size);
     job.driver = driver_load();
     job.api = entry_points(job.driver.platform);
     if (cap && strcasecmp(cap, job.driver.tool->instruction_set()) != 0)
@@ -283,7 +300,7 @@ static int compile_main(char **operands)
 const struct command compile_command = {
     .name = "compile",
     .operands = "[OPTION]... FILE [BUILD OPTION]...",
-    .summary = "Build OpenCL C or SPIR-V, and report how each kernel is vectorised",
+    .summary = "Build OpenCL C or SPIR-V, and print the plan for each kernel",
     .details = "Build options are those of clBuildProgram, such as -DN=4 and -cl-std=CL3.0.\n",
     .options = {options},
     .keeps_unknown_options = true,

@@ -1,0 +1,109 @@
+#include "compiler/analysis/arrays.h"
+
+#include "compiler/bridge/utilities.h"
+#include "compiler/ir/inputs.h"
+
+#include <llvm-c/Target.h>
+
+struct search {
+    struct weft_map pointers; /* the set of those derived from the variable */
+    struct weft_list derived, accesses;
+};
+
+static bool follow(struct search *s, LLVMValueRef pointer, LLVMValueRef user)
+{
+    struct weft_llvm_offset offset;
+    switch (weft_opcode(user)) {
+    case LLVMLoad:
+    case LLVMStore:
+        weft_list_add(&s->accesses, user);
+        return weft_is_plain_access(user) &&
+               (LLVMIsALoadInst(user) || LLVMGetOperand(user, 0) != pointer);
+    case LLVMGetElementPtr:
+        if (!weft_llvm_gep_offset(user, &offset))
+            return false;
+        break;
+    case LLVMAddrSpaceCast:
+    case LLVMPHI:
+    case LLVMSelect: break;
+    default: return false;
+    }
+    if (weft_map_mark(&s->pointers, user))
+        weft_list_add(&s->derived, user);
+    return true;
+}
+
+static bool stays_in_sight(struct search *s, LLVMValueRef function, LLVMValueRef variable)
+{
+    weft_map_mark(&s->pointers, variable);
+    weft_list_add(&s->derived, variable);
+    for (size_t i = 0; i < s->derived.count; i++) {
+        WEFT_EACH_USE (use, s->derived.items[i]) {
+            LLVMValueRef user = LLVMGetUser(use);
+            bool is_elsewhere = LLVMIsAInstruction(user) ? weft_function_of(user) != function
+                                                         : !LLVMGetFirstUse(user);
+            if (!is_elsewhere && !follow(s, s->derived.items[i], user))
+                return false;
+        }
+    }
+    for (size_t i = 0; i < s->derived.count; i++) {
+        LLVMValueRef pointer = s->derived.items[i];
+        if (!LLVMIsAPHINode(pointer) && !LLVMIsASelectInst(pointer))
+            continue;
+        for (unsigned k = !LLVMIsAPHINode(pointer); k < weft_operand_count(pointer); k++)
+            if (!weft_map_get(&s->pointers, LLVMGetOperand(pointer, k)))
+                return false;
+    }
+    return true;
+}
+
+/* The one size of all elements accessed, or else 4. It is 0 if an access could straddle units. */
+static uint64_t find_unit(LLVMTargetDataRef layout, const struct weft_list *accesses)
+{
+    uint64_t unit = 0;
+    for (int checking = 0; checking < 2; checking++) {
+        for (size_t i = 0; i < accesses->count; i++) {
+            LLVMTypeRef element = weft_element_type(weft_accessed_type(accesses->items[i]));
+            uint64_t size = LLVMABISizeOfType(layout, element);
+            if (weft_part_count(element) || size > 8 || !size ||
+                LLVMSizeOfTypeInBits(layout, element) != 8 * size)
+                return 0;
+            if (!checking)
+                unit = i == 0 || unit == size ? size : 4;
+            else if (LLVMGetAlignment(accesses->items[i]) < (size < unit ? size : unit))
+                return 0;
+        }
+    }
+    return accesses->count ? unit : 1;
+}
+
+struct weft_array weft_describe_array(LLVMValueRef function, LLVMValueRef variable)
+{
+    struct search s = {0};
+    if (!stays_in_sight(&s, function, variable))
+        return (struct weft_array){0};
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    return (struct weft_array){s.accesses, find_unit(layout, &s.accesses)};
+}
+
+int64_t weft_interleavable_local_bytes(LLVMValueRef body)
+{
+    for (LLVMValueRef p = LLVMGetFirstParam(body); p; p = LLVMGetNextParam(p))
+        if (LLVMGetFirstUse(p) && weft_is_pointer(LLVMTypeOf(p)) &&
+            LLVMGetPointerAddressSpace(LLVMTypeOf(p)) == WEFT_LOCAL)
+            return -1;
+    LLVMModuleRef module = LLVMGetGlobalParent(body);
+    LLVMValueRef question = LLVMGetNamedFunction(module, "__weft_address_space");
+    if (question && LLVMGetFirstUse(question))
+        return -1;
+    int64_t bytes = 0;
+    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v)) {
+        if (!weft_is_local_variable(v))
+            continue;
+        if (!weft_describe_array(body, v).unit)
+            return -1;
+        bytes +=
+            (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(v));
+    }
+    return bytes;
+}

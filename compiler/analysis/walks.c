@@ -1,0 +1,191 @@
+#include "compiler/analysis/walks.h"
+
+#include "compiler/analysis/speculation.h"
+#include "compiler/analysis/steps.h"
+#include "compiler/ir/lanes.h"
+#include "compiler/ir/offset.h"
+#include "compiler/ir/origin.h"
+#include "compiler/target/tuning.h"
+
+#include <stdlib.h>
+
+static int64_t size_of(LLVMValueRef access)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(weft_function_of(access));
+    return (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(module), weft_accessed_type(access));
+}
+
+static double step_of(const struct weft_shapes *along, LLVMValueRef access)
+{
+    const struct weft_flow *flow = along->request.subject.flow;
+    const struct weft_loop *loop = weft_block_of(flow, access)->loop;
+    return loop->parent ? weft_step_in_loop(flow, loop, weft_address_of(access)) : 0;
+}
+
+bool weft_is_scattered(const struct weft_shapes *along, LLVMValueRef access)
+{
+    struct weft_shape shape = weft_shape_of(along, weft_address_of(access));
+    return shape.kind != WEFT_UNIFORM && llabs(shape.stride) != size_of(access);
+}
+
+static bool counts_up(struct weft_shape shape)
+{
+    return shape.kind <= WEFT_LIKELY && shape.stride == 1;
+}
+
+/* Through casts, and arithmetic with uniform values. */
+static bool comes_from_xor(const struct weft_shapes *along, LLVMValueRef value, unsigned depth)
+{
+    LLVMOpcode opcode = weft_opcode(value);
+    if (!depth || !LLVMIsAInstruction(value) ||
+        !(LLVMIsACastInst(value) || opcode == LLVMGetElementPtr || opcode == LLVMAdd ||
+          opcode == LLVMMul || opcode == LLVMOr || opcode == LLVMAnd || opcode == LLVMXor))
+        return false;
+    LLVMValueRef moving = NULL;
+    for (unsigned i = 0; i < weft_operand_count(value); i++) {
+        if (weft_is_uniform(along, LLVMGetOperand(value, i)))
+            continue;
+        if (moving)
+            return false;
+        moving = LLVMGetOperand(value, i);
+    }
+    return moving && (opcode == LLVMXor ? counts_up(weft_shape_of(along, moving))
+                                        : comes_from_xor(along, moving, depth - 1));
+}
+
+static bool follows(const struct weft_shapes *along, LLVMValueRef value, struct weft_map *seen)
+{
+    struct weft_shape shape = weft_shape_of(along, value);
+    if (shape.kind != WEFT_VARYING || !LLVMIsAInstruction(value))
+        return shape.stride > 0 && shape.stride <= WEFT_PIECE_BYTES;
+    if (weft_address_of(value) || weft_opcode(value) == LLVMXor || LLVMIsACmpInst(value) ||
+        !weft_map_mark(seen, value) || seen->count > 4UL * WEFT_DEEPEST_SEARCH)
+        return false;
+    for (unsigned i = 0; i < weft_operand_count(value); i++)
+        if (follows(along, LLVMGetOperand(value, i), seen))
+            return true;
+    return false;
+}
+
+bool weft_follows_lanes(const struct weft_shapes *along, LLVMValueRef access)
+{
+    return follows(along, weft_address_of(access), &(struct weft_map){0});
+}
+
+bool weft_pairs_lanes(const struct weft_shapes *along, LLVMValueRef access)
+{
+    LLVMValueRef address = weft_address_of(access);
+    int64_t size = size_of(access);
+    return !weft_part_count(weft_accessed_type(access)) && !(size & (size - 1)) &&
+           comes_from_xor(along, address, WEFT_SHALLOW_SEARCH);
+}
+
+bool weft_walks_own_row(const struct weft_shapes *along, LLVMValueRef access)
+{
+    return weft_is_plain_access(access) && !weft_part_count(weft_accessed_type(access)) &&
+           weft_is_scattered(along, access) && step_of(along, access) == (double)size_of(access);
+}
+
+static bool calls_primitive(LLVMValueRef instruction)
+{
+    return weft_calls(instruction, "weft.") || weft_calls(instruction, "__weft_");
+}
+
+unsigned weft_row_walk_unrolling(const struct weft_shapes *along, const struct weft_loop *loop)
+{
+    if (!loop->parent || loop->blocks.count > 1 || along->schedule->levels[loop->index].divergent)
+        return 1;
+    unsigned count = 1, size = 0;
+    WEFT_EACH_INSTRUCTION (access, loop->header->ref) {
+        size++;
+        if (calls_primitive(access))
+            return 1;
+        if (weft_walks_own_row(along, access) && WEFT_PIECE_BYTES / size_of(access) > count)
+            count = WEFT_PIECE_BYTES / size_of(access);
+    }
+    while (count > 1 &&
+           (count * size > WEFT_LARGEST_SMALL_LOOP || (loop->trips && count > loop->trips)))
+        count /= 2;
+    return count;
+}
+
+bool weft_jumps_far(const struct weft_shapes *along, LLVMValueRef access)
+{
+    LLVMValueRef address = weft_address_of(access);
+    if (!address)
+        return false;
+    struct weft_shape shape = weft_shape_of(along, address);
+    return shape.kind < WEFT_VARYING && shape.stride > 0 && shape.stride <= 4 * size_of(access) &&
+           step_of(along, access) >= WEFT_FAR_BYTES && weft_origin_of(address).space == WEFT_GLOBAL;
+}
+
+bool weft_suits_lockstep(const struct weft_shapes *along, const struct weft_loop *loop)
+{
+    if (loop->depth != 1 || !loop->innermost || (loop->trips && loop->trips < WEFT_USUAL_TRIPS / 2))
+        return false;
+    size_t size = 0;
+    bool jumps = false;
+    for (size_t i = 0; i < loop->blocks.count; i++) {
+        WEFT_EACH_INSTRUCTION (instruction, ((struct weft_block *)loop->blocks.items[i])->ref) {
+            if (++size > WEFT_LARGEST_SMALL_LOOP || weft_calls(instruction, "weft."))
+                return false;
+            jumps = jumps || weft_jumps_far(along, instruction);
+        }
+    }
+    return jumps;
+}
+
+static bool shows_item_order(LLVMValueRef instruction)
+{
+    if (weft_address_of(instruction))
+        return !weft_is_plain_access(instruction);
+    return LLVMIsACallInst(instruction) && !LLVMIsAIntrinsicInst(instruction) &&
+           weft_has_effect(instruction);
+}
+
+static bool may_be_near(const struct weft_split_address *a, const struct weft_split_address *b)
+{
+    if (!weft_same_base(a, b))
+        return weft_origin_of(a->base.root).object == weft_origin_of(b->base.root).object;
+    return (uint64_t)a->offset - (uint64_t)b->offset + WEFT_FAR_BYTES < 2ULL * WEFT_FAR_BYTES;
+}
+
+static void count_if_far(struct weft_split_address *runs, unsigned *count, LLVMValueRef address)
+{
+    if (*count == WEFT_MOST_STREAMS)
+        return;
+    runs[*count] = weft_split_off_offset(address);
+    for (unsigned i = 0; i < *count; i++)
+        if (may_be_near(&runs[*count], &runs[i]))
+            return;
+    ++*count;
+}
+
+struct weft_streams weft_find_streams(const struct weft_shapes *along)
+{
+    const struct weft_flow *flow = along->request.subject.flow;
+    struct weft_streams streams = {0};
+    if (flow->loops.count > 1)
+        return streams;
+    struct weft_list all = weft_instructions(flow->function);
+    struct weft_split_address runs[WEFT_MOST_STREAMS];
+    struct weft_map buffers = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        if (shows_item_order(all.items[i]))
+            return (struct weft_streams){0};
+        LLVMValueRef address = weft_address_of(all.items[i]);
+        if (!address)
+            continue;
+        struct weft_shape shape = weft_shape_of(along, address);
+        struct weft_origin origin = weft_origin_of(address);
+        if (!shape.stride || origin.space != WEFT_GLOBAL || !origin.object)
+            continue;
+        if (LLVMIsALoadInst(all.items[i]) && weft_is_affine(shape))
+            count_if_far(runs, &streams.far_apart, address);
+        if (weft_map_mark(&buffers, origin.object))
+            streams.item_bytes +=
+                llabs(shape.stride) < WEFT_CACHE_LINE ? llabs(shape.stride) : WEFT_CACHE_LINE;
+    }
+    streams.buffers = buffers.count;
+    return streams;
+}

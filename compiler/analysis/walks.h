@@ -1,0 +1,35 @@
+/* How work-items walk through memory. It is all for prices, never for proofs. */
+#ifndef WEFT_COMPILER_ANALYSIS_WALKS_H
+#define WEFT_COMPILER_ANALYSIS_WALKS_H
+
+#include "compiler/analysis/shape.h"
+
+/* Whether lanes would have to fetch the address one by one. */
+bool weft_is_scattered(const struct weft_shapes *along, LLVMValueRef access);
+
+/* Whether the address moves on with the work-items, though by steps that are not known. */
+bool weft_follows_lanes(const struct weft_shapes *along, LLVMValueRef access);
+/* Whether work-item i accesses the element of i ^ k, as in sorting networks and butterflies. */
+bool weft_pairs_lanes(const struct weft_shapes *along, LLVMValueRef access);
+
+/* Whether each item reads or writes along a row of its own, an element in each iteration. */
+bool weft_walks_own_row(const struct weft_shapes *along, LLVMValueRef access);
+/* By how much to unroll a loop so that such accesses become one short vector for each item. */
+unsigned weft_row_walk_unrolling(const struct weft_shapes *along, const struct weft_loop *loop);
+
+/* Whether neighbours access it side by side, while its loop jumps further than prefetchers follow.
+ */
+bool weft_jumps_far(const struct weft_shapes *along, LLVMValueRef access);
+/* Whether a loop has such accesses and could be run by a group an iteration at a time, which reads
+ * memory in order (Kim et al., CGO 2015). */
+bool weft_suits_lockstep(const struct weft_shapes *along, const struct weft_loop *loop);
+
+/* The runs of memory that loop-free code reads or writes as its items go by. */
+struct weft_streams {
+    unsigned buffers;    /* 0 if the order of items would show, as with printf or appending */
+    uint64_t item_bytes; /* in all buffers together */
+    unsigned far_apart;  /* runs that are read, counted up to WEFT_MOST_STREAMS */
+};
+struct weft_streams weft_find_streams(const struct weft_shapes *along);
+
+#endif
