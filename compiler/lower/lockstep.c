@@ -57,9 +57,18 @@ static bool conflicts(const struct walk *w, struct weft_touched touched)
            (touched.written & since_last_sync(w, w->last_read) & w->ordered);
 }
 
+/* A checked access starts with the sanitizer's call, which gives it its address. */
+static LLVMValueRef start_of(LLVMValueRef instruction)
+{
+    LLVMValueRef source = weft_address_of(instruction);
+    while (LLVMIsACastInst(source) || LLVMIsAExtractValueInst(source))
+        source = LLVMGetOperand(source, 0);
+    return source && weft_calls(source, "weft_rt_sanitize_") ? source : instruction;
+}
+
 static void add_point(struct walk *w, LLVMValueRef before)
 {
-    weft_build_before(&w->b, before);
+    weft_build_before(&w->b, start_of(before));
     weft_build_sync(&w->b, WEFT_LOCKSTEP);
     w->last_point = w->latest.point = w->now++;
 }
