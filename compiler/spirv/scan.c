@@ -62,6 +62,9 @@ static const uint16_t capabilities[] = {
     SpvCapabilityUSMStorageClassesINTEL,
     SpvCapabilityGlobalVariableHostAccessINTEL,
     SpvCapabilityGlobalVariableDecorationsINTEL,
+    /* Translator 15 declares these for OpBitReverse. Their other instructions are refused. */
+    SpvCapabilityShader,
+    SpvCapabilityMatrix,
     /* These ask for what always holds, or only give hints. */
     SpvCapabilityDenormPreserve,
     SpvCapabilitySignedZeroInfNanPreserve,

@@ -204,6 +204,15 @@ TEST(clangs_invalid_instructions_mean_what_the_source_says)
     EXPECT_ARRAY(out, ((cl_int[]){1, 0, 0x34}), 3);
 }
 
+TEST(translated_kernels_reverse_bits)
+{
+    cl_program program =
+        translated("kernel void k(global uint *x) { *x = __builtin_bitreverse32(*x); }", "-O2");
+    cl_uint x[1] = {0x1e};
+    TEST_RUN(built_kernel(program, "k"), RANGE_1D(1, 1), ARG_ARRAY(x));
+    EXPECT_EQ(x[0], 0x78000000);
+}
+
 TEST(vectors_may_be_long_and_integers_short)
 {
     cl_program program = assembled(test_source_path("tests/frontend/odd_sizes.spvasm"), "spv1.2");

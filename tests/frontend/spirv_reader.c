@@ -48,7 +48,7 @@ TEST(a_bad_module_has_its_instruction_and_fault_named)
     static const struct {
         const char *declarations, *body, *instruction, *fault;
     } cases[] = {
-        {"OpCapability Shader", "", "OpCapability", "the capability Shader is not supported"},
+        {"OpCapability Geometry", "", "OpCapability", "the capability Geometry is not supported"},
         {"OpCapability !6022", "", "OpCapability", "CooperativeMatrixKHR is not supported"},
         {"", "%x = OpDPdx %float %half", "OpDPdx", "the instruction is not supported"},
         {"", "%x = OpIAdd %int %one %half", "OpIAdd", "is not of the result's type"},
