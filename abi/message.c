@@ -56,6 +56,7 @@ static const struct weft_field request_fields[] = {
     WEFT_STRING(17, struct weft_request, dump_stages),
     WEFT_PLAIN(30, struct weft_request, lacks),
     WEFT_BYTES(31, struct weft_request, earlier_object),
+    WEFT_STRING(32, struct weft_request, label),
     WEFT_STRING(40, struct weft_request, plan),
     WEFT_STRING(41, struct weft_request, changes),
 };

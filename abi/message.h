@@ -70,7 +70,7 @@ struct weft_request {
     const char *features;    /* __opencl_c_* names with spaces between */
 
     const char *kernel;
-    const char *label; /* of that kernel, for the trace; optional, and not sent */
+    const char *label; /* of that kernel, for reports; optional */
     struct weft_target target;
     struct weft_bytes facts; /* a struct weft_facts with its arguments */
     const char *plan;        /* the choices that are forced, as text */

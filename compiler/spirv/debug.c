@@ -8,7 +8,7 @@
 #include "compiler/program/label.h"
 
 /* Operands of DebugFunction and of DebugLexicalBlock. */
-enum { NAME, SOURCE = 2, LINE, FUNCTION = 9 };
+enum { NAME, SOURCE = 2, LINE, FLAGS = 7, FUNCTION = 9 };
 enum { BLOCK_SOURCE, DISCRIMINATOR_PARENT = 2, BLOCK_PARENT };
 
 static const char *set_name(const struct spv_reader *r, const struct spv_instruction *in)
@@ -80,6 +80,9 @@ void spv_note_debug_instruction(struct spv_reader *r, const struct spv_instructi
 {
     struct spv_record record = record_in(r, in);
     r->has_lines |= in->opcode == SpvOpLine || record.kind;
+    r->is_optimised |=
+        record.kind == SPV_DEBUG(Function) &&
+        spv_record_number(r, record, FLAGS) & NonSemanticShaderDebugInfo100FlagIsOptimized;
     if (record.kind == SPV_DEBUG(Function) && !record.is_non_semantic && record.count > FUNCTION)
         spv_id(r, in, 2 + FUNCTION)->description = in->result;
     else if (record.kind == SPV_DEBUG(FunctionDefinition))
@@ -105,11 +108,22 @@ static void add_module_flag(struct spv_reader *r, const char *name, unsigned val
                       LLVMValueAsMetadata(spv_integer(r->i32, value)));
 }
 
+/* DPC++ passes on the -g of `-O2 -g`. Such a module has lost its variables, and is meant to be
+ * fast. */
+static void settle_debugging(const struct spv_reader *r)
+{
+    if (!r->is_optimised || r->build->options.flags & WEFT_OPTION_NO_OPTIMISING)
+        return;
+    r->build->options.flags &= ~WEFT_OPTION_DEBUG_INFO;
+    r->build->binary.flags &= ~WEFT_BINARY_DEBUG_INFO;
+}
+
 void spv_begin_debug_info(struct spv_reader *r)
 {
     static const char no_file[] = "<SPIR-V>";
     if (!r->has_lines)
         return;
+    settle_debugging(r);
     struct spv_debug *debug = r->debug = WEFT_NEW(struct spv_debug, 1);
     debug->builder = LLVMCreateDIBuilder(r->module);
     debug->no_file = LLVMDIBuilderCreateFile(debug->builder, no_file, strlen(no_file), "", 0);
@@ -239,13 +253,37 @@ static LLVMMetadataRef call_site(struct spv_reader *r, struct spv_id *id, int de
     return site;
 }
 
+static bool is_in_library(LLVMMetadataRef place)
+{
+    static const char *const folders[] = {"/include/sycl/", "/include/c++/", "/include/hip/",
+                                          "/include/AdaptiveCpp/"};
+    unsigned length;
+    const char *name =
+        LLVMDIFileGetFilename(LLVMDIScopeGetFile(LLVMDILocationGetScope(place)), &length);
+    for (size_t i = 0; i < WEFT_COUNT_OF(folders) && length; i++)
+        if (memmem(name, length, folders[i], strlen(folders[i])))
+            return true;
+    return false;
+}
+
+/* What was inlined from the language's headers counts towards the line that calls it, as a built-in
+ * function does. */
+static LLVMMetadataRef outside_library(LLVMMetadataRef place)
+{
+    for (LLVMMetadataRef caller = place; caller; caller = LLVMDILocationGetInlinedAt(caller))
+        if (!is_in_library(caller))
+            return caller;
+    return place;
+}
+
 /* LLVM wants a location on every call, so line 0 stands for none. */
 static void update_location(struct spv_reader *r)
 {
     struct spv_debug *debug = r->debug;
-    LLVMSetCurrentDebugLocation2(r->body,
-                                 location(r, debug->file, debug->line, debug->column, debug->scope,
-                                          call_site(r, debug->inlined_at, 0)));
+    LLVMMetadataRef place = location(r, debug->file, debug->line, debug->column, debug->scope,
+                                     call_site(r, debug->inlined_at, 0));
+    bool has_variables = r->build->options.flags & WEFT_OPTION_DEBUG_INFO;
+    LLVMSetCurrentDebugLocation2(r->body, has_variables ? place : outside_library(place));
 }
 
 static void set_line(struct spv_reader *r, struct spv_id *source, unsigned line, unsigned column)

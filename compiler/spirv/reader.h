@@ -118,7 +118,7 @@ struct spv_reader {
     LLVMValueRef last_variable;
     struct weft_list blocks, phis;
 
-    bool has_lines;
+    bool has_lines, is_optimised;
     struct spv_debug *debug;
 };
 

@@ -367,7 +367,7 @@ static cl_int run_with_variables(const struct weft_grid *grid, void *variables, 
     if (find_workspace(&run, &run.first)) {
         run.tier_up = weft_specialise_begin(jit, &run.facts, run.first.whole);
         uint64_t began = weft_trace_begin();
-        struct weft_running *slot = weft_running_begin(jit->kernel->name);
+        struct weft_running *slot = weft_running_begin(weft_kernel_label(jit->kernel));
         uint64_t spent_ns = run_all(&run, grid);
         weft_running_end(slot);
         if (began)

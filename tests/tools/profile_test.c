@@ -57,6 +57,17 @@ TEST(profile_puts_the_heavy_line_first_with_its_reason, .settings = "WEFT_VECTOR
     }
 }
 
+TEST(profile_shows_an_optimised_sycl_kernel_by_its_label_and_its_users_line,
+     .settings = "WEFT_VECTOR_WIDTH=4")
+{
+    EXITS(0, TEST_COMMAND("spirv-as", "--target-env", "spv1.2",
+                          test_source_path("tests/tools/sycl.spvasm"), "-o", "k.spv"));
+    char *summary = EXITS(0, WEFT("profile", REPEATER, "k.spv", "_ZTS4lookIfE=400")).err;
+    EXPECT_CONTAINS(first_line(summary).text, "main.cpp:12 in look<float>\n");
+    EXPECT_CONTAINS(summary, "gather");
+    EXPECT_LACKS(summary, "  _ZTS");
+}
+
 TEST(profile_counts_launches_over_all_processes)
 {
     char *summary =

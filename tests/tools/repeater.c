@@ -2,10 +2,13 @@
  *   KERNEL=MS   launch it once, and then until the process has had so much more CPU time
  *   fork        go on in a child, and fail if that does
  *   abort
- * Each kernel takes a buffer of floats, and one of scattered indices into that. */
-#define CL_TARGET_OPENCL_VERSION 120
+ * Each kernel takes a buffer of floats, and one of scattered indices into that. A FILE.spv is
+ * built with -g, as by DPC++. */
+#define CL_TARGET_OPENCL_VERSION 210
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,9 +34,11 @@ static cl_program build(cl_context context, const char *path)
         exit(2);
     size_t length = fread(text, 1, sizeof text, file);
     fclose(file);
+    bool is_spirv = strstr(path, ".spv");
     cl_program program =
-        clCreateProgramWithSource(context, 1, &(const char *){text}, &length, NULL);
-    check(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+        is_spirv ? clCreateProgramWithIL(context, text, length, NULL)
+                 : clCreateProgramWithSource(context, 1, &(const char *){text}, &length, NULL);
+    check(clBuildProgram(program, 0, NULL, is_spirv ? "-g" : "", NULL, NULL));
     return program;
 }
 

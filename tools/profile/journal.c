@@ -159,7 +159,7 @@ static bool load_variant(struct variant *variant)
         free(bytes);
         return false;
     }
-    variant->kernel = kernel_named(variant->request.kernel);
+    variant->kernel = kernel_named(variant->request.label);
     list_add(&variant->kernel->variants, variant);
     return true;
 }
