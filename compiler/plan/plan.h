@@ -1,5 +1,5 @@
 /* A plan: every choice that the compiler makes about a kernel, as plain data. Any legal plan gives
- * the same results. docs/manual/plans.md says what each choice means to a user. */
+ * the same results. docs/plans.md says what each choice means to a user. */
 #ifndef WEFT_COMPILER_PLAN_PLAN_H
 #define WEFT_COMPILER_PLAN_PLAN_H
 
