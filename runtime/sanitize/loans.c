@@ -98,7 +98,7 @@ static void report_fault(struct loan *loan)
     loan->access.test = loan->kind == WEFT_LOAN_FREED ? NULL : loan->caller->test;
     struct weft_phrase message;
     struct weft_finding finding = {
-        WEFT_FINDING_HOST_RACE, message.text,
+        WEFT_FINDING_HOST_RACE,
         .stacks = {{"used by", weft_keep_caller(loan->access)}, {"enqueued by", loan->caller}}};
     if (loan->kind == WEFT_LOAN_FREED) {
         message = weft_say("the host uses shared memory that has been freed");
@@ -115,6 +115,7 @@ static void report_fault(struct loan *loan)
                            "waited for that",
                            offset, size, call, loan->kind == WEFT_LOAN_MAP ? "maps" : "writes");
     }
+    finding.message = message.text;
     weft_report(&finding, call);
 }
 

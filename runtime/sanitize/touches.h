@@ -17,7 +17,7 @@ struct weft_touch {
 };
 
 /* By the running command, or else by the call that the thread is in. */
-void weft_touch(const struct weft_touch *touch);
+void weft_touch(const struct weft_touch *given);
 /* Before the box is used. */
 void weft_touch_box(const struct weft_box *box, const size_t region[3], enum weft_use use,
                     enum weft_loan_kind loan);

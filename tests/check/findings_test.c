@@ -173,6 +173,14 @@ TEST(probes_and_a_free_after_an_unmap_are_no_findings)
     expect_clean("harmless_habits", NULL);
 }
 
+TEST(it_refuses_before_memory_runs_out, .settings = "SMALL_MACHINE=1")
+{
+    expect_clean("large_buffers", NULL);
+    struct test_outcome outcome = check("large_buffers", "faulty", NULL);
+    EXPECT_CONTAINS(outcome.err, "error: there is not enough memory to check kernel 'k'");
+    EXPECT_EQ(outcome.status, 1);
+}
+
 TEST(other_faults_stay_the_applications)
 {
     expect_clean("own_fault", NULL);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Runs `k` on a buffer of so many integers, and prints the sum of what it holds then. */
 static void run_wide(const char *source, size_t items, size_t group, size_t integers)
@@ -149,4 +150,25 @@ SCENARIO(atomic_stall)
 SCENARIO(volatile_stall)
 {
     wait_for_later_group("*flag");
+}
+
+long libc_sysconf(int name) __asm__("__sysconf");
+
+/* The library finds this before libc's, so a test can make the machine seem to have 256 MiB. */
+__attribute__((visibility("default"), no_sanitize("address", "undefined"))) long sysconf(int name)
+{
+    if (name == _SC_PHYS_PAGES && getenv("SMALL_MACHINE"))
+        return (256 << 20) / getpagesize();
+    return libc_sysconf(name);
+}
+
+SCENARIO(large_buffers)
+{
+    cl_mem buffers[2];
+    for (int i = 0; i < 2; i++)
+        buffers[i] = clCreateBuffer(context, 0, (is_faulty ? 64 : 32) << 20, NULL, NULL);
+    run_program(build("kernel void k(global int *a, global int *b) { a[ID] = b[ID] = 1; }", NULL),
+                buffers[0], buffers[1], false);
+    must(clFinish(queue) != (is_faulty ? CL_OUT_OF_RESOURCES : CL_SUCCESS), "the launch");
+    MUST(clReleaseMemObject(buffers[0]) | clReleaseMemObject(buffers[1]));
 }

@@ -289,8 +289,8 @@ static void open_own_pages(int signal)
 SCENARIO(own_fault)
 {
     own_pages = map_pages(PROT_NONE);
-    if (!is_faulty)
-        sigaction(SIGSEGV, &(struct sigaction){.sa_handler = open_own_pages}, NULL);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = is_faulty ? SIG_DFL : open_own_pages},
+              NULL);
     cl_mem buffer = new_pages(0, NULL);
     run_on(queue, increment, buffer);
     void *host = map_pages(PROT_READ | PROT_WRITE);

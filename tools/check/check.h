@@ -59,8 +59,8 @@ struct finding {
 
 enum { FINDING_FIELDS = 7 + 2 * PLACE_FIELDS }; /* without its stacks */
 
-/* `reports` becomes WEFT_CHECK_REPORTS. */
-void findings_set_up(FILE *reports);
+/* `file` is WEFT_CHECK_REPORTS. */
+void findings_set_up(FILE *file);
 /* Prints the finding if it is new and not suppressed. A null follows the fields. */
 void findings_add(char **fields);
 void findings_add_crash(const char *signal);

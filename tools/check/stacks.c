@@ -54,8 +54,8 @@ static bool add_frame(struct stack *stack, char **fields)
         return false;
     if (!stack->count && strstr(object, "libOpenCL") == object)
         return true;
-    const struct frame *inner = &stack->frames[stack->count ? stack->count - 1 : 0];
-    if (stack->count && !*fields[FUNCTION] && !*inner->function && !strcmp(inner->object, object))
+    const struct frame *inner = stack->count ? &stack->frames[stack->count - 1] : NULL;
+    if (inner && !*fields[FUNCTION] && !*inner->function && !strcmp(inner->object, object))
         return true;
     struct frame *frame = &stack->frames[stack->count++];
     *frame =
@@ -75,14 +75,14 @@ struct stack stack_read(const char *caption, char *addresses)
     FILE *in = start_symboliser(addresses, &child);
     if (!in)
         return stack;
-    char *fields[FRAME_FIELDS] = {0};
-    size_t rooms[FRAME_FIELDS] = {0};
-    bool wants_more = true;
-    for (size_t i = 0; getdelim(&fields[i], &rooms[i], '\0', in) > 0; i = (i + 1) % FRAME_FIELDS)
-        if (i == FRAME_FIELDS - 1 && wants_more)
-            wants_more = add_frame(&stack, fields);
-    for (size_t i = 0; i < FRAME_FIELDS; i++)
-        free(fields[i]);
+    for (bool wants_more = true; wants_more;) {
+        char *fields[FRAME_FIELDS] = {0};
+        for (size_t i = 0; i < FRAME_FIELDS; i++)
+            wants_more &= getdelim(&fields[i], &(size_t){0}, '\0', in) > 0;
+        wants_more = wants_more && add_frame(&stack, fields);
+        for (size_t i = 0; i < FRAME_FIELDS; i++)
+            free(fields[i]);
+    }
     fclose(in);
     waitpid(child, NULL, 0);
     return stack;
