@@ -54,7 +54,8 @@ struct weft_line_row {
     int64_t offset;  /* from WEFT_ENTRY_SYMBOL */
     uint32_t file;   /* an index into the reply's */
     uint32_t line;   /* 0 if unknown */
-    uint64_t spills; /* instructions that spill or reload a register */
+    uint32_t spills; /* instructions that spill or reload a register */
+    uint32_t is_fallback;
 };
 
 #endif

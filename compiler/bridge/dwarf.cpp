@@ -67,6 +67,6 @@ void weft_llvm_read_lines(const void *object, size_t size, const char *symbol,
         for (const DWARFDebugLine::Row &row : table->Rows)
             if (!row.EndSequence && row.Address.SectionIndex == place.section.getIndex())
                 reader->row(reader->state, static_cast<int64_t>(row.Address.Address - place.offset),
-                            first + row.File - base, row.Line);
+                            first + row.File - base, row.Line, row.Column);
     }
 }

@@ -19,7 +19,7 @@ struct weft_llvm_line_reader {
     /* Each file in turn, which rows count from 0. `source` is empty unless it is embedded. */
     void (*file)(void *state, const char *name, const char *source);
     /* Each row in turn, without those that end a sequence. */
-    void (*row)(void *state, int64_t offset, uint32_t file, uint32_t line);
+    void (*row)(void *state, int64_t offset, uint32_t file, uint32_t line, uint32_t column);
 };
 
 /* Reads the line tables for the section that holds `symbol`, from which offsets count. */

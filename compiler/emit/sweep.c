@@ -1,6 +1,7 @@
 /* The loops that take a region's tiles over a group. Where the main tile does not fit or bails out,
  * fallback tiles cover its place. */
 #include "compiler/emit/entry.h"
+#include "compiler/ir/lines.h"
 
 struct sweep {
     struct weft_entry *e;
@@ -91,6 +92,7 @@ static void run_main(const struct sweep *s)
     if (LLVMGetFirstUse(LLVMBasicBlockAsValue(tile.bail_out))) {
         weft_build_in(b, tile.bail_out);
         fall_back(*s);
+        weft_tag(LLVMGetBasicBlockTerminator(tile.bail_out), WEFT_FALLBACK_TAG);
         LLVMBuildBr(b->ir, done);
     } else {
         LLVMDeleteBasicBlock(tile.bail_out);

@@ -61,6 +61,23 @@ static void note_lines(struct weft_map *lines, LLVMValueRef function)
         note_if_new(lines, all.items[i], line_of_operand(lines, all.items[i]));
 }
 
+/* Those that can be reached without falling back. */
+static struct weft_map find_main_blocks(LLVMValueRef function)
+{
+    struct weft_map found = {0};
+    struct weft_list pending = {0};
+    weft_list_add(&pending, LLVMGetEntryBasicBlock(function));
+    while (pending.count) {
+        LLVMBasicBlockRef block = pending.items[--pending.count];
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        if (weft_is_tagged(branch, WEFT_FALLBACK_TAG) || !weft_map_mark(&found, block))
+            continue;
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+            weft_list_add(&pending, LLVMGetSuccessor(branch, i));
+    }
+    return found;
+}
+
 static void restore_lines(LLVMDIBuilderRef builder, const struct weft_map *lines,
                           LLVMValueRef function, const struct source_line *heading)
 {
@@ -70,8 +87,10 @@ static void restore_lines(LLVMDIBuilderRef builder, const struct weft_map *lines
         LLVMDIBuilderCreateSubroutineType(builder, heading->file, NULL, 0, LLVMDIFlagZero), false,
         true, heading->number, LLVMDIFlagZero, true);
     LLVMSetSubprogram(function, subprogram);
+    struct weft_map main_blocks = find_main_blocks(function);
     WEFT_EACH_BLOCK (block, function) {
         const struct source_line *line = heading;
+        unsigned column = weft_map_get(&main_blocks, block) ? 0 : WEFT_FALLBACK_COLUMN;
         WEFT_EACH_INSTRUCTION (instruction, block) {
             const struct source_line *own = weft_map_get(lines, instruction);
             line = own ? own : line;
@@ -81,7 +100,7 @@ static void restore_lines(LLVMDIBuilderRef builder, const struct weft_map *lines
                     : LLVMDIBuilderCreateLexicalBlockFile(builder, subprogram, line->file, 0);
             LLVMInstructionSetDebugLoc(
                 instruction, LLVMDIBuilderCreateDebugLocation(LLVMGetValueContext(function),
-                                                              line->number, 0, scope, NULL));
+                                                              line->number, column, scope, NULL));
         }
     }
 }

@@ -3,6 +3,10 @@
 
 #include <llvm-c/Types.h>
 
+/* On the branch into a fallback tile; and the column that the tile's code is given. */
+#define WEFT_FALLBACK_TAG "weft.fallback"
+enum { WEFT_FALLBACK_COLUMN = 1 };
+
 /* Strips the debug information, and then gives each instruction its file and line again, in the
  * scope of the function that it is now in. So later passes make the same code as with none.
  * Code that came from no line counts as the heading of `kernel`, a DISubprogram. */

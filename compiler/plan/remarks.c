@@ -26,17 +26,9 @@ static const char *of_access(const struct weft_lanes *tile, LLVMValueRef access)
     return first->route == WEFT_EACH_LANE ? "repeated for each work-item" : NULL;
 }
 
-static bool makes_double_of_float(LLVMValueRef value)
-{
-    return weft_opcode(value) == LLVMFPExt &&
-           LLVMGetTypeKind(weft_element_type(LLVMTypeOf(value))) == LLVMDoubleTypeKind;
-}
-
 static const char *of_instruction(const struct weft_lanes *tile, const struct weft_block *block,
                                   LLVMValueRef value)
 {
-    if (makes_double_of_float(value))
-        return "a float becomes a double, which takes twice the registers";
     if (weft_shape_of(tile->along, value).kind <= WEFT_CONGRUENT)
         return NULL;
     if (weft_is_plain_access(value))

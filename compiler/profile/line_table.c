@@ -1,6 +1,7 @@
 #include "abi/launch.h"
 #include "compiler/backend/assembly.h"
 #include "compiler/bridge/dwarf.h"
+#include "compiler/ir/lines.h"
 #include "compiler/profile/profile.h"
 
 #include <stdlib.h>
@@ -14,9 +15,9 @@ static void add_file(void *table, const char *name, const char *source)
     weft_text_append(&((struct weft_line_table *)table)->files, &file, sizeof file);
 }
 
-static void add_row(void *table, int64_t offset, uint32_t file, uint32_t line)
+static void add_row(void *table, int64_t offset, uint32_t file, uint32_t line, uint32_t column)
 {
-    struct weft_line_row row = {offset, file, line, 0};
+    struct weft_line_row row = {offset, file, line, 0, column == WEFT_FALLBACK_COLUMN};
     weft_text_append(&((struct weft_line_table *)table)->rows, &row, sizeof row);
 }
 
@@ -44,6 +45,7 @@ struct weft_line_table weft_read_line_table(const struct weft_job *job,
         if (!rows[i].line) {
             rows[i].file = rows[i - 1].file;
             rows[i].line = rows[i - 1].line;
+            rows[i].is_fallback = rows[i - 1].is_fallback;
         }
     }
     return table;

@@ -99,14 +99,14 @@ static bool is_whole_kernel_request(const struct weft_request *request)
                (request->facts.size - sizeof *facts) / sizeof facts->arguments[0];
 }
 
-/* For the profiler. */
-static enum weft_reply_status compile_again(struct weft_job *job, struct weft_bytes earlier_object,
-                                            struct weft_line_table *lines)
+/* The profiler gives an earlier object, for its lines. */
+static enum weft_reply_status compile(struct weft_job *job, struct weft_bytes earlier_object,
+                                      struct weft_line_table *lines)
 {
     struct weft_text remarks = {0};
     weft_remark_on_doubles(job->module, &remarks);
     bool is_compiled = weft_compile_kernel(job);
-    if (is_compiled)
+    if (is_compiled && earlier_object.size)
         *lines = weft_read_line_table(job, earlier_object);
     if (remarks.length)
         weft_text_append(&job->report, remarks.bytes, remarks.length);
@@ -127,9 +127,7 @@ static bool answer_kernel(const struct weft_request *request)
         job.changes = request->changes;
         job.dump_stages = *request->dump_stages ? request->dump_stages : NULL;
         job.line_table = request->earlier_object.size || strstr(request->dump_stages, "assembly");
-        status = request->earlier_object.size ? compile_again(&job, request->earlier_object, &lines)
-                 : weft_compile_kernel(&job)  ? WEFT_REPLY_OK
-                                              : WEFT_REPLY_FAILED;
+        status = compile(&job, request->earlier_object, &lines);
     }
     bool sent = send_reply(&(struct weft_reply){
         .status = status,

@@ -131,3 +131,13 @@ TEST(assembly_has_the_source_lines)
     EXPECT_LACKS(assembly, ".debug_");
     EXPECT_LACKS(assembly, "\t.loc\t");
 }
+
+TEST(compile_remarks_on_a_literals_doubles_and_not_on_a_built_ins)
+{
+    test_write_text("k.cl", "kernel void k(global float *x) {\n"
+                            "    x[get_global_id(0)] = tgamma(x[get_global_id(0)]);\n"
+                            "    x[get_global_id(0)] *= 0.1;\n}\n");
+    const char *plan = EXITS(0, WEFT("compile", "k.cl")).out;
+    EXPECT_CONTAINS(plan, "line 3: floats computed as doubles");
+    EXPECT_LACKS(plan, "line 2: floats");
+}

@@ -68,6 +68,24 @@ TEST(profile_shows_an_optimised_sycl_kernel_by_its_label_and_its_users_line,
     EXPECT_LACKS(summary, "  _ZTS");
 }
 
+static bool falls_back(const char *plan)
+{
+    setenv("WEFT_PLAN", plan, true);
+    char *summary = EXITS(0, WEFT("profile", REPEATER, "k.cl", "k=300")).err;
+    test_note("%s", summary);
+    return strstr(first_line(summary).text, "^ runs in the fallback tile");
+}
+
+TEST(profile_says_that_a_line_runs_in_the_fallback_tile, .settings = "WEFT_SPECIALISE=never")
+{
+    test_write_text("k.cl",
+                    "__attribute__((reqd_work_group_size(8, 1, 1)))\n"
+                    "kernel void k(global float *x, global int *at) {\n"
+                    "    x[get_global_id(0)] = cos(x[get_global_id(0)] + get_local_id(0));\n}\n");
+    EXPECT(!falls_back("lanes=4 copies=2 rows=1 fallback=1"));
+    EXPECT(falls_back("lanes=4 copies=4 rows=1 fallback=1"));
+}
+
 TEST(profile_counts_launches_over_all_processes)
 {
     char *summary =

@@ -18,7 +18,7 @@ static void *known_lines; /* a tsearch tree */
 /* A line of the program as the compiler numbers it, in one variant. */
 struct tally {
     uint32_t number, file;
-    uint64_t cpu_ns, spilling_ns;
+    uint64_t cpu_ns, spilling_ns, fallback_ns;
     struct line *line;
 };
 
@@ -136,6 +136,7 @@ static void tally_samples(struct attribution *work, const struct weft_line_row *
         size_t row = row_at(rows, count, sample->offset - 1);
         tallies[row].cpu_ns += sample->cpu_ns;
         tallies[row].spilling_ns += rows[row].spills ? sample->cpu_ns : 0;
+        tallies[row].fallback_ns += rows[row].is_fallback ? sample->cpu_ns : 0;
     }
     qsort(tallies, count, sizeof *tallies, compare_tallies);
     for (size_t i = 0; i < count; i++) {
@@ -143,6 +144,7 @@ static void tally_samples(struct attribution *work, const struct weft_line_row *
         if (last && !compare_tallies(last, &tallies[i])) {
             last->cpu_ns += tallies[i].cpu_ns;
             last->spilling_ns += tallies[i].spilling_ns;
+            last->fallback_ns += tallies[i].fallback_ns;
         } else if (tallies[i].number && tallies[i].file < work->reply.file_count) {
             tallies[work->tally_count++] = tallies[i];
         }
@@ -163,6 +165,8 @@ static void add_to_lines(const struct attribution *work)
         tally->line->cpu_ns += tally->cpu_ns;
         if (tally->spilling_ns)
             add_remark(tally->line, "spills registers", tally->spilling_ns);
+        if (tally->fallback_ns)
+            add_remark(tally->line, "runs in the fallback tile", tally->fallback_ns);
     }
     for (size_t i = 0; i < work->reply.file_count; i++) {
         free(origins[i].name);

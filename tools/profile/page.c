@@ -25,6 +25,7 @@ static const char head[] =
     "code, pre, .text { font: 13px/1.5 ui-monospace, monospace; overflow-wrap: anywhere }\n"
     "pre { background: var(--faint); padding: .5em 1em; margin: .3em 0; white-space: pre-wrap }\n"
     "table { border-collapse: collapse } td, th { padding: 1px .7em; vertical-align: baseline }\n"
+    "a, h2 { overflow-wrap: anywhere }\n"
     "th { text-align: left; font-weight: normal; color: var(--dim); white-space: nowrap }\n"
     ".n { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }\n"
     ".text { white-space: pre-wrap; tab-size: 4 }\n"
