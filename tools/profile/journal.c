@@ -24,6 +24,7 @@ static struct {
     struct profile *profile;
     void *kernels, *variants, *processes;
     const struct activity *of_total[WEFT_PROFILE_TOTAL_COUNT];
+    struct process *child; /* for inherit, since glibc 2.28 lacks twalk_r */
 } reader;
 
 void journal_create(const char *folder)
@@ -139,10 +140,17 @@ static void read_code(const struct weft_profile_entry *entry)
                 &(struct mapping){entry->code.start, entry->code.size, entry->code.entry, variant});
 }
 
-static void inherit(const void *node, VISIT visit, void *child)
+static void inherit(const void *node, VISIT visit, int depth)
 {
+    (void)depth;
     if (visit == postorder || visit == leaf)
-        add_mapping(child, *(const struct mapping *const *)node);
+        add_mapping(reader.child, *(const struct mapping *const *)node);
+}
+
+static void read_fork(const struct weft_profile_entry *entry)
+{
+    reader.child = process_with(entry->process);
+    twalk(process_with(entry->parent)->mappings, inherit);
 }
 
 /* Only once it has been sampled. False if a full disk has cut its file short. */
@@ -205,7 +213,7 @@ static void read_entries(void)
         else if (entry.kind == WEFT_PROFILE_CODE && entry.code.size)
             read_code(&entry);
         else if (entry.kind == WEFT_PROFILE_FORK && entry.parent != entry.process)
-            twalk_r(process_with(entry.parent)->mappings, inherit, process_with(entry.process));
+            read_fork(&entry);
     }
     fclose(journal);
     free(path);

@@ -76,7 +76,7 @@ void weft_sample_this_thread(void)
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = SAMPLE_SIGNAL,
                              .sigev_value.sival_ptr = timer};
-    event._sigev_un._tid = gettid();
+    event._sigev_un._tid = (pid_t)weft_thread_id();
     if (!weft_thread_set_value(key, timer)) {
         free(timer);
         return;
