@@ -98,6 +98,8 @@ static cl_int answer_layout(const struct weft_info *out, cl_uint name, bool has_
         return CL_INVALID_IMAGE_DESCRIPTOR;
     switch (name) {
     case CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT:
+        if (layout->type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+            return weft_info_size(out, 1);
         return weft_info_size(out, layout->pixel_bytes * limits->image_base_alignment);
     case CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT:
     case CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT:

@@ -188,6 +188,24 @@ TEST(images_share_the_bytes_of_their_parent)
     EXPECT_REFUSAL(CL_INVALID_IMAGE_SIZE, clCreateImage, test_context(), 0, &rgba8, &desc, NULL);
 }
 
+TEST(an_image_takes_a_misaligned_buffer_only_if_it_requires_no_alignment)
+{
+    clGetImageRequirementsInfoEXT_fn ask =
+        EXTENSION(clGetImageRequirementsInfoEXT_fn, "clGetImageRequirementsInfoEXT");
+    cl_context context = test_context();
+    cl_uint words[MAX_PIXELS + 1] = {0};
+    cl_mem odd = CREATE(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, MAX_PIXELS * sizeof *words,
+                        (char *)words + 1);
+    const cl_image_desc plain = {CL_MEM_OBJECT_IMAGE1D_BUFFER, 2, .buffer = odd};
+    const cl_image_desc flat = {CL_MEM_OBJECT_IMAGE2D, 2, 2, .buffer = odd};
+    const cl_uint name = CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT;
+    EXPECT_EQ(QUERY(size_t, ask, context, NULL, 0, &rgba8, &plain, name), 1);
+    EXPECT_EQ(QUERY(size_t, ask, context, NULL, 0, &rgba8, &flat, name), 4);
+    CREATE(clCreateImage, context, 0, &rgba8, &plain, NULL);
+    EXPECT_REFUSAL(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, clCreateImage, context, 0, &rgba8, &flat,
+                   NULL);
+}
+
 TEST(every_type_of_image_can_lie_in_a_buffer_of_the_required_size)
 {
     clGetImageRequirementsInfoEXT_fn ask =
