@@ -35,6 +35,17 @@ void weft_check_submitted(struct weft_command *command, const struct weft_enqueu
         activity->enqueued = weft_ref(command);
 }
 
+/* The thread that ran a command lets go of it only after it has ended. Till then a release would
+ * not destroy its event or its queue, and a later use of those would pass. */
+static void await_last_references(struct weft_object *event)
+{
+    uint64_t deadline = weft_now_ns() + 1000 * MILLISECOND_NS;
+    for (uint32_t refs;
+         (refs = event->refs) > 1U + (event->app_refs > 0) && weft_now_ns() < deadline;)
+        if (!weft_spin_on(&event->refs, refs, MILLISECOND_NS / 100))
+            weft_sleep_on(&event->refs, refs, MILLISECOND_NS / 10);
+}
+
 void weft_await_launch(struct weft_command *command)
 {
     cl_event event = &command->event;
@@ -47,6 +58,8 @@ void weft_await_launch(struct weft_command *command)
                               weft_dispatchers_exist() && waited < MOST_PATIENCE;
          waited += weft_launch_may_wait)
         weft_event_sleep(event, MILLISECOND_NS);
+    if (weft_event_has_ended(event))
+        await_last_references(&event->object);
     weft_unref(command);
 }
 

@@ -128,6 +128,7 @@ TEST_SCENARIO(early_map, 1, "the host uses byte 12 of the 256 that clEnqueueMapB
 TEST_SCENARIO(host_pointer_unmapped, 1, "with no map or read since [unmapped]")
 TEST_SCENARIO(early_shared_read, 1, "byte 131072 of the 262144 that clEnqueueNDRangeKernel writes")
 TEST_SCENARIO(early_free, 1, "host race: clSVMFree frees 262144 bytes")
+TEST_SCENARIO(released_after_launch, 1, " 300  use-after-release ")
 TEST_SCENARIO(released_argument, 1, "uses a memory object that has been released")
 TEST_SCENARIO(released_twice, 1, "clReleaseProgram uses a program that has been released")
 TEST_SCENARIO(freed_in_kernel, 1, "at offset 0 (size 256), which has been freed")

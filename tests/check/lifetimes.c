@@ -31,6 +31,23 @@ SCENARIO(released_event)
         MUST(clReleaseEvent(event));
 }
 
+/* No thread of the library's may still be holding it. */
+SCENARIO(released_after_launch)
+{
+    cl_program program = build(set, NULL);
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    cl_mem buffer = new_buffer(0, NULL);
+    MUST(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&buffer));
+    for (int i = 0; i < 300; i++) {
+        cl_event event;
+        MUST(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL,
+                                    &event));
+        MUST(clReleaseEvent(event));
+        must(is_faulty && clWaitForEvents(1, &event) != CL_INVALID_EVENT, "waiting");
+    }
+    MUST(clReleaseMemObject(buffer) | clReleaseKernel(kernel) | clReleaseProgram(program));
+}
+
 SCENARIO(released_argument)
 {
     cl_program program = build(set, NULL);
