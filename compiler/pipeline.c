@@ -140,6 +140,12 @@ static void privatise_atomics(struct results *r)
         r->kernel.privatised = weft_privatise_atomics(r->job, r->kernel.body);
 }
 
+static void make_planes(struct results *r)
+{
+    if (chose(r, WEFT_LOCALS))
+        weft_make_planes(r->job->machine, lanes_of_body(r, true));
+}
+
 static void place_locals(struct results *r)
 {
     r->kernel.local_bytes =
@@ -185,8 +191,20 @@ static void cut_regions(struct results *r)
 {
     r->kernel.regions =
         weft_cut_regions(r->job->machine, r->kernel.body, &r->kernel.space, r->variables);
-    if (r->kernel.regions.count > 1 && chose(r, WEFT_CODE) && !weft_must_stay_scalar(r->job))
-        weft_end_rows_early(&r->kernel.regions, &r->kernel.space);
+    if (r->kernel.regions.count == 1 || !chose(r, WEFT_CODE) || weft_must_stay_scalar(r->job))
+        return;
+    for (size_t i = 0; i < r->kernel.regions.count; i++)
+        weft_narrow_extents(r->job->machine, &r->kernel.regions.items[i]);
+    weft_end_rows_early(&r->kernel.regions);
+}
+
+static struct weft_subject subject_of_region(const struct results *r, size_t index,
+                                             bool will_be_anchored)
+{
+    const struct weft_region *region = &r->kernel.regions.items[index];
+    struct weft_subject subject = subject_of(r, region->function, will_be_anchored);
+    subject.space = &region->space;
+    return subject;
 }
 
 static void plan_regions(struct results *r)
@@ -195,8 +213,7 @@ static void plan_regions(struct results *r)
     struct weft_region_outline *outlines = WEFT_NEW(struct weft_region_outline, regions->count);
     for (size_t i = 0; i < regions->count; i++)
         outlines[i] = (struct weft_region_outline){
-            .subject =
-                subject_of(r, regions->items[i].function, regions->count == 1 && is_split(r)),
+            .subject = subject_of_region(r, i, regions->count == 1 && is_split(r)),
             .is_slow_path = weft_is_slow_path(regions->items[i].starts_at),
             .may_be_reordered = regions->count == 1,
             .private_bytes = regions->memory.tile_bytes};
@@ -216,8 +233,8 @@ static void hoist_speculation(struct results *r)
         const int *of = r->plan.regions[i].of;
         if (!of[WEFT_FALLBACK])
             continue;
-        const struct weft_shapes *along = weft_shapes_along_lanes(
-            subject_of(r, r->kernel.regions.items[i].function, false), of[WEFT_LANES], true);
+        const struct weft_shapes *along =
+            weft_shapes_along_lanes(subject_of_region(r, i, false), of[WEFT_LANES], true);
         weft_hoist_speculation(along);
         for (unsigned axis = 0; axis < 2; axis++)
             if (of[WEFT_COPIES + axis] > 1)
@@ -282,6 +299,7 @@ static const struct stage {
     {"reconverge", .on_each_form = add_reconvergence},
     /* Plan the kernel, and transform it. */
     {"plan-kernel", .step = plan_kernel},
+    {"planes", .step = make_planes},
     {"locals", .step = place_locals},
     {"privatise", .step = privatise_atomics},
     {"unroll", .step = unroll_walks},

@@ -4,7 +4,7 @@ compiler_sources += files(
   'atomics.c',
   'axes.c',
   'calls.c',
-  'pattern.c',
+  'pattern.c', 'planes.c',
   'runs.c',
   'schedule.c',
   'shape.c',

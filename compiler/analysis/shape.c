@@ -209,6 +209,16 @@ static struct weft_shape of_gep(const struct weft_shapes *s, LLVMValueRef gep)
     return strided(gep, sum.kind, sum.stride);
 }
 
+/* Whether another option runs the other way. An index is reflected only at a border. */
+static bool is_reflection(const struct weft_shapes *s, LLVMValueRef choice,
+                          struct weft_shape option)
+{
+    for (unsigned i = 0; option.stride < 0 && i < weft_operand_count(choice); i++)
+        if (operand(s, choice, i).stride == -option.stride)
+            return true;
+    return false;
+}
+
 /* A choice among values: by one edge or condition for all lanes, or lane by lane. */
 static struct weft_shape of_choice(const struct weft_shapes *s, LLVMValueRef choice, unsigned first,
                                    bool by_lane)
@@ -221,12 +231,13 @@ static struct weft_shape of_choice(const struct weft_shapes *s, LLVMValueRef cho
         option.speculated = false;
         shape = meet(shape, option);
         if (option.kind != WEFT_UNIFORM)
-            moving = meet(moving, option);
+            moving =
+                meet(moving, is_reflection(s, choice, option) ? (struct weft_shape){0} : option);
     }
     if (shape.kind == WEFT_UNSEEN)
         return by_lane ? varying : uniform;
     /* Clamped and wrapped indices are mostly the strided option. */
-    if (by_lane)
+    if (by_lane || shape.kind == WEFT_VARYING)
         return moving.kind == WEFT_UNSEEN ? varying : likely(moving);
     return shape.kind == WEFT_CONGRUENT ? likely(shape) : shape;
 }
@@ -246,6 +257,8 @@ static struct weft_shape of_call(const struct weft_shapes *s, LLVMValueRef call,
         return varying;
     if (same_operands)
         return uniform;
+    if (weft_calls(call, "llvm.abs."))
+        return likely(operand(s, call, 0));
     return weft_is_min_or_max(call) ? of_choice(s, call, 0, true) : varying;
 }
 
@@ -337,6 +350,7 @@ struct weft_shapes *weft_find_shapes(struct weft_shape_request request)
     struct weft_flow *flow = request.subject.flow;
     s->request = request;
     s->patterns = WEFT_NEW(struct weft_map, 1);
+    s->planes = WEFT_NEW(struct weft_map, 1);
     s->schedule = weft_schedule_create(flow);
     start_from_inputs(s);
     if (request.extent)

@@ -56,6 +56,7 @@ struct weft_shapes {
     struct weft_map early, movable;
     struct weft_map abandoned; /* the set of rare blocks at which it bails out */
     struct weft_map *patterns; /* filled in as pattern.c is asked */
+    struct weft_map *planes;   /* and as planes.c is */
     bool diverges;
 };
 

@@ -23,6 +23,29 @@ bool weft_has_effect(LLVMValueRef instruction)
            !weft_is_input(object, WEFT_IN_SHARED_AFTER);
 }
 
+bool weft_is_quiet(const struct weft_block *block)
+{
+    WEFT_EACH_INSTRUCTION (instruction, block->ref)
+        if (weft_has_effect(instruction))
+            return false;
+    return true;
+}
+
+static bool leads_to_nothing(const struct weft_block *block, struct weft_map *seen)
+{
+    if (!weft_map_mark(seen, (void *)block))
+        return true;
+    for (size_t i = 0; i < block->successors.count; i++)
+        if (!leads_to_nothing(block->successors.items[i], seen))
+            return false;
+    return weft_is_quiet(block);
+}
+
+bool weft_leads_to_nothing(const struct weft_block *block)
+{
+    return leads_to_nothing(block, &(struct weft_map){0});
+}
+
 /* Returns false at the first effect. */
 static bool add_early(struct weft_shapes *shapes, struct weft_block *block, bool marks)
 {

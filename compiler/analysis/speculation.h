@@ -19,6 +19,9 @@ bool weft_is_commutative(LLVMValueRef value); /* among the operations that a til
 /* What a tile writes to its own block is lost with it, and every tile writes the same shared
  * values, so neither counts. */
 bool weft_has_effect(LLVMValueRef instruction);
+/* Whether a block has none; and whether that holds for all that can follow it too. */
+bool weft_is_quiet(const struct weft_block *block);
+bool weft_leads_to_nothing(const struct weft_block *block);
 /* Fills in `early`, `movable` and `abandoned`. */
 void weft_find_speculable(struct weft_shapes *shapes);
 /* Improves `shape` if the instruction is worth speculating on. */

@@ -107,35 +107,28 @@ static LLVMValueRef take_route(struct weft_transfer t, const struct weft_attempt
     t.mask = t.mask ? weft_swap_mask(&t, t.mask) : NULL;
     if (!is_load(&t))
         take_stored_value(&t);
-    if (t.plan->overreads)
+    if (t.plan->is_triple && is_load(&t) && attempt->route >= WEFT_SINGLY)
         load_three_bytes(&t, attempt->route);
     else
         weft_transfer(&t, attempt->route);
     return put_together(&t);
 }
 
-static LLVMValueRef test_run(struct weft_transfer *t)
+static LLVMValueRef test_masked_run(struct weft_transfer *t)
 {
-    struct weft_widener *w = t->w;
-    const struct weft_builder *b = w->b;
-    int64_t stride = t->size * t->count;
-    LLVMValueRef offsets = t->addresses.offsets = LLVMBuildFreeze(b->ir, t->addresses.offsets, "");
-    if (!t->addresses.base)
-        offsets = LLVMBuildPtrToInt(b->ir, offsets, LLVMVectorType(b->i64, w->width), "");
-    LLVMValueRef expected =
-        weft_binary(b, LLVMAdd, weft_slice(b, offsets, 0, 0, w->width),
-                    weft_steps(LLVMGetElementType(LLVMTypeOf(offsets)), w->width, stride));
-    LLVMValueRef agree =
-        weft_narrow_mask(b, t->mask, weft_compare(b, LLVMIntEQ, offsets, expected));
-    t->addresses = (struct weft_addresses){
-        .base = weft_lane_address(w, t->addresses, weft_integer(b->i64, 0)), .stride = stride};
-    t->mask = NULL;
-
     struct weft_access *run = WEFT_NEW(struct weft_access, 1);
     *run = *t->plan;
-    weft_set_stride(run, stride, w->width);
+    weft_set_stride(run, weft_run_stride(run), t->w->width);
     t->plan = run;
-    return weft_all(b, agree);
+    return weft_test_stride(t->w, weft_address_of(t->original), &t->addresses);
+}
+
+static LLVMValueRef test_run(struct weft_transfer *t)
+{
+    const struct weft_builder *b = t->w->b;
+    LLVMValueRef holds = test_masked_run(t), mask = t->mask;
+    t->mask = NULL;
+    return mask ? weft_binary(b, LLVMAnd, holds, weft_all(b, mask)) : holds;
 }
 
 /* Some lane is active, so a load from a buffer cannot fault while it keeps to one page. */
@@ -152,7 +145,7 @@ static LLVMValueRef test_cannot_fault(struct weft_transfer *t)
         lowest = t->plan->offsets[lane] < lowest ? t->plan->offsets[lane] : lowest;
         highest = t->plan->offsets[lane] > highest ? t->plan->offsets[lane] : highest;
     }
-    int64_t bytes = highest - lowest + t->size * t->count;
+    int64_t bytes = highest - lowest + weft_run_stride(t->plan);
     if (bytes > WEFT_SMALLEST_PAGE / 4)
         return all;
     LLVMValueRef first =
@@ -165,6 +158,7 @@ static LLVMValueRef test_cannot_fault(struct weft_transfer *t)
 /* Each test changes the transfer to what it is if the test holds. */
 static LLVMValueRef (*const tests[])(struct weft_transfer *) = {
     [WEFT_IS_RUN] = test_run,
+    [WEFT_IS_MASKED_RUN] = test_masked_run,
     [WEFT_IS_SWAPPED_RUN] = weft_test_swapped_lanes,
     [WEFT_FITS_WINDOW] = weft_test_window,
     [WEFT_CANNOT_FAULT] = test_cannot_fault,

@@ -89,6 +89,91 @@ struct weft_addresses weft_patterned_addresses(struct weft_widener *w, LLVMValue
                                    .offsets = LLVMConstVector(lanes, w->width)};
 }
 
+struct stride_test {
+    struct weft_widener *w;
+    struct weft_map firsts;
+    LLVMValueRef holds;
+};
+
+/* Returns lane 0 of a vector of integers. */
+static LLVMValueRef test_lanes(struct stride_test *t, LLVMValueRef lanes, int64_t stride)
+{
+    const struct weft_builder *b = t->w->b;
+    lanes = LLVMBuildFreeze(b->ir, lanes, "");
+    LLVMValueRef expected =
+        weft_binary(b, LLVMAdd, weft_slice(b, lanes, 0, 0, t->w->width),
+                    weft_steps(LLVMGetElementType(LLVMTypeOf(lanes)), t->w->width, stride));
+    LLVMValueRef strays =
+        weft_narrow_mask(b, t->w->mask, weft_compare(b, LLVMIntNE, lanes, expected));
+    LLVMValueRef holds = LLVMBuildNot(b->ir, weft_any(b, strays), "");
+    t->holds = t->holds ? weft_binary(b, LLVMAnd, t->holds, holds) : holds;
+    return weft_part(b, lanes, 0);
+}
+
+static bool is_linear(LLVMValueRef value)
+{
+    int64_t constant;
+    switch (weft_opcode(value)) {
+    case LLVMAdd:
+    case LLVMSub: return true;
+    case LLVMOr: return weft_llvm_is_disjoint(value);
+    case LLVMMul: return weft_constant_integer(LLVMGetOperand(value, 1), &constant);
+    case LLVMShl:
+        return weft_constant_integer(LLVMGetOperand(value, 1), &constant) &&
+               (uint64_t)constant < 32;
+    default: return false;
+    }
+}
+
+/* Returns lane 0 of an index, modulo 2^32. The test is made where the stride is lost, as at a
+ * clamp. Many accesses share that, so LLVM merges their tests and moves them out of loops. */
+static LLVMValueRef test_index(struct stride_test *t, LLVMValueRef value)
+{
+    struct weft_widener *w = t->w;
+    struct weft_shape shape = weft_shape_of(w->along, value);
+    LLVMValueRef first = weft_map_get(&t->firsts, value);
+    if (first)
+        return first;
+    bool is_whole = LLVMGetIntTypeWidth(LLVMTypeOf(value)) >= 32;
+    if (is_whole && shape.kind <= WEFT_MODULAR)
+        first = weft_resize(w->b, weft_scalar(w, value), w->b->i32, true);
+    else if (is_whole && is_linear(value))
+        first =
+            weft_binary(w->b, weft_pattern_opcode(value), test_index(t, LLVMGetOperand(value, 0)),
+                        test_index(t, LLVMGetOperand(value, 1)));
+    else if (is_whole &&
+             (LLVMIsASExtInst(value) || LLVMIsAZExtInst(value) || LLVMIsATruncInst(value)) &&
+             LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(value, 0))) >= 32)
+        first = test_index(t, LLVMGetOperand(value, 0));
+    else
+        first = test_lanes(t, narrow_index(w, value), shape.stride);
+    weft_map_put(&t->firsts, value, first);
+    return first;
+}
+
+LLVMValueRef weft_test_stride(struct weft_widener *w, LLVMValueRef pointer,
+                              struct weft_addresses *addresses)
+{
+    const struct weft_builder *b = w->b;
+    struct stride_test t = {.w = w};
+    int64_t stride = weft_shape_of(w->along, pointer).stride;
+    LLVMValueRef gep, first;
+    struct weft_llvm_offset added;
+    if (!addresses->base) {
+        first = test_lanes(
+            &t, LLVMBuildPtrToInt(b->ir, addresses->offsets, LLVMVectorType(b->i64, w->width), ""),
+            stride);
+        first = LLVMBuildIntToPtr(b->ir, first, LLVMTypeOf(pointer), "");
+    } else {
+        first = find_base(w, pointer, &gep, &added);
+        first = weft_advance(
+            b, first,
+            weft_binary_constant(b, LLVMMul, test_index(&t, added.indices[0]), added.scales[0]));
+    }
+    *addresses = (struct weft_addresses){.base = first, .stride = stride};
+    return t.holds ? t.holds : weft_integer(b->i1, 1);
+}
+
 LLVMValueRef weft_lane_address(struct weft_widener *w, struct weft_addresses addresses,
                                LLVMValueRef lane)
 {

@@ -7,7 +7,7 @@ compiler_sources += files(
   'entry.c',
   'instruction.c',
   'outline.c',
-  'permute.c',
+  'lookup.c', 'permute.c',
   'privatised.c',
   'repeat.c',
   'speculate.c',

@@ -1,7 +1,6 @@
 /* Accesses whole runs of memory, and permutes their elements into the lanes or out of them. */
 #include "compiler/emit/transfer.h"
 #include "compiler/plan/windows.h"
-#include "compiler/target/tuning.h"
 
 static int64_t position_of(const struct weft_transfer *t, unsigned lane, unsigned part)
 {
@@ -76,77 +75,5 @@ void weft_store_permuted(struct weft_transfer *t)
         struct weft_list windows = weft_find_windows(t->w->machine, t->plan, width, first, false);
         for (size_t i = 0; i < windows.count; i++)
             store_window(t, first, each, windows.items[i], all_parts);
-    }
-}
-
-/* Each register's window is two registers long, and starts a little before its first lane. It must
- * lie in that lane's page. */
-LLVMValueRef weft_test_window(struct weft_transfer *t)
-{
-    const struct weft_builder *b = t->w->b;
-    unsigned width = t->w->width, each = t->w->machine->vector_bytes / t->size;
-    int64_t bytes = 2 * t->w->machine->vector_bytes, lead = bytes / 8;
-    LLVMValueRef offsets = LLVMBuildFreeze(b->ir, t->addresses.offsets, ""),
-                 within[WEFT_MOST_LANES];
-    if (t->mask) {
-        LLVMValueRef active = weft_lowest_bit(b, weft_mask_bits(b, t->mask));
-        offsets =
-            weft_blend(b, t->mask, offsets,
-                       weft_splat(b, LLVMBuildExtractElement(b->ir, offsets, active, ""), width));
-    }
-    LLVMValueRef is_safe = weft_integer(b->i1, 1);
-    for (unsigned i = 0; i < width / each; i++) {
-        LLVMValueRef start =
-            weft_binary_constant(b, LLVMSub, weft_part(b, offsets, i * each), lead);
-        within[i] = weft_binary(b, LLVMSub, weft_slice(b, offsets, (int)(i * each), 1, each),
-                                weft_splat(b, start, each));
-        t->starts[i] = weft_advance(b, t->addresses.base, start);
-        LLVMValueRef in_page = weft_binary_constant(
-            b, LLVMAnd, LLVMBuildPtrToInt(b->ir, t->starts[i], b->i64, ""), WEFT_SMALLEST_PAGE - 1);
-        is_safe = weft_binary(
-            b, LLVMAnd,
-            weft_compare_constant(b, LLVMIntULE, in_page,
-                                  WEFT_SMALLEST_PAGE - bytes - (t->count - 1) * t->size),
-            is_safe);
-    }
-    t->addresses.offsets = weft_concatenate(b, within, width / each);
-    LLVMValueRef strays =
-        weft_binary_constant(b, LLVMAnd, t->addresses.offsets, ~(bytes - t->size));
-    return weft_binary(b, LLVMAnd, is_safe,
-                       weft_all(b, weft_compare_constant(b, LLVMIntEQ, strays, 0)));
-}
-
-static LLVMValueRef permute_two(const struct weft_transfer *t, LLVMValueRef *runs,
-                                LLVMValueRef picks)
-{
-    const struct weft_builder *b = t->w->b;
-    if (t->w->machine->mask_registers)
-        return weft_call_intrinsic(b, "llvm.x86.avx512.vpermi2var.d.512", NULL,
-                                   (LLVMValueRef[]){runs[0], picks, runs[1]}, 3);
-    for (int i = 0; i < 2; i++)
-        runs[i] = weft_call_intrinsic(b, "llvm.x86.avx2.permd", NULL,
-                                      (LLVMValueRef[]){runs[i], picks}, 2);
-    return weft_select(
-        b, weft_compare_constant(b, LLVMIntSLT, picks, LLVMGetVectorSize(LLVMTypeOf(picks))),
-        runs[0], runs[1]);
-}
-
-void weft_load_window(struct weft_transfer *t)
-{
-    const struct weft_builder *b = t->w->b;
-    unsigned width = t->w->width, each = t->w->machine->vector_bytes / t->size;
-    LLVMValueRef picks = weft_binary_constant(b, LLVMLShr, t->addresses.offsets, 2);
-    for (unsigned part = 0; part < t->count; part++) {
-        LLVMValueRef registers[WEFT_MOST_LANES];
-        for (unsigned i = 0; i < width / each; i++) {
-            LLVMValueRef runs[2];
-            for (unsigned half = 0; half < 2; half++)
-                runs[half] = LLVMBuildBitCast(
-                    b->ir, weft_load_run(t, t->starts[i], part + half * each, each),
-                    LLVMVectorType(b->i32, each), "");
-            registers[i] = permute_two(t, runs, weft_slice(b, picks, (int)(i * each), 1, each));
-        }
-        t->parts[part] = LLVMBuildBitCast(b->ir, weft_concatenate(b, registers, width / each),
-                                          LLVMVectorType(t->element, width), "");
     }
 }

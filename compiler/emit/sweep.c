@@ -174,7 +174,7 @@ static void sweep_stretches(struct sweep *s)
 void weft_sweep(struct weft_entry *e, const struct weft_region *region)
 {
     const int *of = weft_choices_of(e, region)->of;
-    const uint32_t *group = e->kernel->space.group;
+    const uint32_t *group = region->space.group;
     struct sweep s = {.e = e,
                       .b = e->b,
                       .region = region,
@@ -182,6 +182,9 @@ void weft_sweep(struct weft_entry *e, const struct weft_region *region)
                       .extent = {of[WEFT_LANES] * of[WEFT_COPIES], of[WEFT_ROWS]},
                       .multiple = {group[0] ? group[0] : 1, group[1] ? group[1] : 1},
                       .size = {e->size[0], e->size[1], e->size[2]}};
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (group[axis] != e->kernel->space.group[axis])
+            s.size[axis] = weft_integer(e->b->i64, group[axis]);
     struct weft_counted_loop z = begin_axis(&s, 2, weft_integer(e->b->i64, 0));
     if (of[WEFT_STREAMS] == 1)
         sweep_plane(&s);

@@ -206,7 +206,7 @@ void weft_run_tile(struct weft_entry *e, const struct weft_tile *tile)
         return;
     }
     struct weft_subject subject = {.flow = weft_find_flow(region, false),
-                                   .space = &e->kernel->space};
+                                   .space = &tile->region->space};
     struct weft_widener w = {
         .machine = e->job->machine,
         .choices = weft_choices_of(e, tile->region),

@@ -1,5 +1,6 @@
 #include "compiler/emit/transfer.h"
 
+#include "compiler/plan/windows.h"
 #include "compiler/target/tuning.h"
 
 LLVMValueRef weft_like_original(const struct weft_transfer *t, LLVMValueRef access)
@@ -170,10 +171,50 @@ static void load_singly(struct weft_transfer *t)
 
 static void store_singly(struct weft_transfer *t)
 {
+    const struct weft_builder *b = t->w->b;
     for (unsigned lane = 0; lane < t->w->width; lane++) {
         LLVMValueRef address = lane_address(t, lane);
-        for (unsigned part = 0; part < t->count; part++)
-            weft_store_run(t, address, part, weft_part(t->w->b, t->parts[part], lane));
+        for (unsigned part = 0; part < t->count; part++) {
+            LLVMValueRef value = weft_part(b, t->parts[part], lane);
+            weft_store_run(t, address, part,
+                           t->plan->is_triple
+                               ? weft_resize(b, value, weft_integer_type(b, 24), false)
+                               : value);
+        }
+    }
+}
+
+static void load_triples(struct weft_transfer *t)
+{
+    const struct weft_builder *b = t->w->b;
+    unsigned width = t->w->width, each = weft_lanes_in_register(t->w->machine, t->plan, width);
+    int picks[4 * WEFT_MOST_LANES];
+    for (unsigned i = 0; i < 4 * each; i++)
+        picks[i] = (int)(i / 4 * 3 + (i % 4 < 3 ? i % 4 : 2));
+    LLVMValueRef registers[WEFT_MOST_LANES];
+    for (unsigned i = 0; i < width / each; i++) {
+        LLVMValueRef bytes = weft_like_original(
+            t, weft_load(b, LLVMVectorType(b->i8, 3 * each),
+                         weft_advance_by(b, t->addresses.base, 3L * each * i), 1));
+        registers[i] = LLVMBuildBitCast(b->ir, weft_shuffle(b, bytes, NULL, picks, 4 * each),
+                                        LLVMVectorType(b->i32, each), "");
+    }
+    t->parts[0] = weft_concatenate(b, registers, width / each);
+}
+
+static void store_triples(struct weft_transfer *t)
+{
+    const struct weft_builder *b = t->w->b;
+    unsigned width = t->w->width, each = weft_lanes_in_register(t->w->machine, t->plan, width);
+    int picks[3 * WEFT_MOST_LANES];
+    for (unsigned i = 0; i < 3 * each; i++)
+        picks[i] = (int)(i / 3 * 4 + i % 3);
+    for (unsigned first = 0; first < width; first += each) {
+        LLVMValueRef bytes =
+            LLVMBuildBitCast(b->ir, weft_slice(b, t->parts[0], (int)first, 1, each),
+                             LLVMVectorType(b->i8, 4 * each), "");
+        weft_store_run(t, weft_advance_by(b, t->addresses.base, 3L * first), 0,
+                       weft_shuffle(b, bytes, NULL, picks, 3 * each));
     }
 }
 
@@ -263,6 +304,8 @@ void weft_transfer(struct weft_transfer *t, enum weft_route route)
         [WEFT_TRANSPOSED] = {load_pieces, store_pieces},
         [WEFT_INTERLEAVED] = {load_interleaved, store_interleaved},
         [WEFT_PERMUTED] = {weft_load_permuted, weft_store_permuted},
+        [WEFT_TRIPLES] = {load_triples, store_triples},
+        [WEFT_TABLE] = {weft_load_table, NULL},
         [WEFT_WINDOW] = {weft_load_window, NULL},
         [WEFT_SINGLY] = {load_singly, store_singly},
         [WEFT_MASKED] = {load_masked, store_masked},

@@ -34,6 +34,9 @@ void weft_store_run(const struct weft_transfer *t, LLVMValueRef address, int64_t
 /* permute.c */
 void weft_load_permuted(struct weft_transfer *t);
 void weft_store_permuted(struct weft_transfer *t);
+
+/* lookup.c */
+void weft_load_table(struct weft_transfer *t);
 /* Builds the test of WEFT_FITS_WINDOW, and makes `t` describe the lanes for weft_load_window. */
 LLVMValueRef weft_test_window(struct weft_transfer *t);
 void weft_load_window(struct weft_transfer *t);

@@ -76,6 +76,9 @@ struct weft_addresses weft_addresses_of(struct weft_widener *w, LLVMValueRef poi
 /* For a pointer whose lanes have those offsets from the first. */
 struct weft_addresses weft_patterned_addresses(struct weft_widener *w, LLVMValueRef pointer,
                                                const int32_t *offsets);
+/* Tests whether a pointer's active lanes have the stride that is likely, and describes them so. */
+LLVMValueRef weft_test_stride(struct weft_widener *w, LLVMValueRef pointer,
+                              struct weft_addresses *addresses);
 LLVMValueRef weft_lane_address(struct weft_widener *w, struct weft_addresses addresses,
                                LLVMValueRef lane);
 /* A vector of pointers. */

@@ -1,6 +1,7 @@
 #include "compiler/plan/access.h"
 
 #include "compiler/analysis/pattern.h"
+#include "compiler/analysis/planes.h"
 #include "compiler/analysis/walks.h"
 #include "compiler/ir/anchor.h"
 #include "compiler/ir/origin.h"
@@ -25,6 +26,11 @@ struct option {
     struct weft_work work;
     double cycles;
 };
+
+int64_t weft_run_stride(const struct weft_access *access)
+{
+    return access->is_triple ? 3 : access->size * access->count;
+}
 
 void weft_set_stride(struct weft_access *a, int64_t stride, unsigned lanes)
 {
@@ -88,8 +94,8 @@ static bool find_elements(struct planning *p)
     int64_t bytes = a->size * a->count;
     if (a->count == 1 || a->size >= 4 || (a->stride == a->size && p->routing.loads))
         return true;
-    a->overreads = bytes == 3 && p->routing.loads && a->addressing == WEFT_OFFSETS;
-    if (bytes == 2 || bytes % 4 == 0 || a->overreads)
+    a->is_triple = bytes == 3 && (a->addressing == WEFT_OFFSETS || a->stride == 3);
+    if (bytes == 2 || bytes % 4 == 0 || a->is_triple)
         pack(a, LLVMGetTypeContext(type), bytes == 2 ? 2 : 4);
     return true;
 }
@@ -122,7 +128,7 @@ static void consider_scattered(const struct weft_routing *r, bool redirects, str
 static struct option best_for_all_lanes(const struct weft_routing *r)
 {
     struct option best = {.cycles = INFINITY};
-    for (enum weft_route route = WEFT_CONTIGUOUS; route <= WEFT_PERMUTED; route++) {
+    for (enum weft_route route = WEFT_CONTIGUOUS; route <= WEFT_TABLE; route++) {
         consider(r, (struct weft_attempt){.route = route}, &best);
         if (route <= WEFT_REVERSED && best.cycles < INFINITY)
             return best;
@@ -137,7 +143,7 @@ static struct option best_under_mask(const struct weft_routing *r)
     consider(r, (struct weft_attempt){.route = WEFT_MASKED}, &best);
     if (best.cycles < INFINITY)
         return best;
-    if (r->loads && r->access->addressing >= WEFT_OFFSETS) {
+    if (r->loads && r->access->addressing >= WEFT_OFFSETS && !r->access->offsets) {
         consider(r, (struct weft_attempt){.route = WEFT_TRANSPOSED, .redirects = true}, &best);
         consider_scattered(r, true, &best);
         return best;
@@ -155,7 +161,9 @@ static void attempt(struct planning *p, enum weft_access_test test, double chanc
         double vectors = weft_vector_operations(p->routing.tile->machine, 4.0 * p->lanes);
         weft_add_operations(&testing, WEFT_ISSUE, 3);
         weft_add_operations(&testing, WEFT_VECTOR_UNIT,
-                            test == WEFT_CANNOT_FAULT ? 1 : 4 * vectors);
+                            test == WEFT_CANNOT_FAULT    ? 1
+                            : test <= WEFT_IS_MASKED_RUN ? vectors
+                                                         : 4 * vectors);
         weft_add_work(work, &testing, p->remaining);
     }
     weft_add_work(work, &option.work, p->remaining * chance);
@@ -173,14 +181,27 @@ static struct option only(const struct weft_routing *r, enum weft_route route)
     return option;
 }
 
+static double chance_of_all_lanes(const struct planning *p)
+{
+    const struct weft_lanes *tile = p->routing.tile;
+    return tile->masked ? (1 - WEFT_SPECULATION_FAILS) * pow(tile->density, log2(p->lanes)) : 1;
+}
+
 static void attempt_runs(struct planning *p)
 {
     const struct weft_lanes *tile = p->routing.tile;
     struct weft_access run = p->access;
     struct weft_routing r = {tile, &run, p->routing.loads};
-    weft_set_stride(&run, run.size * run.count, p->lanes);
-    if (p->shape.kind == WEFT_LIKELY && p->shape.stride == run.stride && !run.overreads)
-        attempt(p, WEFT_IS_RUN, WEFT_STRIDE_HOLDS, best_for_all_lanes(&r));
+    weft_set_stride(&run, weft_run_stride(&run), p->lanes);
+    run.table_bytes = 0;
+    if (p->shape.kind == WEFT_LIKELY && p->shape.stride == run.stride) {
+        struct option masked = only(&r, WEFT_MASKED);
+        if (tile->masked && masked.cycles < INFINITY && (r.loads || tile->machine->mask_registers))
+            attempt(p, WEFT_IS_MASKED_RUN, WEFT_STRIDE_HOLDS, masked);
+        else
+            attempt(p, WEFT_IS_RUN, WEFT_STRIDE_HOLDS * chance_of_all_lanes(p),
+                    best_for_all_lanes(&r));
+    }
     if (p->access.addressing != WEFT_OFFSETS)
         return;
     struct option swapped = only(&r, tile->masked ? WEFT_MASKED : WEFT_CONTIGUOUS),
@@ -207,7 +228,6 @@ static void plan_under_mask(struct planning *p)
 {
     const struct weft_routing *r = &p->routing;
     bool is_near = p->access.offsets && spread_of(p) <= WEFT_SMALLEST_PAGE / 2;
-    double all_active = (1 - WEFT_SPECULATION_FAILS) * pow(r->tile->density, log2(p->lanes));
     struct option all = best_for_all_lanes(r), some = best_under_mask(r);
     if (p->origin.owned && is_near && r->loads)
         some = all;
@@ -215,8 +235,8 @@ static void plan_under_mask(struct planning *p)
         some = only(r, WEFT_BLENDED);
     else if ((p->access.offsets || (!r->loads && r->tile->choices->of[WEFT_CODE])) &&
              !(some.attempt.route == WEFT_MASKED && (r->loads || r->tile->machine->mask_registers)))
-        attempt(p, WEFT_CANNOT_FAULT, r->loads && is_near ? 1 - WEFT_SPECULATION_FAILS : all_active,
-                all);
+        attempt(p, WEFT_CANNOT_FAULT,
+                r->loads && is_near ? 1 - WEFT_SPECULATION_FAILS : chance_of_all_lanes(p), all);
     attempt(p, WEFT_NO_TEST, 1, some);
 }
 
@@ -230,6 +250,14 @@ struct weft_access weft_plan_access(const struct weft_lanes *tile, LLVMValueRef 
                          .remaining = 1};
     find_addressing(&p);
     bool has_elements = find_elements(&p);
+    if (LLVMIsAGlobalVariable(p.origin.object) && LLVMIsGlobalConstant(p.origin.object) &&
+        (p.access.is_triple || LLVMGetAlignment(access) >= p.access.size) &&
+        LLVMGetAlignment(p.origin.object) >= p.access.size)
+        p.access.table_bytes =
+            weft_bytes_of(tile->machine, LLVMGlobalGetValueType(p.origin.object));
+    if (tile->along->request.subject.will_be_placed && tile->choices->of[WEFT_LOCALS] &&
+        weft_plane_stride(tile->along, p.origin.object) && p.access.stride)
+        weft_set_stride(&p.access, p.access.size, p.lanes);
     /* A variable that is yet to be interleaved will have each element in a run of its own. */
     if (tile->along->request.subject.will_be_placed && p.access.stride == p.access.size &&
         p.origin.space != WEFT_GLOBAL)
@@ -239,6 +267,12 @@ struct weft_access weft_plan_access(const struct weft_lanes *tile, LLVMValueRef 
                 only(&p.routing, p.shape.kind == WEFT_UNIFORM ? WEFT_LAST_LANE : WEFT_EACH_LANE));
         return p.access;
     }
+    struct option table = only(&p.routing, WEFT_TABLE);
+    if (table.cycles < INFINITY && table.cycles <= best_for_all_lanes(&p.routing).cycles) {
+        attempt(&p, WEFT_NO_TEST, 1, table);
+        return p.access;
+    }
+    p.access.work.gathers = p.routing.loads && !p.access.offsets;
     if (!p.access.offsets)
         attempt_runs(&p);
     if (tile->masked && p.attempts < 2)

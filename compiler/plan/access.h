@@ -6,7 +6,7 @@
 
 #include "compiler/plan/work.h"
 
-enum { WEFT_MOST_PARTS = 16 };
+enum { WEFT_MOST_PARTS = 16, WEFT_MOST_TABLE_REGISTERS = 16 };
 
 enum weft_route {
     /* These take no mask. */
@@ -15,6 +15,8 @@ enum weft_route {
     WEFT_TRANSPOSED,  /* a piece of 16 bytes for each lane, and shuffles */
     WEFT_INTERLEAVED, /* the run that holds all lanes' elements, and shuffles */
     WEFT_PERMUTED,    /* the same for each of several runs; see windows.h */
+    WEFT_TRIPLES,     /* a run of three bytes for each lane, spread to four */
+    WEFT_TABLE,       /* the whole of a small constant array, and permutes */
     WEFT_WINDOW,      /* two registers from where the test found the lanes, and a permute */
     WEFT_SINGLY,      /* a scalar access for each lane */
     /* These do. */
@@ -29,6 +31,7 @@ enum weft_route {
 enum weft_access_test {
     WEFT_NO_TEST,
     WEFT_IS_RUN,         /* every lane is active, and just after the last */
+    WEFT_IS_MASKED_RUN,  /* the active lanes are where they would be in a run */
     WEFT_IS_SWAPPED_RUN, /* lane i is at element i ^ k of a run */
     WEFT_FITS_WINDOW,    /* all active lanes are near the first */
     WEFT_CANNOT_FAULT,   /* every lane is active, or a load keeps to one page */
@@ -53,7 +56,8 @@ struct weft_access {
     LLVMTypeRef element;
     int64_t size; /* of an element */
     unsigned count;
-    bool overreads; /* the element is 4 bytes, of which the lane wants 3 */
+    bool is_triple;      /* the element is 4 bytes, of which the lane has 3 */
+    int64_t table_bytes; /* of the constant array that it reads; or 0 */
 
     enum weft_addressing addressing;
     int64_t stride;   /* or 0 */
@@ -64,6 +68,8 @@ struct weft_access {
 };
 
 struct weft_access weft_plan_access(const struct weft_lanes *tile, LLVMValueRef access);
+/* From one lane's element to the next lane's, in a run. */
+int64_t weft_run_stride(const struct weft_access *access);
 void weft_set_stride(struct weft_access *access, int64_t stride, unsigned lanes);
 
 /* Whether a speculative tile writes a divergent loop twice, the first time with no masks. */

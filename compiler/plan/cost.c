@@ -168,11 +168,6 @@ static void foresee(const struct tally *t, LLVMValueRef value, bool is_carried,
     }
 }
 
-static bool may_gather(const struct weft_shapes *along, LLVMValueRef value)
-{
-    return LLVMIsALoadInst(value) && weft_shape_of(along, weft_address_of(value)).kind > WEFT_EXACT;
-}
-
 /* What is the same along a row is computed before the loop over tiles. */
 static bool is_hoisted(const struct tally *t, LLVMValueRef value)
 {
@@ -203,7 +198,7 @@ static void tally_block(struct tally *t, const struct weft_block *block, double 
         if (chance)
             extend_chains(t, value, work.latency, is_carried);
         t->profile->speculates |= weft_shape_of(r->along, value).speculated;
-        t->profile->gathers |= chance && may_gather(r->along, value);
+        t->profile->gathers |= chance && work.gathers;
     }
 }
 

@@ -4,6 +4,7 @@
 #include "compiler/analysis/arrays.h"
 #include "compiler/analysis/atomics.h"
 #include "compiler/analysis/axes.h"
+#include "compiler/analysis/planes.h"
 #include "compiler/analysis/walks.h"
 #include "compiler/ir/sync.h"
 #include "compiler/plan/planner.h"
@@ -125,6 +126,21 @@ static bool any_loop(struct search *s, const struct weft_choices *choices, enum 
     return false;
 }
 
+static bool any_planes(struct search *s, const struct weft_choices *choices)
+{
+    if (choices->of[WEFT_VECTORS] != WEFT_SPLIT || choices->of[WEFT_AXIS] == WEFT_ALONG_GROUPS)
+        return false;
+    const struct weft_shapes *along = NULL;
+    for (LLVMValueRef v = LLVMGetFirstGlobal(s->job->module); v; v = LLVMGetNextGlobal(v)) {
+        if (weft_is_local_variable(v) && !along)
+            along = weft_shapes_along_lanes(subject_of(s, choices),
+                                            s->job->machine->vector_bytes / sizeof(float), true);
+        if (weft_plane_stride(along, v))
+            return true;
+    }
+    return false;
+}
+
 /* Whether turning one of the options on is legal, and would change anything. */
 static bool applies(struct search *s, const struct weft_choices *choices, enum weft_choice option)
 {
@@ -134,6 +150,7 @@ static bool applies(struct search *s, const struct weft_choices *choices, enum w
     switch (option) {
     case WEFT_ATOMICS:
         return weft_find_updated_buffers(s->job->facts, subject_of(s, choices).flow).count;
+    case WEFT_LOCALS: return any_planes(s, choices);
     case WEFT_WALKS: return choices->of[WEFT_VECTORS] == WEFT_SPLIT && any_loop(s, choices, option);
     default:
         return !weft_uses_sub_groups(body) && !weft_has_sync(body, WEFT_YIELD) &&

@@ -19,7 +19,8 @@ static const char *of_access(const struct weft_lanes *tile, LLVMValueRef access)
     bool loads = LLVMIsALoadInst(access);
     if (first->test == WEFT_FITS_WINDOW)
         return "gather, unless the lanes are close together";
-    if (first->test == WEFT_IS_RUN || first->test == WEFT_IS_SWAPPED_RUN)
+    if (first->route == WEFT_TABLE ||
+        (first->test >= WEFT_IS_RUN && first->test <= WEFT_IS_SWAPPED_RUN))
         return NULL;
     if (!plan.offsets || first->route == WEFT_SINGLY || first->route == WEFT_GATHER)
         return loads ? "gather" : "scatter";

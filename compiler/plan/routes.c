@@ -82,7 +82,7 @@ static bool interleaved(const struct weft_routing *r, struct weft_work *work)
 static bool permuted(const struct weft_routing *r, struct weft_work *work)
 {
     const struct weft_access *a = r->access;
-    if (!a->offsets || a->overreads || !r->tile->choices->of[WEFT_CODE])
+    if (!a->offsets || a->is_triple || !r->tile->choices->of[WEFT_CODE])
         return false;
     unsigned lanes = lanes_of(r), each = weft_lanes_in_register(r->tile->machine, a, lanes);
     for (unsigned lane = 0; lane < lanes; lane++)
@@ -95,13 +95,40 @@ static bool permuted(const struct weft_routing *r, struct weft_work *work)
     return true;
 }
 
-static bool window(const struct weft_routing *r, struct weft_work *work)
+static bool triples(const struct weft_routing *r, struct weft_work *work)
 {
     add_moves(r, work, 2 * registers(r));
-    add_permutes(r, work, registers(r));
-    return r->loads && r->access->addressing == WEFT_OFFSETS && r->access->size == 4 &&
-           !r->access->overreads && r->tile->machine->gather &&
-           lanes_of(r) * r->access->size >= r->tile->machine->vector_bytes;
+    weft_add_operations(work, WEFT_SHUFFLE_UNIT, 3 * registers(r));
+    return r->access->is_triple && r->access->stride == 3;
+}
+
+/* Each register of lanes picks its words from so many registers of memory. */
+static bool add_lookups(const struct weft_routing *r, struct weft_work *work, double sources)
+{
+    const struct weft_machine *machine = r->tile->machine;
+    const struct weft_access *a = r->access;
+    double words = weft_vector_operations(machine, 4.0 * lanes_of(r)) * a->count;
+    double permutes = ceil(sources / (machine->mask_registers ? 2 : 1)) * (a->is_triple ? 2 : 1);
+    weft_add_operations(work, WEFT_SHUFFLE_UNIT, words * permutes);
+    weft_add_operations(work, WEFT_VECTOR_UNIT,
+                        words * (1.5 * permutes + (a->size < 4 || a->is_triple ? 3 : 0)));
+    work->latency += 2 * machine->family->add;
+    return r->loads && a->addressing == WEFT_OFFSETS && !a->offsets && a->size <= 4 &&
+           machine->gather && lanes_of(r) * sizeof(int32_t) >= machine->vector_bytes;
+}
+
+static bool table(const struct weft_routing *r, struct weft_work *work)
+{
+    double sources = ceil((double)r->access->table_bytes / r->tile->machine->vector_bytes);
+    add_moves(r, work, fmax(sources - 2, 0) * registers(r));
+    return add_lookups(r, work, sources) && sources > 0 && sources <= WEFT_MOST_TABLE_REGISTERS;
+}
+
+static bool window(const struct weft_routing *r, struct weft_work *work)
+{
+    add_moves(r, work,
+              2 * weft_vector_operations(r->tile->machine, 4.0 * lanes_of(r)) * r->access->count);
+    return add_lookups(r, work, 2);
 }
 
 static bool singly(const struct weft_routing *r, struct weft_work *work)
@@ -111,7 +138,7 @@ static bool singly(const struct weft_routing *r, struct weft_work *work)
     add_lane_addresses(r, work);
     weft_add_operations(work, WEFT_SHUFFLE_UNIT, elements);
     work->latency += (float)log2(lanes_of(r)) * r->tile->machine->family->add;
-    return true;
+    return !r->access->is_triple || !r->loads || !r->access->offsets;
 }
 
 static bool masked(const struct weft_routing *r, struct weft_work *work)
@@ -139,7 +166,7 @@ static bool gather(const struct weft_routing *r, struct weft_work *work)
     work->stall = (float)(lanes_of(r) * r->access->count) *
                   (r->loads ? machine->family->gather : machine->family->scatter);
     work->latency += machine->family->load;
-    return r->access->size >= 4 &&
+    return r->access->size >= 4 && (!r->access->is_triple || (r->loads && !r->access->offsets)) &&
            (r->loads ? machine->gather : machine->mask_registers && r->access->count == 1);
 }
 
@@ -164,6 +191,7 @@ static bool each_lane(const struct weft_routing *r, struct weft_work *work)
 bool weft_price_route(const struct weft_routing *r, enum weft_route route, struct weft_work *work)
 {
     static bool (*const prices[WEFT_ROUTES])(const struct weft_routing *, struct weft_work *) = {
+        [WEFT_TRIPLES] = triples,       [WEFT_TABLE] = table,
         [WEFT_CONTIGUOUS] = contiguous, [WEFT_REVERSED] = reversed,
         [WEFT_TRANSPOSED] = transposed, [WEFT_INTERLEAVED] = interleaved,
         [WEFT_PERMUTED] = permuted,     [WEFT_WINDOW] = window,

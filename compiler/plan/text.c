@@ -16,6 +16,7 @@ static const struct description {
     [WEFT_VECTORS] = {"vectors", .words = {"split", "whole"}},
     [WEFT_AXIS] = {"axis", .words = {"x", "y", "xy", "groups"}},
     [WEFT_ATOMICS] = {"atomics", .words = {"shared", "private"}},
+    [WEFT_LOCALS] = {"locals", .words = {"records", "planes"}},
     [WEFT_WALKS] = {"walks", .words = {"rolled", "unrolled"}},
     [WEFT_FAR_LOOPS] = {"far-loops", .words = {"apart", "lockstep"}},
     [WEFT_RUNS] = {"runs", .words = {"scalar", "vector"}},

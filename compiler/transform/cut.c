@@ -285,6 +285,7 @@ struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMVal
     if (!weft_has_any_sync(body)) {
         struct weft_region *whole = WEFT_NEW(struct weft_region, 1);
         whole->function = body;
+        whole->space = *space;
         return (struct weft_regions){.items = whole, .count = 1, .memory = memory};
     }
     struct cutter c = {.machine = machine, .body = body, .regions.memory = memory};
@@ -297,8 +298,10 @@ struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMVal
         WEFT_EVERY_AXIS);
     make_states(&c, group);
     weft_find_live_values(&c.regions, &c.b, group, c.points);
-    for (size_t i = 0; i < c.regions.count; i++)
+    for (size_t i = 0; i < c.regions.count; i++) {
+        c.regions.items[i].space = *space;
         build_region(&c, &c.points[i]);
+    }
     weft_builder_close(&c.b);
     return c.regions;
 }

@@ -32,24 +32,6 @@ static int lasting_successor(const struct weft_shapes *along, LLVMValueRef test)
     }
 }
 
-static bool is_quiet(const struct weft_block *block)
-{
-    WEFT_EACH_INSTRUCTION (instruction, block->ref)
-        if (weft_has_effect(instruction))
-            return false;
-    return true;
-}
-
-static bool leads_to_nothing(const struct weft_block *block, struct weft_map *seen)
-{
-    if (!weft_map_mark(seen, (void *)block))
-        return true;
-    for (size_t i = 0; i < block->successors.count; i++)
-        if (!leads_to_nothing(block->successors.items[i], seen))
-            return false;
-    return is_quiet(block);
-}
-
 static void raise_flag(struct weft_regions *regions, const struct weft_builder *b,
                        struct weft_region *region, LLVMValueRef branch, int successor)
 {
@@ -65,16 +47,16 @@ static void raise_flag(struct weft_regions *regions, const struct weft_builder *
 }
 
 static void end_rows_in(struct weft_regions *regions, const struct weft_builder *b,
-                        struct weft_region *region, const struct weft_iteration_space *space)
+                        struct weft_region *region)
 {
     struct weft_flow *flow = weft_find_flow(region->function, false);
     const struct weft_shapes *along =
-        weft_shapes_in_group((struct weft_subject){.flow = flow, .space = space}, 0);
+        weft_shapes_in_group((struct weft_subject){.flow = flow, .space = &region->space}, 0);
     /* Whether all items of a row leave a block the same way, having done nothing so far. */
     bool *idle = WEFT_NEW(bool, flow->block_count);
     for (size_t i = 0; i < flow->block_count; i++) {
         const struct weft_block *block = flow->blocks[i];
-        bool quiet = !block->loop->depth && is_quiet(block);
+        bool quiet = !block->loop->depth && weft_is_quiet(block);
         for (size_t k = 0; k < block->predecessors.count; k++)
             quiet &= idle[((struct weft_block *)block->predecessors.items[k])->index];
         idle[i] = quiet && !along->schedule->divergent_branch[i];
@@ -82,17 +64,16 @@ static void end_rows_in(struct weft_regions *regions, const struct weft_builder 
             continue;
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->ref);
         int successor = lasting_successor(along, LLVMGetCondition(branch));
-        if (successor >= 0 &&
-            leads_to_nothing(block->successors.items[successor], &(struct weft_map){0}))
+        if (successor >= 0 && weft_leads_to_nothing(block->successors.items[successor]))
             raise_flag(regions, b, region, branch, successor);
     }
 }
 
-void weft_end_rows_early(struct weft_regions *regions, const struct weft_iteration_space *space)
+void weft_end_rows_early(struct weft_regions *regions)
 {
     struct weft_builder b;
     weft_builder_open(&b, LLVMGetGlobalParent(regions->items[0].function));
     for (size_t i = 0; i < regions->count; i++)
-        end_rows_in(regions, &b, &regions->items[i], space);
+        end_rows_in(regions, &b, &regions->items[i]);
     weft_builder_close(&b);
 }

@@ -31,6 +31,7 @@ struct weft_shared_slot {
 struct weft_region {
     LLVMValueRef function;
     enum weft_sync starts_at;
+    struct weft_iteration_space space; /* the kernel's, less any items that have nothing to do */
     struct weft_list reads;            /* struct weft_shared_slot */
     struct weft_list successors;       /* struct weft_region; null where the kernel ends */
     struct weft_shared_slot *occupied; /* if items diverge: set when one stops here */
@@ -50,6 +51,7 @@ struct weft_regions {
 };
 
 /* In the order in which they run. */
+void weft_make_planes(const struct weft_machine *machine, const struct weft_shapes *along);
 /* Returns the bytes that one group takes. */
 uint64_t weft_place_locals(LLVMValueRef body, bool interleaves);
 /* Returns struct weft_privatised, by rising offset. */
@@ -65,7 +67,8 @@ void weft_anchor_addresses(const struct weft_machine *machine, const struct weft
 struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMValueRef body,
                                      const struct weft_iteration_space *space,
                                      struct weft_private_memory memory);
-void weft_end_rows_early(struct weft_regions *regions, const struct weft_iteration_space *space);
+void weft_narrow_extents(const struct weft_machine *machine, struct weft_region *region);
+void weft_end_rows_early(struct weft_regions *regions);
 void weft_hoist_speculation(const struct weft_shapes *shapes);
 
 #endif
