@@ -179,6 +179,12 @@ static void merge_accesses(struct results *r)
     weft_fuse_updates(lanes_of_body(r, true));
 }
 
+static void mark_prefetches(struct results *r)
+{
+    if (chose(r, WEFT_PREFETCH))
+        weft_mark_prefetches(subject_of(r, r->kernel.body, true));
+}
+
 /* A value that has been saved at a sync point no longer shows its anchor. A body of one region can
  * wait until it is known to have lanes. */
 static void anchor_before_cutting(struct results *r)
@@ -214,6 +220,7 @@ static void plan_regions(struct results *r)
     for (size_t i = 0; i < regions->count; i++)
         outlines[i] = (struct weft_region_outline){
             .subject = subject_of_region(r, i, regions->count == 1 && is_split(r)),
+            .turns = regions->items[i].turns,
             .is_slow_path = weft_is_slow_path(regions->items[i].starts_at),
             .may_be_reordered = regions->count == 1,
             .private_bytes = regions->memory.tile_bytes};
@@ -306,6 +313,7 @@ static const struct stage {
     {"syncs", .step = add_syncs},
     {"privates", .step = place_privates},
     {"merge", .step = merge_accesses},
+    {"prefetch", .step = mark_prefetches},
     {"anchor", .step = anchor_before_cutting},
     {"regions", .step = cut_regions},
     /* Plan its regions, and emit them. */

@@ -1,5 +1,5 @@
 compiler_sources += files(
-  'aliasing.c',
+  'ahead.c', 'aliasing.c',
   'arrays.c',
   'atomics.c',
   'axes.c',

@@ -68,3 +68,11 @@ double weft_step_in_loop(const struct weft_flow *flow, const struct weft_loop *l
 {
     return step_of(&(struct search){flow, loop}, value, WEFT_SHALLOW_SEARCH);
 }
+
+/* A bound that is not the type's own is likely to be reached. */
+unsigned weft_likely_trips(const struct weft_loop *loop)
+{
+    return loop->trips                                         ? loop->trips
+           : loop->most_trips && loop->most_trips < UINT16_MAX ? loop->most_trips
+                                                               : WEFT_USUAL_TRIPS;
+}

@@ -6,5 +6,6 @@
 /* Roughly how much a value changes in each iteration. It is for choices, never for proofs. */
 double weft_step_in_loop(const struct weft_flow *flow, const struct weft_loop *loop,
                          LLVMValueRef value);
+unsigned weft_likely_trips(const struct weft_loop *loop);
 
 #endif

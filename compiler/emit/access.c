@@ -2,6 +2,7 @@
 #include "compiler/emit/swaps.h"
 #include "compiler/ir/origin.h"
 #include "compiler/target/tuning.h"
+#include "compiler/transform/transform.h"
 
 #include <stdlib.h>
 
@@ -102,6 +103,8 @@ static LLVMValueRef take_route(struct weft_transfer t, const struct weft_attempt
 {
     if (attempt->route == WEFT_EACH_LANE)
         return weft_repeat_per_lane(t.w, t.original);
+    if (t.plan->offsets && weft_prefetch_distance(t.original))
+        weft_prefetch_lines(&t, weft_prefetch_distance(t.original));
     if (attempt->redirects)
         redirect(&t);
     t.mask = t.mask ? weft_swap_mask(&t, t.mask) : NULL;

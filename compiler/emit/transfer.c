@@ -218,15 +218,25 @@ static void store_triples(struct weft_transfer *t)
     }
 }
 
+/* A register at a time. LLVM would split a wider access itself, but from the end backwards, and
+ * prefetchers then lose the stream. */
 static void load_contiguous(struct weft_transfer *t)
 {
-    for (unsigned part = 0; part < t->count; part++)
-        t->parts[part] = weft_load_run(t, t->addresses.base, part, t->w->width);
+    unsigned width = t->w->width, each = weft_lanes_in_register(t->w->machine, t->plan, width);
+    for (unsigned part = 0; part < t->count; part++) {
+        LLVMValueRef registers[WEFT_MOST_LANES];
+        for (unsigned first = 0; first < width; first += each)
+            registers[first / each] = weft_load_run(t, t->addresses.base, part + first, each);
+        t->parts[part] = weft_concatenate(t->w->b, registers, width / each);
+    }
 }
 
 static void store_contiguous(struct weft_transfer *t)
 {
-    weft_store_run(t, t->addresses.base, 0, t->parts[0]);
+    unsigned width = t->w->width, each = weft_lanes_in_register(t->w->machine, t->plan, width);
+    for (unsigned first = 0; first < width; first += each)
+        weft_store_run(t, t->addresses.base, first,
+                       weft_slice(t->w->b, t->parts[0], (int)first, 1, each));
 }
 
 static LLVMValueRef reverse(const struct weft_transfer *t, LLVMValueRef lanes)
@@ -246,19 +256,35 @@ static void store_reversed(struct weft_transfer *t)
     weft_store_run(t, t->addresses.base, 1 - (int64_t)t->w->width, reverse(t, t->parts[0]));
 }
 
+static void prefetch(const struct weft_transfer *t, int64_t offset)
+{
+    const struct weft_builder *b = t->w->b;
+    LLVMValueRef address = weft_advance_by(b, t->addresses.base, offset);
+    weft_call_intrinsic(b, "llvm.prefetch", (LLVMTypeRef[]){LLVMTypeOf(address), NULL},
+                        (LLVMValueRef[]){address, weft_integer(b->i32, 0), weft_integer(b->i32, 3),
+                                         weft_integer(b->i32, 1)},
+                        4);
+}
+
+void weft_prefetch_lines(const struct weft_transfer *t, int64_t distance)
+{
+    const int32_t *offsets = t->plan->offsets;
+    for (unsigned lane = 0; lane < t->w->width; lane++) {
+        unsigned earlier = 0;
+        while (offsets[earlier] / WEFT_CACHE_LINE != offsets[lane] / WEFT_CACHE_LINE)
+            earlier++;
+        if (earlier == lane)
+            prefetch(t, offsets[lane] + distance);
+    }
+}
+
 /* On AMD's CPUs a masked access that misses the cache starts no prefetching, and holds up the next.
  */
 static void fetch_lines(const struct weft_transfer *t)
 {
-    const struct weft_builder *b = t->w->b;
-    LLVMValueRef address = t->addresses.base;
     for (int64_t at = 0; !t->w->machine->mask_registers && at < t->size * t->w->width;
          at += WEFT_CACHE_LINE)
-        weft_call_intrinsic(b, "llvm.prefetch", (LLVMTypeRef[]){LLVMTypeOf(address), NULL},
-                            (LLVMValueRef[]){weft_advance_by(b, address, at),
-                                             weft_integer(b->i32, 0), weft_integer(b->i32, 3),
-                                             weft_integer(b->i32, 1)},
-                            4);
+        prefetch(t, at);
 }
 
 static void load_masked(struct weft_transfer *t)

@@ -22,6 +22,8 @@ struct weft_transfer {
 };
 
 void weft_transfer(struct weft_transfer *t, enum weft_route route);
+/* Those so many bytes from the lanes, whose offsets must be constant. */
+void weft_prefetch_lines(const struct weft_transfer *t, int64_t distance);
 
 /* Gives a new access the original's alias information. */
 LLVMValueRef weft_like_original(const struct weft_transfer *t, LLVMValueRef access);

@@ -3,6 +3,7 @@
 #include "compiler/plan/planner.h"
 #include "compiler/target/tuning.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,7 +67,7 @@ static const struct weft_candidate *cheapest_of_kind(const struct weft_list *can
 }
 
 void weft_offer_tiles(struct weft_planner *planner, const struct weft_list *candidates,
-                      size_t count)
+                      const double *shares, size_t count)
 {
     for (enum kind kind = 0; kind < KINDS; kind++) {
         struct weft_text change = {0};
@@ -74,10 +75,10 @@ void weft_offer_tiles(struct weft_planner *planner, const struct weft_list *cand
         for (size_t i = 0; i < count; i++) {
             const struct weft_candidate *best = candidates[i].items[0],
                                         *other = cheapest_of_kind(&candidates[i], kind);
-            if (!other)
+            if (!other || shares[i] < WEFT_SHARE_THAT_MATTERS / 2)
                 continue;
-            before += best->price;
-            after += other->price;
+            before += shares[i];
+            after += shares[i] * other->price / best->price;
             weft_text_print(&change, "%sregion %zu:", change.length ? "; " : "", i);
             for (enum weft_choice choice = WEFT_FIRST_REGION_CHOICE; choice < WEFT_CHOICES;
                  choice++)
@@ -87,8 +88,9 @@ void weft_offer_tiles(struct weft_planner *planner, const struct weft_list *cand
         }
         /* The model is surer of sizes than of what depends on the data. */
         double doubt = kind == LARGER || kind == SMALLER ? WEFT_PRICE_OF_ANOTHER_AXIS : 1;
-        if (change.length)
-            weft_offer(planner, change, after / before * doubt);
+        weft_offer(planner, change,
+                   before < WEFT_SHARE_THAT_MATTERS ? INFINITY
+                                                    : after / before * doubt / sqrt(before));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "compiler/plan/cost.h"
 
 #include "compiler/analysis/runs.h"
+#include "compiler/analysis/steps.h"
 #include "compiler/analysis/walks.h"
 #include "compiler/plan/access.h"
 #include "compiler/plan/frequency.h"
@@ -15,6 +16,7 @@ struct weft_loop_profile {
     double trips, turns;
     struct weft_work work[CLASSES]; /* of an iteration, without inner loops */
     double registers[CLASSES];      /* where most are taken */
+    double carried[CLASSES];        /* of those, from one iteration to the next */
     double longest_chain, carried_chain;
     double gain_as_run; /* if its iterations fill lanes */
 };
@@ -191,6 +193,7 @@ static void tally_block(struct tally *t, const struct weft_block *block, double 
         struct weft_work work =
             is_hoisted(t, value) ? (struct weft_work){0} : weft_work_of(&tile, value);
         struct weft_work *sum = &t->sums->work[class_of(r, value)];
+        t->sums->carried[class_of(r, value)] += is_carried ? registers_for(r, value) : 0;
         add_misses(t, value, &work);
         foresee(t, value, is_carried, &work);
         weft_add_work(sum, &work, chance);
@@ -251,12 +254,16 @@ const struct weft_profile *weft_find_profile(struct weft_profile_request request
     return profile;
 }
 
-/* The share of values that find no register is stored, and loaded for each use. */
-static bool add_spills(const struct weft_machine *machine, double registers, struct weft_work *work)
+/* The share of values that find no register is stored, and loaded for each use. Values that a loop
+ * carries are all wanted at once, and LLVM then spills several times as much as it must. */
+static bool add_spills(const struct weft_machine *machine, double registers, double carried,
+                       struct weft_work *work)
 {
-    if (registers <= machine->vector_registers)
+    double free = machine->vector_registers - WEFT_SPARE_REGISTERS;
+    if (registers <= free)
         return false;
-    double spilled = work->uses[WEFT_VECTOR_UNIT] * (1 - machine->vector_registers / registers);
+    double share = (1 - free / registers) * (1 + WEFT_SPILLS_OF_CARRIED * carried / registers);
+    double spilled = work->uses[WEFT_VECTOR_UNIT] * share;
     weft_add_operations(work, WEFT_LOAD_UNIT, spilled);
     weft_add_operations(work, WEFT_STORE_UNIT, spilled * WEFT_GUARD_PASSED);
     return true;
@@ -269,19 +276,22 @@ static struct weft_price price_loop(const struct weft_profile *profile,
     struct weft_price price = {0};
     struct weft_work work = {0};
     /* An operation that passes through a narrower datapath twice takes one place in the window. */
-    double registers = 0, window = machine->family->window *
-                                   weft_vector_operations(machine, machine->vector_bytes);
+    double registers = 0, carried = 0,
+           window =
+               machine->family->window * weft_vector_operations(machine, machine->vector_bytes);
     for (unsigned class = 0; class < CLASSES; class++) {
         weft_add_work(&work, &loop->work[class], instances[class]);
         price.size += loop->work[class].size * instances[class];
         registers += loop->registers[class] * instances[class];
+        carried += loop->carried[class] * instances[class];
     }
     double operations = work.uses[WEFT_ISSUE], in_all = operations * loop->trips;
     double width = instances[CLASSES - 1] *
                    weft_vector_operations(machine, 4.0 * profile->request.along->request.lanes);
     price.needs_interleaving = loop->longest_chain * operations / (operations + window * width) >
                                weft_throughput_cycles(machine->family, &work) / width;
-    price.spills = add_spills(machine, registers, &work);
+    price.spills = add_spills(machine, registers, carried, &work);
+    price.size += work.size;
     double busy = weft_throughput_cycles(machine->family, &work);
     double waiting = fmax(loop->longest_chain * operations / (operations + window),
                           loop->carried_chain * in_all / (in_all + window));

@@ -1,5 +1,6 @@
 #include "compiler/plan/frequency.h"
 
+#include "compiler/analysis/steps.h"
 #include "compiler/analysis/waits.h"
 #include "compiler/target/tuning.h"
 
@@ -101,14 +102,6 @@ static bool ends_on_data(const struct estimate *e, const struct weft_loop *loop)
                 return true;
     }
     return false;
-}
-
-/* A bound that is not the type's own is likely to be reached. */
-unsigned weft_likely_trips(const struct weft_loop *loop)
-{
-    return loop->trips                                         ? loop->trips
-           : loop->most_trips && loop->most_trips < UINT16_MAX ? loop->most_trips
-                                                               : WEFT_USUAL_TRIPS;
 }
 
 static void follow_level(struct estimate *e, const struct weft_level *level, double entries,

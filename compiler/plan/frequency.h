@@ -12,8 +12,6 @@ struct weft_frequencies {
     double *mispredictions; /* by loop: in an iteration */
 };
 
-unsigned weft_likely_trips(const struct weft_loop *loop);
-
 /* `variation` has the shapes along a row, which tell what depends on the item even in a tile of
  * one. `row` is its length. */
 struct weft_frequencies weft_find_frequencies(const struct weft_shapes *along,

@@ -1,5 +1,6 @@
 /* The choices that hold for a whole kernel. Each candidate is priced by its best tile, as if the
  * body were one region and had been transformed already. */
+#include "compiler/analysis/ahead.h"
 #include "compiler/analysis/aliasing.h"
 #include "compiler/analysis/arrays.h"
 #include "compiler/analysis/atomics.h"
@@ -150,6 +151,7 @@ static bool applies(struct search *s, const struct weft_choices *choices, enum w
     switch (option) {
     case WEFT_ATOMICS:
         return weft_find_updated_buffers(s->job->facts, subject_of(s, choices).flow).count;
+    case WEFT_PREFETCH: return weft_look_ahead(subject_of(s, choices)).count;
     case WEFT_LOCALS: return any_planes(s, choices);
     case WEFT_WALKS: return choices->of[WEFT_VECTORS] == WEFT_SPLIT && any_loop(s, choices, option);
     default:
@@ -213,15 +215,41 @@ static void offer(const struct search *s, const struct weft_candidate *best,
 {
     struct weft_text change = {0};
     weft_text_print(&change, "kernel:");
-    for (enum weft_choice choice = 0; choice < WEFT_FIRST_REGION_CHOICE; choice++)
-        if (other->choices.of[choice] != best->choices.of[choice])
-            weft_print_choice(&change, choice, other->choices.of[choice]);
+    unsigned differences = 0;
+    for (enum weft_choice choice = 0; choice < WEFT_FIRST_REGION_CHOICE; choice++) {
+        if (other->choices.of[choice] == best->choices.of[choice])
+            continue;
+        differences++;
+        weft_print_choice(&change, choice, other->choices.of[choice]);
+    }
     double ratio = other->price / best->price;
     /* Private copies are cleared and applied for each run of groups, whose length is not known. */
-    if (other->choices.of[WEFT_ATOMICS] != best->choices.of[WEFT_ATOMICS] &&
-        other->choices.of[WEFT_AXIS] == best->choices.of[WEFT_AXIS])
-        ratio = fmin(ratio, WEFT_PRICE_ERROR);
+    if (other->choices.of[WEFT_ATOMICS] != best->choices.of[WEFT_ATOMICS] && differences == 1)
+        ratio = fmin(ratio, WEFT_PRICE_ERROR / WEFT_PRICE_OF_ANOTHER_AXIS);
+    /* Another axis changes how memory is walked, which the model knows least about. */
+    bool turns = other->choices.of[WEFT_AXIS] != best->choices.of[WEFT_AXIS];
+    ratio = turns ? sqrt(ratio) : ratio * WEFT_PRICE_OF_ANOTHER_AXIS;
     weft_offer(s->planner, change, ratio);
+}
+
+static bool has_same_lanes(const struct weft_candidate *a, const struct weft_candidate *b)
+{
+    return a->choices.of[WEFT_VECTORS] == b->choices.of[WEFT_VECTORS] &&
+           a->choices.of[WEFT_AXIS] == b->choices.of[WEFT_AXIS];
+}
+
+/* Another form or axis is offered once, with its best options. */
+static bool is_best_of_its_kind(const struct weft_list *candidates, size_t index,
+                                const struct weft_candidate *best)
+{
+    const struct weft_candidate *own = candidates->items[index];
+    for (size_t i = 0; !has_same_lanes(own, best) && i < candidates->count; i++) {
+        const struct weft_candidate *other = candidates->items[i];
+        if (has_same_lanes(own, other) &&
+            (other->price < own->price || (other->price == own->price && i < index)))
+            return false;
+    }
+    return true;
 }
 
 struct weft_choices weft_plan_kernel(struct weft_planner *planner, struct weft_forms forms)
@@ -250,7 +278,7 @@ struct weft_choices weft_plan_kernel(struct weft_planner *planner, struct weft_f
     }
     /* Regions' choices would not carry over to another kernel's. */
     for (size_t i = 0; !planner->constraints.regions.count && i < candidates.count; i++)
-        if (candidates.items[i] != best && best->price)
+        if (candidates.items[i] != best && best->price && is_best_of_its_kind(&candidates, i, best))
             offer(&s, best, candidates.items[i]);
     return best->choices;
 }

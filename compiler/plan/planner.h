@@ -32,7 +32,7 @@ struct weft_iteration_space weft_space_of_plan(const struct weft_job *job, LLVMV
  * the plan. The tuner is offered the cheapest few. */
 void weft_offer(struct weft_planner *planner, struct weft_text change, double ratio);
 void weft_offer_tiles(struct weft_planner *planner, const struct weft_list *candidates,
-                      size_t count);
+                      const double *shares, size_t count);
 void weft_write_alternatives(const struct weft_planner *planner);
 
 /* remarks.c */

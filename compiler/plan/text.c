@@ -17,6 +17,7 @@ static const struct description {
     [WEFT_AXIS] = {"axis", .words = {"x", "y", "xy", "groups"}},
     [WEFT_ATOMICS] = {"atomics", .words = {"shared", "private"}},
     [WEFT_LOCALS] = {"locals", .words = {"records", "planes"}},
+    [WEFT_PREFETCH] = {"prefetch", .words = {"none", "ahead"}},
     [WEFT_WALKS] = {"walks", .words = {"rolled", "unrolled"}},
     [WEFT_FAR_LOOPS] = {"far-loops", .words = {"apart", "lockstep"}},
     [WEFT_RUNS] = {"runs", .words = {"scalar", "vector"}},

@@ -107,6 +107,7 @@ static double cycles_of_streaming(const struct search *s)
 static void add_priced(struct search *s, struct weft_candidate made, double size)
 {
     made.cycles += cycles_of_streaming(s) + cycles_of_many_streams(s, &made.choices);
+    made.size = size;
     made.price = made.cycles * pow(1 + WEFT_PRICE_OF_DOUBLING, log2(size));
     add(s, made);
 }
@@ -288,6 +289,16 @@ static int compare(const void *left, const void *right)
 static void sort(struct weft_list *candidates)
 {
     qsort((void *)candidates->items, candidates->count, sizeof *candidates->items, compare);
+}
+
+void weft_discount_tiles(struct weft_list *candidates, double share)
+{
+    double more = fmin(WEFT_SHARE_THAT_MATTERS / share, 1 / WEFT_PRICE_OF_DOUBLING / 2) - 1;
+    for (size_t i = 0; more > 0 && i < candidates->count; i++) {
+        struct weft_candidate *candidate = candidates->items[i];
+        candidate->price *= pow(1 + WEFT_PRICE_OF_DOUBLING * more, log2(fmax(candidate->size, 1)));
+    }
+    sort(candidates);
 }
 
 static struct search start_search(const struct weft_job *job,

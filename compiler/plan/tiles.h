@@ -8,6 +8,7 @@
 /* What the planner is told of a region, or of a body that is priced as if it were one. */
 struct weft_region_outline {
     struct weft_subject subject;
+    double turns;           /* for each group */
     bool is_slow_path;      /* see ir/sync.h */
     bool may_be_reordered;  /* its rows need not be swept from start to end */
     uint64_t private_bytes; /* for each lane */
@@ -16,6 +17,7 @@ struct weft_region_outline {
 struct weft_candidate {
     struct weft_choices choices;
     double cycles;     /* for each work-item; 0 if it had no rival and was not priced */
+    double size;       /* in machine instructions */
     double price;      /* that, and something for its size */
     unsigned distance; /* from the forced choices */
     const struct weft_profile *profile; /* null if it was not priced */
@@ -27,6 +29,9 @@ struct weft_list weft_list_tiles(const struct weft_job *job,
                                  const struct weft_region_outline *region,
                                  const struct weft_choices *kernel,
                                  const struct weft_choices *forced);
+
+/* Prices size again, for a region that takes only this share of the kernel's time. */
+void weft_discount_tiles(struct weft_list *candidates, double share);
 
 /* For a debugger or the sanitizer, which follow one work-item at a time. */
 static inline bool weft_must_stay_scalar(const struct weft_job *job)

@@ -11,6 +11,7 @@ enum {
     WEFT_FAR_BYTES = 2048,
     WEFT_MOST_STREAMS = 24,
     WEFT_UNCACHED_BYTES = 32 << 20,
+    WEFT_PREFETCH_DISTANCE = 128,   /* in bytes, at least */
     WEFT_MEMORY_BYTES_IN_CYCLE = 8, /* for one core */
     WEFT_CACHED_BYTES_IN_CYCLE = 32,
 };
@@ -30,11 +31,16 @@ enum {
 #define WEFT_FAR_LINE_REUSED 0.3    /* of the cost of a miss, if other rows read the same line */
 #define WEFT_STRIDE_HOLDS 0.85      /* for an address that is strided as a rule */
 
+/* Registers that go to constants and passing values, and how badly a loop's sums spill. */
+enum { WEFT_SPARE_REGISTERS = 2, WEFT_SPILLS_OF_CARRIED = 8 };
+
 /* A tile's price rises by this much each time its code doubles, so that size must earn its keep. */
 #define WEFT_PRICE_OF_DOUBLING 0.04
+/* A region with less of the time gets less code, and no trials. */
+#define WEFT_SHARE_THAT_MATTERS 0.1
 /* The factor by which prices may be out. The tuner times other plans that are within it. */
-#define WEFT_PRICE_ERROR 2.5
-enum { WEFT_MOST_ALTERNATIVES = 5 };
+#define WEFT_PRICE_ERROR 3.0
+enum { WEFT_MOST_ALTERNATIVES = 8 };
 /* Kernels are written, and their groups shaped, for lanes along x. */
 #define WEFT_PRICE_OF_ANOTHER_AXIS 1.3
 
@@ -51,8 +57,9 @@ enum {
     WEFT_LARGEST_OPTIONAL_SPLIT = 2500, /* operations on the elements of vector types */
     WEFT_LARGEST_TILE = 6000,           /* of several vectors, or beside a fallback */
     WEFT_FORCED_TILE_FACTOR = 8,
-    WEFT_MOST_UNROLLED_PIECES = 32,       /* of a block copy */
-    WEFT_MOST_UNROLLED_UPDATES = 4,       /* of scattered places, by a tile's lanes */
+    WEFT_MOST_UNROLLED_PIECES = 32, /* of a block copy */
+    WEFT_MOST_UNROLLED_UPDATES = 4, /* of scattered places, by a tile's lanes */
+    WEFT_MOST_PREFETCHES = 64,
     WEFT_MOST_REGION_COPIES = 3,          /* of one block */
     WEFT_MOST_VECTORISED_BRANCHES = 1000, /* the masks of more take quadratic time */
     WEFT_MOST_REGISTERS_OF_A_VALUE = 16,  /* in all lanes and copies of a tile */

@@ -4,6 +4,7 @@
 #include "compiler/analysis/aliasing.h"
 #include "compiler/analysis/axes.h"
 #include "compiler/analysis/speculation.h"
+#include "compiler/analysis/steps.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/lower/lower.h"
 #include "compiler/transform/keep.h"
@@ -278,6 +279,15 @@ static void build_region(struct cutter *c, const struct weft_point *start)
     weft_canonicalise(c->machine, function);
 }
 
+static double count_turns(const struct cutter *c, const struct weft_point *point)
+{
+    double turns = 1;
+    for (const struct weft_loop *loop = weft_flow_block(c->flow, point->resume)->loop; loop->parent;
+         loop = loop->parent)
+        turns *= weft_likely_trips(loop);
+    return weft_is_slow_path(point->region->starts_at) ? 0 : turns;
+}
+
 struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMValueRef body,
                                      const struct weft_iteration_space *space,
                                      struct weft_private_memory memory)
@@ -286,12 +296,13 @@ struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMVal
         struct weft_region *whole = WEFT_NEW(struct weft_region, 1);
         whole->function = body;
         whole->space = *space;
+        whole->turns = 1;
         return (struct weft_regions){.items = whole, .count = 1, .memory = memory};
     }
     struct cutter c = {.machine = machine, .body = body, .regions.memory = memory};
     weft_builder_open(&c.b, LLVMGetGlobalParent(body));
     find_points(&c);
-    c.flow = weft_find_flow(body, false);
+    c.flow = weft_find_flow(body, true);
     const struct weft_shapes *group = weft_shapes_in_group(
         (struct weft_subject){
             .flow = c.flow, .space = space, .racy_loads = weft_find_racy_loads(c.flow)},
@@ -300,6 +311,7 @@ struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMVal
     weft_find_live_values(&c.regions, &c.b, group, c.points);
     for (size_t i = 0; i < c.regions.count; i++) {
         c.regions.items[i].space = *space;
+        c.regions.items[i].turns = count_turns(&c, &c.points[i]);
         build_region(&c, &c.points[i]);
     }
     weft_builder_close(&c.b);

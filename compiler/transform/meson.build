@@ -7,7 +7,7 @@ compiler_sources += files(
   'locals.c',
   'neighbours.c',
   'offsets.c',
-  'extents.c', 'planes.c', 'privates.c',
+  'extents.c', 'planes.c', 'prefetch.c', 'privates.c',
   'privatise.c',
   'row_ends.c',
   'syncs.c',

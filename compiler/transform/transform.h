@@ -31,6 +31,7 @@ struct weft_shared_slot {
 struct weft_region {
     LLVMValueRef function;
     enum weft_sync starts_at;
+    double turns;                      /* how often a group is expected to run it */
     struct weft_iteration_space space; /* the kernel's, less any items that have nothing to do */
     struct weft_list reads;            /* struct weft_shared_slot */
     struct weft_list successors;       /* struct weft_region; null where the kernel ends */
@@ -63,6 +64,9 @@ struct weft_private_memory weft_place_privates(const struct weft_job *job, LLVMV
                                                bool interleaves);
 void weft_merge_neighbours(const struct weft_job *job, const struct weft_shapes *along);
 void weft_fuse_updates(const struct weft_shapes *along);
+void weft_mark_prefetches(struct weft_subject body);
+/* In bytes; 0 for an access that was not marked. */
+int64_t weft_prefetch_distance(LLVMValueRef access);
 void weft_anchor_addresses(const struct weft_machine *machine, const struct weft_shapes *along);
 struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMValueRef body,
                                      const struct weft_iteration_space *space,
