@@ -75,7 +75,7 @@ static bool keeps_updates_unseen(const struct weft_flow *body)
     for (size_t i = 0; i < all.count; i++)
         if (could_expose_updates(all.items[i], &known))
             return false;
-    return !weft_has_sync(body->function, WEFT_YIELD);
+    return !weft_may_wait(body->function);
 }
 
 struct weft_list weft_find_updated_buffers(const struct weft_facts *facts,

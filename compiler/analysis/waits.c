@@ -134,7 +134,7 @@ uint32_t weft_find_traits(LLVMModuleRef module)
         for (size_t i = 1; i < flow->loops.count; i++)
             if (!((struct weft_loop *)flow->loops.items[i])->trips)
                 traits |= WEFT_TRAIT_UNBOUNDED;
-        if (weft_has_sync(function, WEFT_YIELD))
+        if (weft_may_wait(function))
             traits |= WEFT_TRAIT_MAY_WAIT;
     }
     return traits;

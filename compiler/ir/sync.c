@@ -3,6 +3,7 @@
 #include "compiler/ir/inputs.h"
 
 #define PREFIX "weft.sync."
+#define WAITS "weft.waits"
 
 static const char *const names[WEFT_SYNC_KINDS] = {
     [WEFT_BARRIER] = PREFIX "barrier",       [WEFT_LOCKSTEP] = PREFIX "lockstep",
@@ -35,6 +36,20 @@ bool weft_has_any_sync(LLVMValueRef function)
         if (weft_has_sync(function, kind))
             return true;
     return false;
+}
+
+bool weft_may_wait(LLVMValueRef function)
+{
+    return weft_has_sync(function, WEFT_YIELD) ||
+           LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, WAITS,
+                                         sizeof WAITS - 1);
+}
+
+void weft_declare_wait(LLVMValueRef function)
+{
+    LLVMAddAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(LLVMGetValueContext(function), WAITS, sizeof WAITS - 1, "", 0));
 }
 
 bool weft_is_sub_group_call(LLVMValueRef value)

@@ -31,6 +31,9 @@ static inline bool weft_is_slow_path(enum weft_sync kind)
 enum weft_sync weft_sync_of(LLVMValueRef value);
 bool weft_has_sync(LLVMValueRef function, enum weft_sync kind);
 bool weft_has_any_sync(LLVMValueRef function);
+/* Whether a function may wait for another work-item, at a yield or in a loop of barriers. */
+bool weft_may_wait(LLVMValueRef function);
+void weft_declare_wait(LLVMValueRef function);
 /* The library's ballots and shuffles. */
 bool weft_is_sub_group_call(LLVMValueRef value);
 /* Whether a body can tell how work-items are divided into sub-groups. */

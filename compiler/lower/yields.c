@@ -45,13 +45,31 @@ static void add_yield(const struct weft_builder *b, const struct weft_loop *loop
     LLVMBuildBr(b->ir, rest);
 }
 
+/* The others of the group then get their turn in every iteration anyway. */
+static bool always_meets_barrier(const struct weft_loop *loop)
+{
+    if (loop->header->predecessors.count > 2)
+        return false;
+    for (const struct weft_block *block = weft_loop_latch(loop); block != loop->header->dominator;
+         block = block->dominator)
+        WEFT_EACH_INSTRUCTION (value, block->ref)
+            if (weft_sync_of(value) == WEFT_BARRIER)
+                return true;
+    return false;
+}
+
 static void add_yields_to(const struct weft_builder *b, LLVMValueRef function,
                           struct weft_map *known)
 {
     const struct weft_flow *flow = weft_find_flow(function, false);
     enum weft_waiting *waiting = WEFT_NEW(enum weft_waiting, flow->loops.count);
-    for (size_t i = 1; i < flow->loops.count; i++)
+    for (size_t i = 1; i < flow->loops.count; i++) {
         waiting[i] = weft_loop_waiting(flow, flow->loops.items[i], known);
+        if (waiting[i] != WEFT_NEVER_WAITS && always_meets_barrier(flow->loops.items[i])) {
+            weft_declare_wait(function);
+            waiting[i] = WEFT_NEVER_WAITS;
+        }
+    }
     /* Inner loops go first, because an outer one's header may be their preheader. */
     for (size_t i = flow->loops.count; i-- > 1;)
         if (waiting[i] != WEFT_NEVER_WAITS)

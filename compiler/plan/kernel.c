@@ -87,7 +87,7 @@ static bool is_legal_axis(struct search *s, const struct weft_choices *choices)
         return axis == axis_of_sub_groups(s->job);
     /* An item that waits for an earlier group needs the usual order of groups. */
     if (axis == WEFT_ALONG_X || choices->of[WEFT_VECTORS] == WEFT_WHOLE ||
-        !s->job->facts->local_size[0] || weft_has_sync(body, WEFT_YIELD))
+        !s->job->facts->local_size[0] || weft_may_wait(body))
         return axis == WEFT_ALONG_X;
     return axis != WEFT_ALONG_GROUPS || can_interleave_groups(s, choices);
 }

@@ -52,6 +52,12 @@ static int turns_before_yielding(const char *body)
                                                        : -1;
 }
 
+TEST(a_loop_of_barriers_needs_no_yield)
+{
+    EXPECT_EQ(turns_before_yielding("while (atomic_or(a, 0)) barrier(CLK_LOCAL_MEM_FENCE);"), 0);
+    EXPECT_EQ(turns_before_yielding("while (atomic_or(a, 0)) if (a[1]) barrier(0);"), 64);
+}
+
 TEST(a_spin_yields_soon_and_a_counted_loop_never)
 {
     EXPECT_EQ(turns_before_yielding("while (atomic_cmpxchg(a, 0, 1));"), 64);

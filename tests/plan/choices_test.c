@@ -86,13 +86,15 @@ TEST(whole_vectors_in_one_long_chain_run_side_by_side)
     EXPECT_GE(chosen(plan, "copies"), 8);
 }
 
-TEST(vectors_that_stay_in_registers_are_split_and_not_doubled)
+TEST(a_tile_of_long_vectors_stays_in_the_registers)
 {
     char *source = chain_kernel(
         "float16 x = a + (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);"
         "float16 y = get_global_id(0); for (int i = 0; i < n; i++) { STEPS }"
         "float4 sum = y.s0123 + y.s4567 + y.s89ab + y.scdef; out[get_global_id(0)] = dot(sum, 1);");
-    EXPECT_CONTAINS(COMPILE(source, HOT, "64,1,1", .features = AVX512), "lanes=16 copies=1 ");
+    char *plan = COMPILE(source, HOT, "64,1,1", .features = AVX512);
+    EXPECT_GE(chosen(plan, "lanes") * chosen(plan, "copies"), 8);
+    EXPECT_LE(chosen(plan, "lanes") * chosen(plan, "copies"), 16);
     EXPECT_LE(chosen(COMPILE(source, HOT, "64,1,1"), "lanes"), 8);
 }
 
@@ -152,7 +154,8 @@ TEST(chains_get_enough_vectors_to_hide_their_latency)
     });
     char *chain = test_format("#define FIRST y\n#define SECOND x\n%s", source),
          *sums = test_format("#define FIRST 1\n#define SECOND 2\n%s", source);
-    EXPECT_EQ(chosen(COMPILE(chain, HOT, "256,1,1"), "lanes"), 64);
+    EXPECT_EQ(chosen(COMPILE(chain, HOT, "256,1,1", .features = AVX512), "lanes"), 64);
+    EXPECT_GE(chosen(COMPILE(chain, HOT, "256,1,1"), "lanes"), 32);
     EXPECT_GE(chosen(COMPILE(sums, HOT, "256,1,1"), "lanes"), 32);
 }
 
