@@ -13,7 +13,7 @@
 enum weft_fact_flags {
     /* global_offset + global_size is under WEFT_SMALL_LIMIT in every dimension. */
     WEFT_FACT_SMALL_IDS = 1 << 0,
-    /* Each buffer argument is null or points into an allocation of known size, under
+    /* Each buffer or image argument is null or points into an allocation of known size, under
      * WEFT_SMALL_LIMIT bytes. */
     WEFT_FACT_SMALL_BUFFERS = 1 << 1,
     /* No two buffer or image arguments overlap, and no other global memory is handed over. */

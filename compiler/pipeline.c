@@ -140,10 +140,22 @@ static void privatise_atomics(struct results *r)
         r->kernel.privatised = weft_privatise_atomics(r->job, r->kernel.body);
 }
 
+static void spread_iterations(struct results *r)
+{
+    if (r->kernel.space.axis == WEFT_ALONG_LOOPS)
+        weft_spread_iterations(r->job->machine, r->kernel.body);
+}
+
 static void make_planes(struct results *r)
 {
     if (chose(r, WEFT_LOCALS))
         weft_make_planes(r->job->machine, lanes_of_body(r, true));
+}
+
+static void pack_loads(struct results *r)
+{
+    if (chose(r, WEFT_PACKING))
+        weft_pack_loads(r->job->machine, subject_of(r, r->kernel.body, true));
 }
 
 static void place_locals(struct results *r)
@@ -177,6 +189,13 @@ static void merge_accesses(struct results *r)
         return;
     weft_merge_neighbours(r->job, lanes_of_body(r, true));
     weft_fuse_updates(lanes_of_body(r, true));
+}
+
+static void sink_loads(struct results *r)
+{
+    if (is_split(r) && chose(r, WEFT_CODE) &&
+        weft_find_flow(r->kernel.body, false)->loops.count > 1)
+        weft_sink_shared_loads(lanes_of_body(r, true));
 }
 
 static void mark_prefetches(struct results *r)
@@ -306,13 +325,16 @@ static const struct stage {
     {"reconverge", .on_each_form = add_reconvergence},
     /* Plan the kernel, and transform it. */
     {"plan-kernel", .step = plan_kernel},
+    {"iterations", .step = spread_iterations},
     {"planes", .step = make_planes},
+    {"pack", .step = pack_loads},
     {"locals", .step = place_locals},
     {"privatise", .step = privatise_atomics},
     {"unroll", .step = unroll_walks},
     {"syncs", .step = add_syncs},
     {"privates", .step = place_privates},
     {"merge", .step = merge_accesses},
+    {"sink", .step = sink_loads},
     {"prefetch", .step = mark_prefetches},
     {"anchor", .step = anchor_before_cutting},
     {"regions", .step = cut_regions},

@@ -53,19 +53,21 @@ struct weft_list weft_look_ahead(struct weft_subject body)
     struct weft_map tiled = find_loops_with_barriers(body.flow);
     const struct weft_shapes *groups =
         body.space->merged || !body.space->local[0] ? NULL : shapes_along_groups(body);
-    /* A group of one row reads such accesses in order. */
-    const struct weft_shapes *row =
-        body.space->local[1] == 1 ? weft_shapes_in_group(body, 0) : NULL;
+    const struct weft_shapes *row = weft_shapes_in_group(body, 0);
     struct weft_list all = weft_instructions(body.flow->function);
     for (size_t i = 0; i < all.count && found.count < WEFT_MOST_PREFETCHES; i++) {
         LLVMValueRef address = weft_address_of(all.items[i]);
         if (!weft_is_plain_access(all.items[i]) || weft_origin_of(address).space != WEFT_GLOBAL)
             continue;
-        if (row && !weft_is_scattered(row, all.items[i]))
-            continue;
-        const struct weft_loop *loop = weft_block_of(body.flow, all.items[i])->loop;
+        const struct weft_loop *own = weft_block_of(body.flow, all.items[i])->loop, *loop = own;
         while (loop->parent && !weft_map_get(&tiled, loop))
             loop = loop->parent;
+        /* A group of one row reads the first kind in order. The second would prefetch a line for
+         * each lane in every iteration. */
+        bool is_scattered = weft_is_scattered(row, all.items[i]);
+        if ((body.space->local[1] == 1 && !is_scattered) ||
+            (is_scattered && own->parent && !loop->parent))
+            continue;
         double step = loop->parent ? weft_step_in_loop(body.flow, loop, address)
                       : groups     ? (double)weft_shape_of(groups, address).stride
                                    : 0;

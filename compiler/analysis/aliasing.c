@@ -55,6 +55,8 @@ static struct weft_touched touched_in(LLVMValueRef function, struct weft_map *kn
 
 struct weft_touched weft_touched_by(LLVMValueRef instruction, struct weft_map *known)
 {
+    if (weft_is_tagged(instruction, WEFT_INVARIANT))
+        return (struct weft_touched){0};
     if (weft_address_of(instruction)) {
         weft_objects objects = objects_of(instruction, known);
         return (struct weft_touched){LLVMIsAStoreInst(instruction) ? 0 : objects,

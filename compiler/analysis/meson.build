@@ -4,6 +4,8 @@ compiler_sources += files(
   'atomics.c',
   'axes.c',
   'calls.c',
+  'iterations.c',
+  'packing.c',
   'pattern.c', 'planes.c',
   'runs.c',
   'schedule.c',

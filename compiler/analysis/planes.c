@@ -5,18 +5,39 @@
 
 #include <llvm-c/Target.h>
 
-enum { MOST_PLANES = 16 };
+enum { LONGEST_RECORD = 128 };
 
-static bool steps_by_records(LLVMValueRef address, LLVMValueRef variable, int64_t stride)
+/* Adds up the constant part of the offset too. */
+static bool steps_by_records(LLVMValueRef address, LLVMValueRef variable, int64_t stride,
+                             uint64_t *bytes)
 {
     for (struct weft_llvm_offset added; address != variable; address = LLVMGetOperand(address, 0)) {
         if (LLVMIsAAddrSpaceCastInst(address))
             continue;
         if (!LLVMIsAGetElementPtrInst(address) || !weft_llvm_gep_offset(address, &added))
             return false;
+        *bytes += added.constant;
         for (unsigned i = 0; i < added.count; i++)
             if (added.scales[i] % stride)
                 return false;
+    }
+    return true;
+}
+
+struct field {
+    int64_t start, size;
+};
+
+/* False if the field overlaps another, or the next record. */
+static bool claim(struct field *owners, int64_t stride, struct field field)
+{
+    if (field.start + field.size > stride)
+        return false;
+    for (struct field *owner = owners + field.start; owner < owners + field.start + field.size;
+         owner++) {
+        if (owner->size && (owner->start != field.start || owner->size != field.size))
+            return false;
+        *owner = field;
     }
     return true;
 }
@@ -28,18 +49,22 @@ static int64_t find_stride(const struct weft_shapes *along, LLVMValueRef variabl
     LLVMTypeRef type = LLVMGlobalGetValueType(variable), record = type;
     while (LLVMGetTypeKind(record) == LLVMArrayTypeKind)
         record = LLVMGetElementType(record);
-    int64_t stride = (int64_t)LLVMABISizeOfType(layout, record), unit = (int64_t)array.unit,
-            gain = 0;
-    if (!unit || stride % unit || stride <= unit || stride > MOST_PLANES * unit)
+    int64_t stride = (int64_t)LLVMABISizeOfType(layout, record), gain = 0;
+    if (!array.unit || !weft_part_count(record) || !stride || stride > LONGEST_RECORD)
         return 0;
+    struct field owners[LONGEST_RECORD] = {0};
     for (size_t i = 0; i < array.accesses.count; i++) {
         LLVMValueRef access = array.accesses.items[i];
-        struct weft_shape shape = weft_shape_of(along, weft_address_of(access));
-        if (LLVMABISizeOfType(layout, weft_element_type(weft_accessed_type(access))) !=
-                array.unit ||
-            !steps_by_records(weft_address_of(access), variable, stride))
+        LLVMTypeRef accessed = weft_accessed_type(access);
+        int64_t size = (int64_t)LLVMABISizeOfType(layout, weft_element_type(accessed));
+        uint64_t bytes = 0;
+        if (size == stride || !steps_by_records(weft_address_of(access), variable, stride, &bytes))
             return 0;
+        for (unsigned k = 0; k == 0 || k < weft_part_count(accessed); k++, bytes += size)
+            if (!claim(owners, stride, (struct field){weft_within_record(bytes, stride), size}))
+                return 0;
         /* A scattered record is one access as it is, but one for each plane otherwise. */
+        struct weft_shape shape = weft_shape_of(along, weft_address_of(access));
         gain += shape.kind == WEFT_UNIFORM ? 0 : shape.stride == stride ? 1 : -4;
     }
     return gain > 0 ? stride : 0;

@@ -9,4 +9,10 @@
  * access is the variable, multiples of that size and a constant, by way of getelementptr alone. */
 int64_t weft_plane_stride(const struct weft_shapes *along, LLVMValueRef variable);
 
+/* Of an offset that may be negative. */
+static inline int64_t weft_within_record(uint64_t bytes, int64_t stride)
+{
+    return ((int64_t)bytes % stride + stride) % stride;
+}
+
 #endif

@@ -36,6 +36,7 @@ struct weft_subject {
     /* For prices alone: take addresses as transform/offsets.c will leave them, and variables as
      * transform/interleave.c will. */
     bool will_be_anchored, will_be_placed;
+    const struct weft_map *packed_loads; /* or null; likewise, see packing.h */
 };
 
 struct weft_shape_request {

@@ -67,6 +67,8 @@ struct weft_iteration_space weft_make_space(const struct weft_facts *facts, LLVM
     if (axis == WEFT_ALONG_XY) {
         space.row = space.group[0] = local[0] * local[1] * local[2];
         space.group[1] = space.group[2] = 1;
+    } else if (axis == WEFT_ALONG_LOOPS) {
+        space.row = space.group[0] = space.group[1] = space.group[2] = 1;
     } else if (axis == WEFT_ALONG_GROUPS) {
         space.run = count_groups(facts, 1) > count_groups(facts, 0);
         space.merged = true;

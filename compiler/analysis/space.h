@@ -13,6 +13,7 @@ enum weft_axis {
     WEFT_ALONG_Y,
     WEFT_ALONG_XY,     /* the linear local ID, so that a tile may span rows */
     WEFT_ALONG_GROUPS, /* each lane is the same work-item of another group */
+    WEFT_ALONG_LOOPS,  /* each is an iteration; see iterations.h */
 };
 
 struct weft_iteration_space {

@@ -12,7 +12,7 @@ struct search {
 
 static bool is_inside(const struct search *s, LLVMValueRef value)
 {
-    return LLVMIsAInstruction(value) && weft_loop_holds(s->loop, weft_block_of(s->flow, value));
+    return weft_is_in_loop(s->flow, s->loop, value);
 }
 
 /* An unknown amount is taken for the size of a row or a grid. */
@@ -75,4 +75,26 @@ unsigned weft_likely_trips(const struct weft_loop *loop)
     return loop->trips                                         ? loop->trips
            : loop->most_trips && loop->most_trips < UINT16_MAX ? loop->most_trips
                                                                : WEFT_USUAL_TRIPS;
+}
+
+LLVMValueRef weft_counter_step(const struct weft_flow *flow, const struct weft_loop *loop,
+                               LLVMValueRef phi)
+{
+    if (weft_block_of(flow, phi) != loop->header)
+        return NULL;
+    LLVMValueRef next = weft_phi_value_from(phi, weft_loop_latch(loop)->ref);
+    for (unsigned i = 0; weft_opcode(next) == LLVMAdd && i < 2; i++)
+        if (LLVMGetOperand(next, i) == phi &&
+            !weft_is_in_loop(flow, loop, LLVMGetOperand(next, !i)))
+            return LLVMGetOperand(next, !i);
+    return NULL;
+}
+
+bool weft_loses_a_bit(const struct weft_loop *loop, LLVMValueRef phi)
+{
+    LLVMValueRef next = weft_phi_value_from(phi, weft_loop_latch(loop)->ref);
+    int64_t by;
+    return weft_opcode(next) == LLVMLShr && LLVMGetOperand(next, 0) == phi &&
+           weft_constant_integer(LLVMGetOperand(next, 1), &by) && by == 1 && loop->trips &&
+           loop->trips <= LLVMGetIntTypeWidth(LLVMTypeOf(phi));
 }

@@ -8,4 +8,11 @@ double weft_step_in_loop(const struct weft_flow *flow, const struct weft_loop *l
                          LLVMValueRef value);
 unsigned weft_likely_trips(const struct weft_loop *loop);
 
+/* What an integer phi grows by in each iteration, if that is always the same; else null. */
+LLVMValueRef weft_counter_step(const struct weft_flow *flow, const struct weft_loop *loop,
+                               LLVMValueRef phi);
+/* Whether a header's phi is shifted right by one in each iteration, as a set of flags is, and does
+ * not run out of bits. */
+bool weft_loses_a_bit(const struct weft_loop *loop, LLVMValueRef phi);
+
 #endif

@@ -29,13 +29,6 @@ bool weft_polls(LLVMValueRef instruction, struct weft_map *known)
            weft_origin_of(address).space != WEFT_PRIVATE;
 }
 
-static bool is_inside(const struct weft_flow *flow, const struct weft_loop *loop,
-                      LLVMValueRef value)
-{
-    const struct weft_block *block = LLVMIsAInstruction(value) ? weft_block_of(flow, value) : NULL;
-    return block && weft_loop_holds(loop, block);
-}
-
 static void add_branches(const struct weft_loop *loop, bool exits_only, struct weft_list *work)
 {
     for (size_t i = 0; i < loop->blocks.count; i++) {
@@ -72,7 +65,7 @@ static struct weft_list find_deciding_reads(const struct weft_flow *flow,
     add_branches(loop, true, &work);
     while (work.count) {
         LLVMValueRef value = work.items[--work.count];
-        if (!is_inside(flow, loop, value) || !weft_map_mark(&seen, value))
+        if (!weft_is_in_loop(flow, loop, value) || !weft_map_mark(&seen, value))
             continue;
         if (weft_llvm_may_read(value))
             weft_list_add(&reads, value);

@@ -76,7 +76,9 @@ static LLVMValueRef put_together(struct weft_transfer *t)
 static void redirect(struct weft_transfer *t)
 {
     const struct weft_builder *b = t->w->b;
-    LLVMValueRef offsets = t->addresses.offsets;
+    LLVMValueRef offsets = t->addresses.offsets
+                               ? t->addresses.offsets
+                               : weft_steps(b->i32, t->w->width, t->addresses.stride);
     LLVMValueRef safe =
         LLVMBuildExtractElement(b->ir, offsets, weft_lowest_bit(b, weft_mask_bits(b, t->mask)), "");
     t->addresses.offsets = weft_blend(b, t->mask, offsets, weft_splat(b, safe, t->w->width));
@@ -103,8 +105,8 @@ static LLVMValueRef take_route(struct weft_transfer t, const struct weft_attempt
 {
     if (attempt->route == WEFT_EACH_LANE)
         return weft_repeat_per_lane(t.w, t.original);
-    if (t.plan->offsets && weft_prefetch_distance(t.original))
-        weft_prefetch_lines(&t, weft_prefetch_distance(t.original));
+    if (t.plan->offsets && weft_note(t.original, WEFT_AHEAD))
+        weft_prefetch_lines(&t, weft_note(t.original, WEFT_AHEAD));
     if (attempt->redirects)
         redirect(&t);
     t.mask = t.mask ? weft_swap_mask(&t, t.mask) : NULL;
@@ -141,7 +143,8 @@ static LLVMValueRef test_cannot_fault(struct weft_transfer *t)
     LLVMValueRef all = weft_all(b, t->mask);
     LLVMValueRef object = weft_origin_of(weft_address_of(t->original)).object;
     t->mask = NULL;
-    if (!is_load(t) || !t->plan->offsets || !object || !LLVMIsAArgument(object))
+    if (!is_load(t) || !t->plan->offsets || !object ||
+        !(LLVMIsAArgument(object) || weft_is_declared(object, WEFT_ORIGIN_PIXELS)))
         return all;
     int64_t lowest = 0, highest = 0;
     for (unsigned lane = 0; lane < t->w->width; lane++) {
@@ -208,8 +211,10 @@ static void store_last_lane(struct weft_widener *w, LLVMValueRef store)
 
 LLVMValueRef weft_widen_access(struct weft_widener *w, LLVMValueRef access)
 {
-    struct weft_access plan = weft_plan_access(
-        &(struct weft_lanes){w->machine, w->along, w->choices, .masked = w->mask}, access);
+    struct weft_access plan =
+        weft_plan_access(&(struct weft_lanes){w->machine, w->along, w->choices, .masked = w->mask,
+                                              .density = WEFT_GUARD_PASSED},
+                         access);
     if (plan.attempts[0].route == WEFT_LAST_LANE) {
         store_last_lane(w, access);
         return NULL;

@@ -256,16 +256,19 @@ static void store_reversed(struct weft_transfer *t)
     weft_store_run(t, t->addresses.base, 1 - (int64_t)t->w->width, reverse(t, t->parts[0]));
 }
 
-static void prefetch(const struct weft_transfer *t, int64_t offset)
+enum locality { SECOND_LEVEL = 2, FIRST_LEVEL };
+
+static void prefetch(const struct weft_transfer *t, int64_t offset, enum locality locality)
 {
     const struct weft_builder *b = t->w->b;
     LLVMValueRef address = weft_advance_by(b, t->addresses.base, offset);
     weft_call_intrinsic(b, "llvm.prefetch", (LLVMTypeRef[]){LLVMTypeOf(address), NULL},
-                        (LLVMValueRef[]){address, weft_integer(b->i32, 0), weft_integer(b->i32, 3),
-                                         weft_integer(b->i32, 1)},
+                        (LLVMValueRef[]){address, weft_integer(b->i32, 0),
+                                         weft_integer(b->i32, locality), weft_integer(b->i32, 1)},
                         4);
 }
 
+/* Rows of a matrix often share a few sets of the first cache, and would evict each other. */
 void weft_prefetch_lines(const struct weft_transfer *t, int64_t distance)
 {
     const int32_t *offsets = t->plan->offsets;
@@ -274,7 +277,7 @@ void weft_prefetch_lines(const struct weft_transfer *t, int64_t distance)
         while (offsets[earlier] / WEFT_CACHE_LINE != offsets[lane] / WEFT_CACHE_LINE)
             earlier++;
         if (earlier == lane)
-            prefetch(t, offsets[lane] + distance);
+            prefetch(t, offsets[lane] + distance, SECOND_LEVEL);
     }
 }
 
@@ -284,7 +287,7 @@ static void fetch_lines(const struct weft_transfer *t)
 {
     for (int64_t at = 0; !t->w->machine->mask_registers && at < t->size * t->w->width;
          at += WEFT_CACHE_LINE)
-        prefetch(t, at);
+        prefetch(t, at, FIRST_LEVEL);
 }
 
 static void load_masked(struct weft_transfer *t)

@@ -78,6 +78,15 @@ LLVMValueRef weft_new_variable(const struct weft_builder *b, LLVMTypeRef type)
     return variable;
 }
 
+LLVMValueRef weft_new_local_variable(const struct weft_builder *b, uint64_t bytes)
+{
+    LLVMValueRef variable = LLVMAddGlobalInAddressSpace(b->module, LLVMArrayType2(b->i8, bytes),
+                                                        "weft.local", WEFT_LOCAL);
+    LLVMSetLinkage(variable, LLVMExternalWeakLinkage);
+    LLVMSetAlignment(variable, sizeof(uint64_t));
+    return variable;
+}
+
 LLVMValueRef weft_read(const struct weft_builder *b, LLVMValueRef variable)
 {
     return weft_load(b, LLVMGetAllocatedType(variable), variable, LLVMGetAlignment(variable));

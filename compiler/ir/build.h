@@ -30,6 +30,8 @@ LLVMValueRef weft_current_function(const struct weft_builder *b);
 LLVMBasicBlockRef weft_new_block(const struct weft_builder *b, const char *name);
 /* An alloca in the current function's entry block. */
 LLVMValueRef weft_new_variable(const struct weft_builder *b, LLVMTypeRef type);
+/* External and weak, as lower/aliases.c leaves the kernel's own. */
+LLVMValueRef weft_new_local_variable(const struct weft_builder *b, uint64_t bytes);
 LLVMValueRef weft_read(const struct weft_builder *b, LLVMValueRef variable);
 
 /* Of an integer or integer-vector type. */

@@ -121,3 +121,16 @@ struct weft_flow *weft_find_flow(LLVMValueRef function, bool count_trips)
         connect(flow, flow->blocks[i]);
     return flow;
 }
+
+bool weft_is_in_loop(const struct weft_flow *flow, const struct weft_loop *loop, LLVMValueRef value)
+{
+    const struct weft_block *block = LLVMIsAInstruction(value) ? weft_block_of(flow, value) : NULL;
+    return block && weft_loop_holds(loop, block);
+}
+
+bool weft_leaves_only_at_latch(const struct weft_loop *loop)
+{
+    const struct weft_block *exit = loop->exits.count == 1 ? loop->exits.items[0] : NULL;
+    return exit && exit->predecessors.count == 1 &&
+           exit->predecessors.items[0] == weft_loop_latch(loop);
+}

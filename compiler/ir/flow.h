@@ -41,6 +41,10 @@ struct weft_flow *weft_find_flow(LLVMValueRef function, bool count_trips);
 struct weft_block *weft_flow_block(const struct weft_flow *flow, LLVMBasicBlockRef ref);
 struct weft_block *weft_block_of(const struct weft_flow *flow, LLVMValueRef instruction);
 bool weft_loop_holds(const struct weft_loop *loop, const struct weft_block *block);
+/* False for a value that is no instruction, or is in a block that the flow does not know. */
+bool weft_is_in_loop(const struct weft_flow *flow, const struct weft_loop *loop,
+                     LLVMValueRef value);
+bool weft_leaves_only_at_latch(const struct weft_loop *loop);
 /* The last block that branches back to the header. */
 struct weft_block *weft_loop_latch(const struct weft_loop *loop);
 

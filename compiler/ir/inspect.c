@@ -216,3 +216,21 @@ bool weft_is_tagged(LLVMValueRef value, const char *name)
     return LLVMIsAInstruction(value) && LLVMHasMetadata(value) &&
            LLVMGetMetadata(value, weft_metadata_kind(value, name));
 }
+
+void weft_set_note(LLVMValueRef instruction, const char *name, int64_t number)
+{
+    LLVMContextRef context = LLVMGetValueContext(instruction);
+    LLVMMetadataRef held =
+        LLVMValueAsMetadata(LLVMConstInt(LLVMInt64TypeInContext(context), number, true));
+    LLVMSetMetadata(instruction, weft_metadata_kind(instruction, name),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &held, 1)));
+}
+
+int64_t weft_note(LLVMValueRef instruction, const char *name)
+{
+    LLVMValueRef note = LLVMGetMetadata(instruction, weft_metadata_kind(instruction, name)), number;
+    if (!note)
+        return 0;
+    LLVMGetMDNodeOperands(note, &number);
+    return LLVMConstIntGetSExtValue(number);
+}

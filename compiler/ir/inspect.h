@@ -76,8 +76,13 @@ void weft_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const c
 void weft_remove_attribute(LLVMValueRef value, LLVMAttributeIndex index, const char *name);
 
 unsigned weft_metadata_kind(LLVMValueRef value, const char *name);
+/* LLVM's tag for a load of what never changes. */
+#define WEFT_INVARIANT "invariant.load"
 /* A tag is metadata that says nothing but its name. */
 void weft_tag(LLVMValueRef instruction, const char *name);
 bool weft_is_tagged(LLVMValueRef value, const char *name);
+/* A note has a number as well. One that is absent reads as 0. */
+void weft_set_note(LLVMValueRef instruction, const char *name, int64_t number);
+int64_t weft_note(LLVMValueRef instruction, const char *name);
 
 #endif

@@ -20,6 +20,7 @@ struct weft_origin weft_origin_of(LLVMValueRef pointer);
 #define WEFT_ORIGIN_SMALL "weft.small"
 #define WEFT_ORIGIN_BY_VALUE "weft.by_value"
 #define WEFT_ORIGIN_SCRATCH "weft.scratch"
+#define WEFT_ORIGIN_PIXELS "weft.pixels" /* loaded straight from an image argument */
 #define WEFT_ORIGIN_RESTRICT "weft.restrict"
 void weft_declare_origin(LLVMValueRef value, const char *origin);
 bool weft_is_declared(LLVMValueRef value, const char *origin);

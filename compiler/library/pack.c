@@ -100,6 +100,27 @@ static void replace_intrinsic(LLVMModuleRef module, const char *intrinsic, const
     LLVMDeleteFunction(function);
 }
 
+/* LLVM-C can only add fast-math flags, so the instruction is built anew. */
+static LLVMValueRef without_flags(LLVMValueRef old)
+{
+    LLVMBuilderRef b = LLVMCreateBuilderInContext(LLVMGetValueContext(old));
+    LLVMPositionBuilderBefore(b, old);
+    LLVMValueRef operands[LLVMGetNumOperands(old)], made;
+    for (int i = 0; i < LLVMGetNumOperands(old); i++)
+        operands[i] = LLVMGetOperand(old, i);
+    if (LLVMIsABinaryOperator(old))
+        made = LLVMBuildBinOp(b, LLVMGetInstructionOpcode(old), operands[0], operands[1], "");
+    else if (LLVMIsAIntrinsicInst(old))
+        made = LLVMBuildCall2(b, LLVMGetCalledFunctionType(old), LLVMGetCalledValue(old), operands,
+                              LLVMGetNumArgOperands(old), "");
+    else
+        errx(1, "libclc has fast-math flags on%s", LLVMPrintValueToString(old));
+    LLVMDisposeBuilder(b);
+    LLVMReplaceAllUsesWith(old, made);
+    LLVMInstructionEraseFromParent(old);
+    return made;
+}
+
 /* libclc is built to be optimised as LLVM likes, but every variant must give the same bits. */
 static void make_exact(LLVMValueRef function)
 {
@@ -107,8 +128,8 @@ static void make_exact(LLVMValueRef function)
          block = LLVMGetNextBasicBlock(block)) {
         for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
              at = LLVMGetNextInstruction(at)) {
-            if (LLVMCanValueUseFastMathFlags(at))
-                LLVMSetFastMathFlags(at, LLVMFastMathNone);
+            if (LLVMCanValueUseFastMathFlags(at) && LLVMGetFastMathFlags(at))
+                at = without_flags(at);
             if (LLVMGetInstructionOpcode(at) == LLVMAdd) /* mad_hi's sum may wrap */
                 LLVMSetNSW(at, false);
         }

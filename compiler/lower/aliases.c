@@ -53,6 +53,11 @@ void weft_tag_private_access(const struct weft_builder *b, LLVMValueRef access)
     tag(b, access, (struct weft_origin){.space = WEFT_PRIVATE});
 }
 
+void weft_tag_local_access(const struct weft_builder *b, LLVMValueRef access)
+{
+    tag(b, access, weft_origin_of(weft_address_of(access)));
+}
+
 /* LLVM would load from a variable that surely exists even for items that do not ask. Such a load
  * races, so it would look the same for the whole group and yet differ from tile to tile. */
 static void forbid_speculative_loads(LLVMModuleRef module)
@@ -77,6 +82,8 @@ void weft_separate_memory(const struct weft_job *job, LLVMValueRef body)
             struct weft_origin origin = weft_origin_of(weft_address_of(access));
             if (origin.space >= WEFT_GENERIC)
                 continue;
+            if (origin.object && weft_is_declared(origin.object, WEFT_ORIGIN_PIXELS))
+                origin.object = weft_origin_of(weft_address_of(origin.object)).object;
             if (!is_separate(job, origin))
                 origin.object = NULL;
             tag(&b, access, origin);

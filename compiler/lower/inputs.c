@@ -149,6 +149,10 @@ static void bind_argument(const struct weft_job *job, const struct weft_builder 
             weft_declare_origin(value, WEFT_ORIGIN_RESTRICT);
     }
     LLVMReplaceAllUsesWith(argument, value);
+    if (fact && !by_value && LLVMIsAArgument(value)) {
+        weft_build_before(b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(body)));
+        weft_hoist_descriptor(b, value, weft_knows(job, WEFT_FACT_SMALL_BUFFERS));
+    }
 }
 
 LLVMValueRef weft_bind_inputs(struct weft_job *job)

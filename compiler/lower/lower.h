@@ -42,6 +42,8 @@ void weft_split_function(const struct weft_machine *machine, LLVMValueRef functi
 void weft_canonicalise(const struct weft_machine *machine, LLVMValueRef function);
 /* Tells LLVM that an access overlaps nothing but private memory. */
 void weft_tag_private_access(const struct weft_builder *b, LLVMValueRef access);
+/* Or nothing but its own __local variable. */
+void weft_tag_local_access(const struct weft_builder *b, LLVMValueRef access);
 
 static inline bool weft_is_form(struct weft_forms forms, LLVMValueRef function)
 {

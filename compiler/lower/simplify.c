@@ -38,25 +38,57 @@ static bool indexes_private_array(const struct weft_loop *loop, size_t *size)
     return found;
 }
 
-/* Marks innermost loops, and returns whether one of them has a loop around it. */
-static bool mark_for_unrolling(LLVMValueRef function, size_t *budget)
+static bool is_from_arguments(LLVMValueRef value, unsigned depth)
+{
+    if (!LLVMIsAInstruction(value))
+        return !LLVMIsAArgument(value) || weft_parameter_index(value) >= WEFT_IN_ARGUMENTS;
+    if (!depth || LLVMIsAPHINode(value) || weft_address_of(value))
+        return false;
+    for (unsigned i = 0; i < weft_operand_count(value); i++)
+        if (!is_from_arguments(LLVMGetOperand(value, i), depth - 1))
+            return false;
+    return true;
+}
+
+/* Whether much of a loop's real arithmetic is the same for every work-item, as a filter's weights
+ * are. Unrolled, that is done once for many tiles. */
+static bool computes_table(const struct weft_loop *loop)
+{
+    struct weft_map common = {0};
+    size_t reals = 0, common_reals = 0;
+    WEFT_EACH_INSTRUCTION (value, loop->header->ref) {
+        bool is_phi = LLVMIsAPHINode(value), is_common = !weft_address_of(value);
+        for (unsigned i = 0; is_common && i < weft_operand_count(value); i++) {
+            LLVMValueRef operand = LLVMGetOperand(value, i);
+            is_common = is_phi ? weft_is_integer(LLVMTypeOf(value))
+                               : weft_map_get(&common, operand) || is_from_arguments(operand, 4);
+        }
+        if (is_common)
+            weft_map_mark(&common, value);
+        bool is_real = !is_phi && LLVMCanValueUseFastMathFlags(value);
+        reals += is_real;
+        common_reals += is_real && is_common;
+    }
+    return common_reals >= WEFT_USUAL_TRIPS / 2 && 2 * common_reals > reals;
+}
+
+/* Marks innermost loops. */
+static void mark_for_unrolling(LLVMValueRef function, size_t *budget)
 {
     struct weft_flow *flow = weft_find_flow(function, true);
-    bool nested = false;
     for (size_t i = 1; i < flow->loops.count; i++) {
         const struct weft_loop *loop = flow->loops.items[i];
         size_t size = 0;
-        if (!loop->trips || !loop->innermost || !indexes_private_array(loop, &size))
+        if (!loop->trips || !loop->innermost ||
+            (!indexes_private_array(loop, &size) && !computes_table(loop)))
             continue;
         size *= loop->trips;
         if (size > WEFT_LARGEST_UNROLLED || size > *budget)
             continue;
         *budget -= size;
-        nested |= loop->depth > 1;
         weft_set_loop_property(LLVMGetBasicBlockTerminator(weft_loop_latch(loop)->ref),
                                "llvm.loop.unroll.full");
     }
-    return nested;
 }
 
 static size_t count_loops(LLVMValueRef function)
@@ -101,9 +133,12 @@ static void simplify_function(const struct weft_job *job, LLVMValueRef function,
         return;
     size_t budget = WEFT_LARGEST_UNROLLED_IN_ALL;
     for (int round = 0; loops && round < 4; round++) {
-        loops = mark_for_unrolling(function, &budget);
+        size_t before = count_loops(function);
+        mark_for_unrolling(function, &budget);
         weft_run_passes(job->machine, function,
                         "loop(loop-deletion,loop-unroll-full),instsimplify,simplifycfg,sroa");
+        size_t after = count_loops(function);
+        loops = after && after < before;
     }
     weft_run_passes(job->machine, function,
                     "early-cse<memssa>,correlated-propagation," WEFT_INSTCOMBINE

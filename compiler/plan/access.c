@@ -150,6 +150,14 @@ static struct option best_under_mask(const struct weft_routing *r)
     }
     consider(r, (struct weft_attempt){.route = WEFT_GATHER}, &best);
     consider(r, (struct weft_attempt){.route = WEFT_EACH_LANE}, &best);
+    if (r->loads && r->access->offsets && !r->access->is_triple) {
+        /* Once redirected, the offsets are known only at run time. */
+        struct weft_access moved = *r->access;
+        moved.offsets = NULL;
+        const struct weft_routing redirected = {r->tile, &moved, true};
+        consider(&redirected, (struct weft_attempt){.route = WEFT_TRANSPOSED, .redirects = true},
+                 &best);
+    }
     return best;
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/plan/cost.h"
 
+#include "compiler/analysis/iterations.h"
 #include "compiler/analysis/runs.h"
 #include "compiler/analysis/steps.h"
 #include "compiler/analysis/walks.h"
@@ -163,7 +164,14 @@ static void foresee(const struct tally *t, LLVMValueRef value, bool is_carried,
         weft_add_operations(work, WEFT_LOAD_UNIT, registers_for(r, value));
         weft_add_operations(work, WEFT_STORE_UNIT, registers_for(r, value));
     }
-    if (t->unrolling > 1 && r->along->request.lanes > 1 && weft_walks_own_row(r->along, value)) {
+    const struct weft_subject *subject = &r->along->request.subject;
+    if (subject->packed_loads && weft_map_get(subject->packed_loads, value)) {
+        struct weft_work whole = *work;
+        *work = (struct weft_work){.latency = r->machine->family->load};
+        weft_add_work(work, &whole, 1.0 / subject->space->group[1]);
+        weft_add_operations(work, WEFT_LOAD_UNIT, fmax(registers_for(r, value), 1));
+    } else if (t->unrolling > 1 && r->along->request.lanes > 1 &&
+               weft_walks_own_row(r->along, value)) {
         struct weft_work whole = *work;
         weft_add_work(work, &whole, 1.0 / t->unrolling - 1);
         weft_add_operations(work, WEFT_SHUFFLE_UNIT, 2 * registers_for(r, value));
@@ -175,6 +183,18 @@ static bool is_hoisted(const struct tally *t, LLVMValueRef value)
 {
     return !t->loop->parent && !weft_address_of(value) && !LLVMIsATerminatorInst(value) &&
            !LLVMIsAPHINode(value) && weft_is_uniform(t->request->variation, value);
+}
+
+static bool is_from_local_id(LLVMValueRef value, unsigned depth)
+{
+    if (LLVMIsAArgument(value))
+        return weft_parameter_index(value) - WEFT_IN_LOCAL_ID < 3;
+    if (!LLVMIsAInstruction(value))
+        return true;
+    for (unsigned i = 0; depth && i < weft_operand_count(value); i++)
+        if (!is_from_local_id(LLVMGetOperand(value, i), depth - 1))
+            return false;
+    return depth && !weft_address_of(value);
 }
 
 static void tally_block(struct tally *t, const struct weft_block *block, double chance,
@@ -201,6 +221,11 @@ static void tally_block(struct tally *t, const struct weft_block *block, double 
         if (chance)
             extend_chains(t, value, work.latency, is_carried);
         t->profile->speculates |= weft_shape_of(r->along, value).speculated;
+        for (unsigned axis = 0; axis < 2 && LLVMIsAICmpInst(value); axis++) {
+            const struct weft_shapes *shapes = axis ? r->across[1] : r->along;
+            t->profile->divides_group[axis] |= shapes && weft_shape_of(shapes, value).speculated &&
+                                               is_from_local_id(value, WEFT_SHALLOW_SEARCH / 2);
+        }
         t->profile->gathers |= chance && work.gathers;
     }
 }
@@ -235,9 +260,19 @@ static void tally_loop(struct weft_profile *profile, const struct weft_loop *loo
         const struct chains *chains = weft_map_get(&t.chains, next_value(&t, phi));
         sums->carried_chain = fmax(sums->carried_chain, chains ? chains->from_phi : 0);
     }
-    if (r->along->request.lanes == 1 && r->choices->of[WEFT_RUNS] && t.unrolling == 1 &&
-        weft_likely_trips(loop) >= WEFT_LONG_RUN &&
-        weft_loop_is_run(r->machine->layout, subject->flow, loop))
+    const struct weft_parallel_loop *parallel =
+        subject->will_be_placed && subject->space->axis == WEFT_ALONG_LOOPS
+            ? weft_as_parallel_loop(subject->flow, loop)
+            : NULL;
+    if (parallel) {
+        /* The sums are added in a loop of their own, which no lanes speed up. */
+        double serial = fmax(sums->carried_chain, (double)parallel->sums.count);
+        double busy = weft_throughput_cycles(r->machine->family, &sums->work[CLASSES - 1]);
+        double lanes = fmin(r->machine->vector_bytes, r->machine->family->datapath_bytes) / 4;
+        sums->gain_as_run = fmax(busy, serial) / (busy / lanes + serial);
+    } else if (r->along->request.lanes == 1 && r->choices->of[WEFT_RUNS] && t.unrolling == 1 &&
+               weft_likely_trips(loop) >= WEFT_LONG_RUN &&
+               weft_loop_is_run(r->machine->layout, subject->flow, loop))
         sums->gain_as_run = WEFT_GUARD_PASSED * r->machine->vector_bytes / sizeof(float);
 }
 

@@ -23,6 +23,8 @@ struct weft_profile {
     struct weft_profile_request request;
     struct weft_loop_profile *loops;
     bool speculates;
+    /* It does so on a test such as `local_id == 0`, which fails once in every row, or column. */
+    bool divides_group[2];
     bool gathers; /* so the choice of WEFT_GATHERS matters */
 };
 

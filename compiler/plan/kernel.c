@@ -5,6 +5,8 @@
 #include "compiler/analysis/arrays.h"
 #include "compiler/analysis/atomics.h"
 #include "compiler/analysis/axes.h"
+#include "compiler/analysis/iterations.h"
+#include "compiler/analysis/packing.h"
 #include "compiler/analysis/planes.h"
 #include "compiler/analysis/walks.h"
 #include "compiler/ir/sync.h"
@@ -38,7 +40,8 @@ struct weft_iteration_space weft_space_of_plan(const struct weft_job *job, LLVMV
                                                const struct weft_choices *kernel)
 {
     return weft_make_space(job->facts, body, kernel->of[WEFT_AXIS],
-                           !weft_must_stay_scalar(job) && !weft_uses_sub_groups(body));
+                           !weft_must_stay_scalar(job) && !weft_uses_sub_groups(body) &&
+                               !kernel->of[WEFT_PACKING]);
 }
 
 static struct weft_subject subject_of(struct search *s, const struct weft_choices *choices)
@@ -79,6 +82,18 @@ static bool can_interleave_groups(struct search *s, const struct weft_choices *c
     return true;
 }
 
+static bool has_parallel_loop(struct search *s, const struct weft_choices *choices)
+{
+    const uint32_t *local = s->job->facts->local_size;
+    const struct weft_flow *flow = subject_of(s, choices).flow;
+    if (local[0] * local[1] * local[2] != 1 || weft_must_stay_scalar(s->job))
+        return false;
+    for (size_t i = 1; i < flow->loops.count; i++)
+        if (weft_as_parallel_loop(flow, flow->loops.items[i]))
+            return true;
+    return false;
+}
+
 static bool is_legal_axis(struct search *s, const struct weft_choices *choices)
 {
     enum weft_axis axis = choices->of[WEFT_AXIS];
@@ -89,6 +104,8 @@ static bool is_legal_axis(struct search *s, const struct weft_choices *choices)
     if (axis == WEFT_ALONG_X || choices->of[WEFT_VECTORS] == WEFT_WHOLE ||
         !s->job->facts->local_size[0] || weft_may_wait(body))
         return axis == WEFT_ALONG_X;
+    if (axis == WEFT_ALONG_LOOPS)
+        return has_parallel_loop(s, choices);
     return axis != WEFT_ALONG_GROUPS || can_interleave_groups(s, choices);
 }
 
@@ -105,6 +122,7 @@ static bool axis_may_pay(struct search *s, const struct weft_choices *choices)
         return false;
     switch (choices->of[WEFT_AXIS]) {
     case WEFT_ALONG_Y: return local[1] > 1;
+    case WEFT_ALONG_LOOPS: return true;
     case WEFT_ALONG_XY:
         return local[0] < vector && local[1] > 1 &&
                !weft_space_of_plan(s->job, body, &usual).merged;
@@ -117,7 +135,7 @@ static bool axis_may_pay(struct search *s, const struct weft_choices *choices)
 static bool any_loop(struct search *s, const struct weft_choices *choices, enum weft_choice option)
 {
     struct weft_subject subject = subject_of(s, choices);
-    if (subject.flow->loops.count == 1 || choices->of[WEFT_AXIS] == WEFT_ALONG_GROUPS)
+    if (subject.flow->loops.count == 1 || choices->of[WEFT_AXIS] >= WEFT_ALONG_GROUPS)
         return false;
     const struct weft_shapes *along = weft_shapes_in_group(subject, 0);
     for (size_t i = 1; i < subject.flow->loops.count; i++)
@@ -131,6 +149,9 @@ static bool any_planes(struct search *s, const struct weft_choices *choices)
 {
     if (choices->of[WEFT_VECTORS] != WEFT_SPLIT || choices->of[WEFT_AXIS] == WEFT_ALONG_GROUPS)
         return false;
+    /* The strides are not known until the loops have become regions. */
+    if (choices->of[WEFT_AXIS] == WEFT_ALONG_LOOPS)
+        return true;
     const struct weft_shapes *along = NULL;
     for (LLVMValueRef v = LLVMGetFirstGlobal(s->job->module); v; v = LLVMGetNextGlobal(v)) {
         if (weft_is_local_variable(v) && !along)
@@ -152,6 +173,9 @@ static bool applies(struct search *s, const struct weft_choices *choices, enum w
     case WEFT_ATOMICS:
         return weft_find_updated_buffers(s->job->facts, subject_of(s, choices).flow).count;
     case WEFT_PREFETCH: return weft_look_ahead(subject_of(s, choices)).count;
+    case WEFT_PACKING:
+        return choices->of[WEFT_VECTORS] == WEFT_SPLIT &&
+               weft_find_packable_loads(subject_of(s, choices))->count;
     case WEFT_LOCALS: return any_planes(s, choices);
     case WEFT_WALKS: return choices->of[WEFT_VECTORS] == WEFT_SPLIT && any_loop(s, choices, option);
     default:
@@ -195,7 +219,7 @@ static void add_axes(struct search *s, struct weft_choices choices, struct weft_
         add_options(s, choices, candidates);
         return;
     }
-    for (enum weft_axis axis = WEFT_ALONG_X; axis <= WEFT_ALONG_GROUPS; axis++) {
+    for (enum weft_axis axis = WEFT_ALONG_X; axis <= WEFT_ALONG_LOOPS; axis++) {
         choices.of[WEFT_AXIS] = axis;
         if (axis_may_pay(s, &choices) && is_legal_axis(s, &choices))
             add_options(s, choices, candidates);
@@ -205,9 +229,13 @@ static void add_axes(struct search *s, struct weft_choices choices, struct weft_
 static double price_of(struct search *s, const struct weft_choices *choices)
 {
     struct weft_region_outline body = {.subject = subject_of(s, choices)};
+    if (choices->of[WEFT_PACKING])
+        body.subject.packed_loads = weft_find_packable_loads(body.subject);
     const struct weft_candidate *best =
         weft_list_tiles(s->job, &body, choices, &s->forced).items[0];
-    return best->price * (choices->of[WEFT_AXIS] == WEFT_ALONG_X ? 1 : WEFT_PRICE_OF_ANOTHER_AXIS);
+    enum weft_axis axis = choices->of[WEFT_AXIS];
+    return best->price *
+           (axis == WEFT_ALONG_X || axis == WEFT_ALONG_LOOPS ? 1 : WEFT_PRICE_OF_ANOTHER_AXIS);
 }
 
 static void offer(const struct search *s, const struct weft_candidate *best,

@@ -11,6 +11,7 @@ enum weft_choice {
     WEFT_AXIS,      /* enum weft_axis */
     WEFT_ATOMICS,   /* whether threads update private copies; see analysis/atomics.h */
     WEFT_LOCALS,    /* whether arrays of records have planes; see analysis/planes.h */
+    WEFT_PACKING,   /* whether rows share a table of scattered loads; see analysis/packing.h */
     WEFT_PREFETCH,  /* whether the next tile of a matrix is; see analysis/ahead.h */
     WEFT_WALKS,     /* whether loops along an item's own row are unrolled */
     WEFT_FAR_LOOPS, /* whether a group runs loops that jump far in lock-step */

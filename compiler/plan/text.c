@@ -10,13 +10,14 @@
 /* A choice has either words, or numbers that are powers of two. */
 static const struct description {
     const char *name;
-    const char *words[5];
+    const char *words[6];
     int least, most;
 } descriptions[WEFT_CHOICES] = {
     [WEFT_VECTORS] = {"vectors", .words = {"split", "whole"}},
-    [WEFT_AXIS] = {"axis", .words = {"x", "y", "xy", "groups"}},
+    [WEFT_AXIS] = {"axis", .words = {"x", "y", "xy", "groups", "loops"}},
     [WEFT_ATOMICS] = {"atomics", .words = {"shared", "private"}},
     [WEFT_LOCALS] = {"locals", .words = {"records", "planes"}},
+    [WEFT_PACKING] = {"packing", .words = {"none", "table"}},
     [WEFT_PREFETCH] = {"prefetch", .words = {"none", "ahead"}},
     [WEFT_WALKS] = {"walks", .words = {"rolled", "unrolled"}},
     [WEFT_FAR_LOOPS] = {"far-loops", .words = {"apart", "lockstep"}},

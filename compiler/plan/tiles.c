@@ -134,6 +134,10 @@ static void add_with_fallback(struct search *s, struct weft_candidate made, unsi
             ? fmin(WEFT_SPECULATION_FAILS + width / (double)(launched ? launched : WEFT_USUAL_SIZE),
                    1)
             : 0;
+    if (made.profile->divides_group[0])
+        fails = fmin(fails + width / s->row, 1);
+    if (made.profile->divides_group[1] && of[WEFT_ROWS] > 1)
+        fails = fmin(fails + of[WEFT_ROWS] / s->height, 1);
     made.cycles =
         fits * (made.tile.cycles / width / of[WEFT_ROWS] + fails * fallback.cycles / lanes) +
         (1 - fits) * masked_cycles(fallback, lanes, rest ? rest : s->row);

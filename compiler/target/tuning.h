@@ -11,7 +11,7 @@ enum {
     WEFT_FAR_BYTES = 2048,
     WEFT_MOST_STREAMS = 24,
     WEFT_UNCACHED_BYTES = 32 << 20,
-    WEFT_PREFETCH_DISTANCE = 128,   /* in bytes, at least */
+    WEFT_PREFETCH_DISTANCE = 256,   /* in bytes, at least */
     WEFT_MEMORY_BYTES_IN_CYCLE = 8, /* for one core */
     WEFT_CACHED_BYTES_IN_CYCLE = 32,
 };
@@ -19,9 +19,10 @@ enum {
 /* Assumed of a kernel. */
 enum {
     WEFT_USUAL_TRIPS = 16,
-    WEFT_USUAL_CALL = 20,   /* instructions, in a call and in what the runtime does for one */
-    WEFT_USUAL_SIZE = 4096, /* of a row or a grid, in elements */
-    WEFT_LONG_RUN = 64,     /* iterations from which a vectorised loop's remainder matters little */
+    WEFT_USUAL_CALL = 20,         /* instructions, in a call and in what the runtime does for one */
+    WEFT_USUAL_SIZE = 4096,       /* of a row or a grid, in elements */
+    WEFT_FEWEST_SHARING_ROWS = 4, /* for which packing may pay */
+    WEFT_LONG_RUN = 64, /* iterations from which a vectorised loop's remainder matters little */
 };
 #define WEFT_GUARD_PASSED 0.75    /* the share of work-items that enter an `if` with no `else` */
 #define WEFT_MISPREDICTED 0.1     /* the share of branches on data that the CPU predicts wrongly */
@@ -76,7 +77,8 @@ enum {
 enum {
     WEFT_MOST_VECTORISED_PRIVATE = 64 << 10, /* for each lane */
     WEFT_MOST_MERGED_BYTES = 256 << 10,      /* what merged groups keep should stay in the cache */
-    WEFT_MOST_PRIVATISED_BYTES = 16 << 10,   /* of a buffer; cleared and searched for every run */
+    WEFT_MOST_PACKED_BYTES = 512 << 10,
+    WEFT_MOST_PRIVATISED_BYTES = 16 << 10, /* of a buffer; cleared and searched for every run */
     WEFT_MOST_PRIVATISED_BUFFERS = 4,
     WEFT_MOST_INTERLEAVED_LOCAL = 64 << 10, /* for each of the groups that run side by side */
 };

@@ -303,14 +303,19 @@ struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMVal
     weft_builder_open(&c.b, LLVMGetGlobalParent(body));
     find_points(&c);
     c.flow = weft_find_flow(body, true);
-    const struct weft_shapes *group = weft_shapes_in_group(
-        (struct weft_subject){
-            .flow = c.flow, .space = space, .racy_loads = weft_find_racy_loads(c.flow)},
-        WEFT_EVERY_AXIS);
+    struct weft_subject subject = {
+        .flow = c.flow, .space = space, .racy_loads = weft_find_racy_loads(c.flow)};
+    /* The positions of a loop's region share all that their one work-item has. */
+    const struct weft_shapes *group = space->axis == WEFT_ALONG_LOOPS
+                                          ? weft_shapes_along_lanes(subject, 1, false)
+                                          : weft_shapes_in_group(subject, WEFT_EVERY_AXIS);
     make_states(&c, group);
     weft_find_live_values(&c.regions, &c.b, group, c.points);
     for (size_t i = 0; i < c.regions.count; i++) {
         c.regions.items[i].space = *space;
+        if (i && weft_note(c.points[i].sync, WEFT_POSITIONS))
+            c.regions.items[i].space.row = c.regions.items[i].space.group[0] =
+                (uint32_t)weft_note(c.points[i].sync, WEFT_POSITIONS);
         c.regions.items[i].turns = count_turns(&c, &c.points[i]);
         build_region(&c, &c.points[i]);
     }

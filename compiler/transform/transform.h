@@ -52,7 +52,11 @@ struct weft_regions {
 };
 
 /* In the order in which they run. */
+void weft_spread_iterations(const struct weft_machine *machine, LLVMValueRef body);
+/* Its note on a barrier: the extent of the region that starts there. */
+#define WEFT_POSITIONS "weft.positions"
 void weft_make_planes(const struct weft_machine *machine, const struct weft_shapes *along);
+void weft_pack_loads(const struct weft_machine *machine, struct weft_subject body);
 /* Returns the bytes that one group takes. */
 uint64_t weft_place_locals(LLVMValueRef body, bool interleaves);
 /* Returns struct weft_privatised, by rising offset. */
@@ -64,9 +68,10 @@ struct weft_private_memory weft_place_privates(const struct weft_job *job, LLVMV
                                                bool interleaves);
 void weft_merge_neighbours(const struct weft_job *job, const struct weft_shapes *along);
 void weft_fuse_updates(const struct weft_shapes *along);
+void weft_sink_shared_loads(const struct weft_shapes *along);
 void weft_mark_prefetches(struct weft_subject body);
-/* In bytes; 0 for an access that was not marked. */
-int64_t weft_prefetch_distance(LLVMValueRef access);
+/* Its note on an access, in bytes. */
+#define WEFT_AHEAD "weft.ahead"
 void weft_anchor_addresses(const struct weft_machine *machine, const struct weft_shapes *along);
 struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMValueRef body,
                                      const struct weft_iteration_space *space,

@@ -87,9 +87,9 @@ static uint64_t capture_memory(struct launch *launch, struct capture *capture, c
     struct weft_allocation allocation;
     launch->memories[launch->memory_count++] = weft_ref(memory);
     launch->has_stale_memory |= weft_memory_is_stale(memory);
+    capture->has_large_buffer |= memory->size >= WEFT_SMALL_LIMIT;
     if (weft_memory_is_image(memory))
         return (uintptr_t)&memory->image.descriptor;
-    capture->has_large_buffer |= memory->size >= WEFT_SMALL_LIMIT;
     capture->shares_memory |=
         memory->has_device_address || (memory->parent && memory->parent->has_device_address) ||
         (memory->flags & CL_MEM_USE_HOST_PTR &&
