@@ -17,7 +17,8 @@ static size_t list_features(bool extensions, cl_name_version list[WEFT_FEATURE_C
 {
     size_t count = 0;
     for (enum weft_feature_id id = 0; id < WEFT_FEATURE_COUNT; id++) {
-        if (!weft_has_feature(id) || weft_feature_is_extension(id) != extensions)
+        if (!weft_has_feature(id) || !weft_feature_is_listed(id) ||
+            weft_feature_is_extension(id) != extensions)
             continue;
         list[count] = (cl_name_version){.version = weft_features[id].version};
         (void)snprintf(list[count++].name, sizeof list->name, "%s", weft_features[id].name);

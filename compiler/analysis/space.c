@@ -1,5 +1,6 @@
 #include "compiler/analysis/space.h"
 
+#include "compiler/analysis/arrays.h"
 #include "compiler/ir/sync.h"
 
 #include <string.h>
@@ -72,6 +73,8 @@ struct weft_iteration_space weft_make_space(const struct weft_facts *facts, LLVM
     } else if (axis == WEFT_ALONG_GROUPS) {
         space.run = count_groups(facts, 1) > count_groups(facts, 0);
         space.merged = true;
+        int64_t bytes = weft_interleavable_local_bytes(body);
+        space.group_bytes = bytes > 0 ? bytes : 0;
         space.group[0] = 1;
         space.row = groups_in_run(facts, space.run);
         space.strides[0][WEFT_IN_GROUP_ID + space.run] = 1;

@@ -18,12 +18,13 @@ enum weft_axis {
 
 struct weft_iteration_space {
     enum weft_axis axis;
-    unsigned run;       /* the dimension along which the runtime hands out runs of groups */
-    bool merged;        /* axis 0 goes on through a run of neighbouring groups */
-    uint32_t group[3];  /* one group's extent along each axis; 0 if unknown */
-    uint64_t row;       /* what axis 0 is expected to hold, for prices; 0 if unknown */
-    uint32_t local[3];  /* the local size along x, y and z; 0 if unknown */
-    bool has_no_offset; /* so global IDs are as aligned as local ones */
+    unsigned run;         /* the dimension along which the runtime hands out runs of groups */
+    bool merged;          /* axis 0 goes on through a run of neighbouring groups */
+    uint32_t group[3];    /* one group's extent along each axis; 0 if unknown */
+    uint64_t row;         /* what axis 0 is expected to hold, for prices; 0 if unknown */
+    uint32_t local[3];    /* the local size along x, y and z; 0 if unknown */
+    uint64_t group_bytes; /* along groups: the __local memory of each lane */
+    bool has_no_offset;   /* so global IDs are as aligned as local ones */
     /* What each ID grows by with a step along each axis. Along xy, positions are divided instead.
      */
     int32_t strides[3][WEFT_ID_INPUTS];

@@ -4,6 +4,7 @@
 #include "compiler/analysis/runs.h"
 #include "compiler/analysis/steps.h"
 #include "compiler/analysis/walks.h"
+#include "compiler/ir/origin.h"
 #include "compiler/plan/access.h"
 #include "compiler/plan/frequency.h"
 #include "compiler/target/tuning.h"
@@ -155,6 +156,18 @@ static void add_misses(const struct tally *t, LLVMValueRef access, struct weft_w
                            (is_reused ? WEFT_FAR_LINE_REUSED : 1));
 }
 
+/* Groups that run side by side multiply their __local memory, which may then outgrow the cache. */
+static void add_evictions(const struct tally *t, LLVMValueRef access, struct weft_work *work)
+{
+    const struct weft_profile_request *r = t->request;
+    const struct weft_iteration_space *space = r->along->request.subject.space;
+    unsigned lanes = r->along->request.lanes;
+    if (space->group_bytes * lanes > r->machine->family->cache_bytes && weft_address_of(access) &&
+        weft_origin_of(weft_address_of(access)).space == WEFT_LOCAL)
+        work->stall += (float)(weft_bytes_of(r->machine, weft_accessed_type(access)) * lanes) /
+                       WEFT_CACHED_BYTES_IN_CYCLE / 2;
+}
+
 /* What the transformations that the kernel's choices ask for will make of the work. */
 static void foresee(const struct tally *t, LLVMValueRef value, bool is_carried,
                     struct weft_work *work)
@@ -215,6 +228,7 @@ static void tally_block(struct tally *t, const struct weft_block *block, double 
         struct weft_work *sum = &t->sums->work[class_of(r, value)];
         t->sums->carried[class_of(r, value)] += is_carried ? registers_for(r, value) : 0;
         add_misses(t, value, &work);
+        add_evictions(t, value, &work);
         foresee(t, value, is_carried, &work);
         weft_add_work(sum, &work, chance);
         sum->size += work.size;

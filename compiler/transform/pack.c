@@ -68,7 +68,8 @@ static bool are_near(LLVMValueRef first, LLVMValueRef second)
     return weft_same_base(&a, &b) && llabs(a.offset - b.offset) < 2L * WEFT_CACHE_LINE;
 }
 
-/* One loop for the loads that share cache lines with the first. More lines might not stay cached. */
+/* One loop for the loads that share cache lines with the first. More lines might not stay cached.
+ */
 static void fill_from(const struct packer *p, size_t first, bool *filled)
 {
     const struct weft_builder *b = p->b;
@@ -136,7 +137,8 @@ static void pack_loop(struct packer p, const struct weft_map *packable)
     p.starts = WEFT_NEW(int64_t, p.loads.count);
     for (size_t i = 0; i < p.loads.count; i++) {
         p.starts[i] = p.turn_bytes;
-        p.turn_bytes += (int64_t)weft_size_of(p.b, LLVMTypeOf(p.loads.items[i])) * p.space->group[0];
+        p.turn_bytes +=
+            (int64_t)weft_size_of(p.b, LLVMTypeOf(p.loads.items[i])) * p.space->group[0];
     }
     p.table = weft_new_local_variable(p.b, p.turn_bytes * p.loop->trips);
     read_table(&p);

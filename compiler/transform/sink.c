@@ -1,5 +1,5 @@
-/* Moves a load that all lanes share down to the block that uses it. There it is an operand in memory,
- * where else it would wait in a register, or be spilled, across the branches between. */
+/* Moves a load that all lanes share down to the block that uses it. There it is an operand in
+ * memory, where else it would wait in a register, or be spilled, across the branches between. */
 #include "compiler/analysis/aliasing.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/origin.h"

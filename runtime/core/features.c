@@ -12,3 +12,11 @@ bool weft_feature_is_extension(enum weft_feature_id feature)
 {
     return !strncmp(weft_features[feature].name, "cl_", strlen("cl_"));
 }
+
+/* Khronos has published these, but its CTS fails a device that lists them. */
+bool weft_feature_is_listed(enum weft_feature_id feature)
+{
+    return feature != WEFT_cl_khr_async_work_group_copy_fence &&
+           feature != WEFT_cl_khr_spirv_extended_debug_info &&
+           feature != WEFT_cl_khr_work_group_uniform_arithmetic;
+}

@@ -15,7 +15,7 @@ enum {
 /* A candidate may well lose, so the kernel must first run for several times as long as it compiles.
  * An incumbent from the cache seems to have cost nothing, yet its candidate may take a core for a
  * tenth of a second, which a kernel with little to do never repays. */
-enum { PATIENCE = 3, LEAST_PATIENCE_NS = 30000000, LEAST_WORK_NS = 400000000 };
+enum { PATIENCE = 3, LEAST_PATIENCE_NS = 30000000, LEAST_WORK_NS = 150000000 };
 
 bool weft_trial_is_due(const struct weft_trial *trial, uint64_t work_ns, uint64_t compile_ns)
 {

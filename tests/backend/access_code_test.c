@@ -146,3 +146,60 @@ TEST(local_memory_is_written_without_masked_stores)
     EXPECT_CONTAINS(code, "ymm");
     EXPECT_LACKS(code, "maskmov");
 }
+
+TEST(a_component_that_only_passes_through_local_memory_is_dropped)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global float *a, global float *b) {
+                             local float4 t[65];
+                             int i = get_local_id(0);
+                             t[i] = (float4)(a[i], sqrt(b[i]), 1, 2);
+                             barrier(CLK_LOCAL_MEM_FENCE);
+                             float4 sum = t[i] + t[i + 1];
+                             barrier(CLK_LOCAL_MEM_FENCE);
+                             t[i] = sum;
+                             barrier(CLK_LOCAL_MEM_FENCE);
+                             a[i] = t[i + 1].x;
+                         }),
+                         HOT, "64,1,1", "planes");
+    EXPECT_CONTAINS(code, "locals=planes");
+    EXPECT_LACKS(code, "call float @llvm.sqrt");
+    EXPECT_EQ(count_of(code, "= fadd"), 1);
+}
+
+TEST(a_value_hoisted_out_of_a_divergent_loop_stays_uniform)
+{
+    EXPECT_LACKS(COMPILE(SOURCE(kernel void k(global float *a, global float *b, local float *t) {
+                             int y = get_global_id(1), i = get_local_id(0);
+                             for (; i < 270; i += 256)
+                                 for (int k = 0; k < 3; k++)
+                                     t[k * 270 + i] = a[(k * 480 + y) * 640 + i];
+                             barrier(CLK_LOCAL_MEM_FENCE);
+                             for (int k = 0; k < 3; k++)
+                                 b[(k * 480 + y) * 640 + get_local_id(0)] = t[k];
+                         }),
+                         HOT, "256,1,1"),
+                 ": scatter");
+}
+
+TEST(a_tile_of_a_matrix_prefetches_the_next)
+{
+    static const char source[] = SOURCE(kernel void k(global float *a, local float *t) {
+        int at = get_global_id(1) * 4096 + get_global_id(0);
+        t[get_local_id(1) * 16 + get_local_id(0)] = a[at];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        a[at] = t[get_local_id(0) * 16 + get_local_id(1)];
+    });
+    EXPECT_CONTAINS(COMPILE(source, HOT, "16,16,1", "tidy"), "call void @llvm.prefetch");
+    EXPECT_LACKS(COMPILE(source, HOT, "16,16,1", "tidy", .plan = "prefetch=none"), "llvm.prefetch");
+}
+
+TEST(a_small_table_is_looked_up_in_registers)
+{
+    char *code = COMPILE(
+        SOURCE(constant int table[8] = {3, 1, 4, 1, 5, 9, 2, 6}; kernel void k(global int *a) {
+            a[get_global_id(0)] = table[a[get_global_id(0)] & 7];
+        }),
+        HOT, "64,1,1", "assembly");
+    EXPECT_CONTAINS(code, "vperm");
+    EXPECT_LACKS(code, "gatherd");
+}

@@ -53,3 +53,16 @@ TEST(division_by_a_uniform_value_has_no_integer_divide)
                          GENERAL, .stage = "assembly"),
                  "idiv");
 }
+
+/* With libclc's own flags LLVM used an estimate in vector code, and divided in scalar code. */
+TEST(native_division_and_roots_leave_llvm_no_choice_of_result)
+{
+    char *code = COMPILE(SOURCE(kernel void k(global float *a) {
+                             int i = get_global_id(0);
+                             a[i] = native_divide(native_sqrt(a[i]), half_recip(a[i + 64]));
+                         }),
+                         HOT, "64,1,1", "tidy");
+    EXPECT_CONTAINS(code, "= fdiv <");
+    EXPECT_LACKS(code, " afn ");
+    EXPECT_LACKS(code, " arcp ");
+}

@@ -92,8 +92,12 @@ static struct node *division(struct builder *builder, struct node *dividend, enu
     if (chance(builder, 20))
         return with_number(builder, what, dividend, PICK(builder, 2, 3, 7, 16, 100));
     struct node *divisor = expression(builder, type, chance(builder, 50) ? UNIFORM : axes, depth);
-    if (dares(builder, 80))
-        return operation(builder, what, dividend, divisor);
+    if (dares(builder, 80)) {
+        /* Clang would divide two constants itself, with another result. */
+        struct node *zero = with_number(builder, BIT_AND, id(builder, ID_GROUP_SIZE), 0);
+        return operation(builder, what, dividend,
+                         operation(builder, BIT_OR, divisor, coerce(builder, type, zero)));
+    }
     if (type.lanes == 1 && chance(builder, 40)) /* lanes that do not divide may hold 0 or -1 */
         return selection(builder, with_number(builder, GREATER, divisor, 0),
                          operation(builder, what, dividend, divisor), dividend);

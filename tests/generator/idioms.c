@@ -31,11 +31,12 @@ static struct node *product(struct builder *builder)
     struct object *left = new_buffer(builder, INPUT, type),
                   *right = new_buffer(builder, INPUT, type);
     struct node *k = new_counter(builder), *body = new_block(builder);
-    int trips = PICK(builder, 2, 4, 7, 9, 12, 21);
+    int trips = PICK(builder, 2, 4, 7, 9, 12, 21, 70);
     int pitch = type_size(type) <= 8 && chance(builder, 30) ? FAR_PITCH : 19;
     struct node *along = chance(builder, 15) ? k : cell(builder, axis(builder, false), trips, k);
-    struct node *down = chance(builder, 20) ? cell(builder, axis(builder, true), trips + 1, k)
-                                            : cell(builder, k, pitch, axis(builder, true));
+    struct node *down = chance(builder, trips > 21 ? 80 : 20)
+                            ? cell(builder, axis(builder, true), trips + 1, k)
+                            : cell(builder, k, pitch, axis(builder, true));
     for (int sums = PICK(builder, 1, 1, 2, 3, 4); sums-- > 0;) {
         struct node *term =
             wrapping(builder, MULTIPLY, place(builder, left, along),
@@ -89,6 +90,51 @@ static struct node *own_run(struct builder *builder)
                          place(builder, output, with_number(builder, ADD, at, below(builder, 2))));
     append(body, assign(builder, place(builder, output, with_number(builder, ADD, at, 1)), value));
     return repeat(builder, k, index_parameter(builder, trips), body);
+}
+
+/* for (k = 0; k < n; k++, flags >>= 1) if (flags & 1 && ...) { sum += a[k] * x; b[k] -= a[k]; }
+ * as in a kernel that was written for CPUs. Alone in its group, an item keeps `a` in local memory.
+ */
+static struct node *pairs(struct builder *builder)
+{
+    struct type type = random_type(builder), word = type_of(UINT, 1);
+    int trips = PICK(builder, 24, 32, 32, 32, 37, 64);
+    struct node *k = new_counter(builder), *block = new_block(builder), *body = new_block(builder);
+    struct node *at = cell(builder, id(builder, ID_LINEAR), trips + 1, k);
+    struct node *element = place(builder, new_buffer(builder, INPUT, type), at);
+    if (has_groups(builder) && volume(builder->kernel->launch.local) == 1 && chance(builder, 60)) {
+        struct node *kept = place(builder, new_local(builder, type, trips), k);
+        append(block, repeat(builder, k, index_parameter(builder, trips),
+                             assign(builder, copy_of(builder, kept), element)));
+        element = kept;
+    }
+    struct node *flags = new_sum(builder, word), *sum = new_sum(builder, type);
+    append(block, assign(builder, copy_of(builder, flags),
+                         place(builder, new_buffer(builder, INPUT, word), id(builder, ID_LINEAR))));
+    struct object *output = new_buffer(builder, HIDDEN, type);
+    for (int steps = PICK(builder, 2, 3, 4, 5); steps > 0; steps--) {
+        struct node *term = wrapping(builder, MULTIPLY, element,
+                                     expression(builder, type, random_axes(builder), 1));
+        struct node *target =
+            chance(builder, 35) ? sum
+            : chance(builder, 50)
+                ? new_sum(builder, type)
+                : place(builder, output, with_number(builder, ADD, at, chance(builder, 10)));
+        struct node *test =
+            chance(builder, 50)
+                ? with_number(builder, BIT_AND, chance(builder, 50) ? flags : k, 1)
+                : operation(builder, LESS, place(builder, new_buffer(builder, INPUT, word), at),
+                            place(builder, new_buffer(builder, INPUT, word), k));
+        append(body,
+               when(builder, chance(builder, 60) ? test : NULL,
+                    assign(builder, copy_of(builder, target),
+                           wrapping(builder, PICK(builder, ADD, ADD, SUBTRACT), target, term))));
+    }
+    append(body,
+           assign(builder, copy_of(builder, flags), with_number(builder, SHIFT_RIGHT, flags, 1)));
+    append(block, repeat(builder, k, index_parameter(builder, trips), body));
+    append(block, assign(builder, copy_of(builder, flags), literal(builder, word, 0)));
+    return block;
 }
 
 /* for (k = 0; k < n; k++) if (hash(in[i], in[k]) == in[0]) out[i] += k; */
@@ -262,6 +308,8 @@ struct node *idiom(struct builder *builder)
 {
     if (!in_kernel(builder))
         return NULL;
+    if (chance(builder, volume(builder->kernel->launch.local) == 1 ? 50 : 3))
+        return pairs(builder);
     if (chance(builder, 30))
         return chance(builder, 70) ? filter(builder) : shared_vectors(builder);
     unsigned roll = below(builder, 100);

@@ -7,8 +7,7 @@
 
 TEST(generated_kernels_agree_with_the_host, .seconds = 600)
 {
-    struct test_outcome run = TEST_COMMAND(TRY_KERNELS, "--count", "300", "--failures", "1",
-                                           "--without", "waits,lock-step");
+    struct test_outcome run = TEST_COMMAND(TRY_KERNELS, "--count", "300", "--failures", "1");
     EXPECT_THAT(run.status == 0, "%s%s", run.out, run.err);
     EXPECT_STRING(run.out, "300 kernels agreed, 0 failed\n");
 }

@@ -216,3 +216,38 @@ TEST(a_grid_stride_loop_runs_in_lockstep_once_hot)
     EXPECT_CONTAINS(COMPILE(source, HOT, "64,1,1", "syncs"), "call void @weft.sync.lockstep");
     EXPECT_LACKS(COMPILE(source, GENERAL, .stage = "syncs"), "weft.sync.lockstep");
 }
+
+static char *plan_of_pairs(const char *statement, const char *local)
+{
+    return COMPILE(test_format("kernel void k(global float *restrict a, global float *restrict b) {"
+                               "float sum = 0; for (int j = 0; j < 64; j++) {"
+                               "float e = exp(a[j] * a[get_global_id(0)]); %s }"
+                               "b[99 + get_global_id(0)] = sum; }",
+                               statement),
+                   HOT, local, .plan = "axis=loops");
+}
+
+TEST(an_item_alone_in_its_group_fills_lanes_with_independent_iterations)
+{
+    const char *parallel = "if (e > 1) { sum += e * e; b[j] -= e; }";
+    EXPECT_CONTAINS(plan_of_pairs(parallel, "1,1,1"), "kernel k: vectors=split axis=loops");
+    EXPECT_LACKS(plan_of_pairs(parallel, "2,1,1"), "axis=loops");
+    EXPECT_LACKS(plan_of_pairs("b[j + 1] = b[j] + e;", "1,1,1"), "axis=loops");
+    EXPECT_LACKS(plan_of_pairs("sum = sum * e + 1;", "1,1,1"), "axis=loops");
+    EXPECT_LACKS(plan_of_pairs("sum += e; b[j] = sum;", "1,1,1"), "axis=loops");
+}
+
+TEST(rows_that_every_row_of_a_group_reads_are_packed_unless_they_may_change)
+{
+    static const char source[] = SOURCE(kernel void k(global float *a, global float *b) {
+        int x = get_global_id(0), y = get_global_id(1);
+        float sum = 0;
+        for (int j = 0; j < 512; j++)
+            sum += a[x * 512 + j] * a[y * 512 + j];
+        OUT[y * 4096 + x] = sum;
+    });
+    for (int changes = 0; changes < 2; changes++)
+        EXPECT_CONTAINS(COMPILE(test_format("#define OUT %c\n%s", "ba"[changes], source), HOT,
+                                "16,16,1", .plan = "packing=table"),
+                        changes ? "packing=none" : "packing=table");
+}

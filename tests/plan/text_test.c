@@ -69,7 +69,7 @@ TEST(a_mistake_is_named)
     static const char *const cases[][2] = {
         {"lane=4", "'lane' is no choice"},
         {"lanes=3", "lanes= must be followed by a power of two up to 64"},
-        {"axis=z", "axis= must be followed by x, y, xy or groups"},
+        {"axis=z", "axis= must be followed by x, y, xy, groups or loops"},
         {"region 0: axis=x", "'axis' is no choice of a region"},
         {"loop 1: lanes=4", "must start with"},
     };
