@@ -1,7 +1,9 @@
 #include "compiler/analysis/waits.h"
 
 #include "abi/launch.h"
+#include "compiler/analysis/aliasing.h"
 #include "compiler/bridge/utilities.h"
+#include "compiler/ir/inputs.h"
 #include "compiler/ir/origin.h"
 #include "compiler/ir/sync.h"
 
@@ -104,6 +106,41 @@ static bool loop_polls(const struct weft_loop *loop, struct weft_map *known)
     return false;
 }
 
+/* Relaxed atomics make no other memory fresh. */
+static bool orders_memory(LLVMValueRef instruction)
+{
+    if (LLVMIsAAtomicCmpXchgInst(instruction))
+        return LLVMGetCmpXchgSuccessOrdering(instruction) > LLVMAtomicOrderingMonotonic;
+    if (weft_address_of(instruction))
+        return LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic;
+    return weft_llvm_may_write(instruction);
+}
+
+/* Whether the reads are of objects that the kernel leaves alone, as a loop's bound may be. LLVM is
+ * then free to make them once. */
+static bool are_invariant(const struct weft_flow *flow, const struct weft_loop *loop,
+                          const struct weft_list *reads)
+{
+    /* A callee cannot see what its callers write. */
+    if (LLVMCountParams(flow->function) < WEFT_IN_ARGUMENTS ||
+        !weft_is_declared(LLVMGetParam(flow->function, WEFT_IN_TILE_BLOCK), WEFT_ORIGIN_SCRATCH))
+        return false;
+    struct weft_map known = {0};
+    weft_objects read = 0;
+    for (size_t i = 0; i < reads->count; i++) {
+        if (!weft_is_plain_access(reads->items[i]) ||
+            weft_origin_of(weft_address_of(reads->items[i])).space != WEFT_GLOBAL)
+            return false;
+        read |= weft_touched_by(reads->items[i], &known).read;
+    }
+    for (size_t i = 0; i < flow->block_count; i++)
+        WEFT_EACH_INSTRUCTION (value, flow->blocks[i]->ref)
+            if (read & weft_touched_by(value, &known).written ||
+                (weft_loop_holds(loop, flow->blocks[i]) && orders_memory(value)))
+                return false;
+    return true;
+}
+
 enum weft_waiting weft_loop_waiting(const struct weft_flow *flow, const struct weft_loop *loop,
                                     struct weft_map *known)
 {
@@ -114,7 +151,9 @@ enum weft_waiting weft_loop_waiting(const struct weft_flow *flow, const struct w
         if (weft_address_of(reads.items[i]) && weft_polls(reads.items[i], known) &&
             !advances_itself(reads.items[i]))
             return WEFT_LIKELY_WAITS;
-    return reads.count || !loop->exits.count ? WEFT_MAY_WAIT : WEFT_NEVER_WAITS;
+    return !loop->exits.count || (reads.count && !are_invariant(flow, loop, &reads))
+               ? WEFT_MAY_WAIT
+               : WEFT_NEVER_WAITS;
 }
 
 uint32_t weft_find_traits(LLVMModuleRef module)

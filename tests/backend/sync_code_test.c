@@ -118,3 +118,17 @@ TEST(a_buffer_that_is_only_updated_is_privatised)
         COMPILE(test_format("#define USE a[i] = counts[0];\n%s", source), HOT, .stage = "entry"),
         "apply:");
 }
+
+TEST(a_bound_that_nothing_writes_makes_no_wait)
+{
+    static const char source[] = SOURCE(kernel void k(global int *a, global int *b) {
+        for (int i = 0; i < BOUND[1]; i++)
+            if (a[i + 2] == get_global_id(0))
+                a[atomic_inc(a)] = i;
+    });
+    for (int written = 0; written < 2; written++) {
+        char *code = COMPILE(test_format("#define BOUND %c\n%s", "ba"[written], source), HOT,
+                             "64,1,1", "yields");
+        EXPECT_EQ(strstr(code, "call void @weft.sync.yield") != NULL, written);
+    }
+}
