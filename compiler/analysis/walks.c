@@ -53,23 +53,37 @@ static bool comes_from_xor(const struct weft_shapes *along, LLVMValueRef value, 
                                         : comes_from_xor(along, moving, depth - 1));
 }
 
-static bool follows(const struct weft_shapes *along, LLVMValueRef value, struct weft_map *seen)
+/* In rising order of what matters to a sum. */
+enum motion { ANYHOW, FOLLOWS, CROSSES_ROWS };
+
+static enum motion motion_of(const struct weft_shapes *along, LLVMValueRef value,
+                             struct weft_map *seen)
 {
+    static const enum motion motions[] = {ANYHOW, FOLLOWS, CROSSES_ROWS};
     struct weft_shape shape = weft_shape_of(along, value);
     if (shape.kind != WEFT_VARYING || !LLVMIsAInstruction(value))
-        return shape.stride > 0 && shape.stride <= WEFT_PIECE_BYTES;
-    if (weft_address_of(value) || weft_opcode(value) == LLVMXor || LLVMIsACmpInst(value) ||
-        !weft_map_mark(seen, value) || seen->count > 4UL * WEFT_DEEPEST_SEARCH)
-        return false;
-    for (unsigned i = 0; i < weft_operand_count(value); i++)
-        if (follows(along, LLVMGetOperand(value, i), seen))
-            return true;
-    return false;
+        return shape.stride > 0 && shape.stride <= WEFT_PIECE_BYTES ? FOLLOWS : ANYHOW;
+    const enum motion *known = weft_map_get(seen, value);
+    if (known || weft_address_of(value) || weft_opcode(value) == LLVMXor || LLVMIsACmpInst(value) ||
+        seen->count > 4UL * WEFT_DEEPEST_SEARCH)
+        return known ? *known : ANYHOW;
+    weft_map_put(seen, value, (void *)&motions[ANYHOW]);
+    enum motion motion = ANYHOW;
+    for (unsigned i = 0; i < weft_operand_count(value); i++) {
+        enum motion part = motion_of(along, LLVMGetOperand(value, i), seen);
+        motion = part > motion ? part : motion;
+    }
+    int64_t factor;
+    if (motion == FOLLOWS && weft_opcode(value) == LLVMMul &&
+        (!weft_constant_integer(LLVMGetOperand(value, 1), &factor) || factor > WEFT_PIECE_BYTES))
+        motion = CROSSES_ROWS;
+    weft_map_put(seen, value, (void *)&motions[motion]);
+    return motion;
 }
 
 bool weft_follows_lanes(const struct weft_shapes *along, LLVMValueRef access)
 {
-    return follows(along, weft_address_of(access), &(struct weft_map){0});
+    return motion_of(along, weft_address_of(access), &(struct weft_map){0}) == FOLLOWS;
 }
 
 bool weft_pairs_lanes(const struct weft_shapes *along, LLVMValueRef access)

@@ -36,10 +36,16 @@ static void keep_store_whole(LLVMValueRef store)
         LLVMSetVolatile(store, true);
 }
 
-/* Passes an access's mask through empty assembly, so that LLVM knows nothing about it. */
-static void hide_lanes(const struct weft_builder *b, LLVMValueRef access, unsigned operand)
+/* Passes an access's mask through empty assembly, so that LLVM knows nothing about it. `hidden` has
+ * the masks that earlier accesses got. */
+static void hide_lanes(const struct weft_builder *b, struct weft_map *hidden, LLVMValueRef access,
+                       unsigned operand)
 {
-    LLVMValueRef mask = LLVMGetOperand(access, operand);
+    LLVMValueRef mask = LLVMGetOperand(access, operand), earlier = weft_map_get(hidden, mask);
+    if (earlier && LLVMGetInstructionParent(earlier) == LLVMGetInstructionParent(access)) {
+        LLVMSetOperand(access, operand, earlier);
+        return;
+    }
     LLVMTypeRef bits = LLVMIntTypeInContext(b->context, LLVMGetVectorSize(LLVMTypeOf(mask)));
     if (LLVMGetIntTypeWidth(bits) > WEFT_MOST_LANES)
         return;
@@ -50,19 +56,21 @@ static void hide_lanes(const struct weft_builder *b, LLVMValueRef access, unsign
     LLVMValueRef lanes = LLVMBuildZExt(b->ir, LLVMBuildBitCast(b->ir, mask, bits, ""), word, "");
     lanes = LLVMBuildTrunc(b->ir, LLVMBuildCall2(b->ir, type, nothing, &lanes, 1, ""), bits, "");
     LLVMSetOperand(access, operand, LLVMBuildBitCast(b->ir, lanes, LLVMTypeOf(mask), ""));
+    weft_map_put(hidden, mask, LLVMGetOperand(access, operand));
 }
 
 /* Two faults of LLVM 22 with AVX-512. It folds a load into an operation under the same mask, and
  * may take it out again unmasked. And it folds a truncation into a store, which it makes at the old
  * width if it finds that only one lane is on. */
-static void protect_masked_access(const struct weft_builder *b, LLVMValueRef access)
+static void protect_masked_access(const struct weft_builder *b, struct weft_map *hidden,
+                                  LLVMValueRef access)
 {
     if (weft_calls(access, "llvm.masked.load"))
-        hide_lanes(b, access, 1);
+        hide_lanes(b, hidden, access, 1);
     else if (weft_calls(access, "llvm.masked.store") &&
              (LLVMIsConstant(LLVMGetOperand(access, 2)) ||
               LLVMIsATruncInst(LLVMGetOperand(access, 0))))
-        hide_lanes(b, access, 2);
+        hide_lanes(b, hidden, access, 2);
 }
 
 static void fit_function(const struct weft_job *job, const struct weft_builder *b,
@@ -71,6 +79,7 @@ static void fit_function(const struct weft_job *job, const struct weft_builder *
     if (weft_retype_bit_vectors(function))
         weft_run_passes(job->machine, function, "adce");
     struct weft_list all = weft_instructions(function);
+    struct weft_map hidden = {0};
     bool has_vectors = false;
     for (size_t i = 0; i < all.count; i++) {
         LLVMValueRef instruction = all.items[i];
@@ -78,7 +87,7 @@ static void fit_function(const struct weft_job *job, const struct weft_builder *
         if (LLVMIsAStoreInst(instruction) && job->machine->masked_access)
             keep_store_whole(instruction);
         if (job->machine->mask_registers)
-            protect_masked_access(b, instruction);
+            protect_masked_access(b, &hidden, instruction);
         if (weft_calls(instruction, WEFT_RSQRT_ESTIMATE)) {
             weft_build_before(b, instruction);
             weft_replace(instruction,

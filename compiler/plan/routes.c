@@ -147,6 +147,8 @@ static bool masked(const struct weft_routing *r, struct weft_work *work)
     add_moves(r, work, registers(r));
     if (!machine->mask_registers)
         work->stall = (float)registers(r) * (r->loads ? 1 : machine->family->masked_store);
+    else
+        weft_add_operations(work, WEFT_VECTOR_UNIT, registers(r));
     return has_stride(r, 1) &&
            (machine->mask_registers || (machine->masked_access && r->access->size >= 4));
 }
