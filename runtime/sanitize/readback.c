@@ -17,6 +17,7 @@ enum {
     LEAST_SCATTERED_HOLES = 4,
     /* Elements, on average. Longer stretches are rows with a border, or the outputs of groups. */
     MOST_SCATTERED_STRETCH = 8,
+    ROW_FOR_MARGIN = 4, /* at least, if equal holes at equal distances are the margins of rows */
 };
 
 struct store {
@@ -54,6 +55,8 @@ struct holes {
     size_t count, bytes, first;
     size_t inner_count, inner_bytes; /* of those that have set bytes on both sides */
     size_t set_bytes;
+    size_t last_end, pitch, margin; /* of the last inner one, from the one before */
+    bool is_irregular;
     uint8_t origin; /* of the first that a kernel stored */
 };
 
@@ -66,6 +69,18 @@ static size_t count_set(const uint8_t *labels, size_t size)
     while (done < size && !labels[done])
         done++;
     return done;
+}
+
+static void add_inner_hole(struct holes *holes, size_t start, size_t length)
+{
+    size_t pitch = start + length - holes->last_end;
+    holes->is_irregular |= (holes->inner_count > 0 && length != holes->margin) ||
+                           (holes->inner_count > 1 && pitch != holes->pitch);
+    holes->last_end = start + length;
+    holes->pitch = pitch;
+    holes->margin = length;
+    holes->inner_count++;
+    holes->inner_bytes += length;
 }
 
 static void survey_row(struct holes *holes, const struct weft_block *block, size_t start,
@@ -81,8 +96,8 @@ static void survey_row(struct holes *holes, const struct weft_block *block, size
         unset += length;
         if (!holes->count++)
             holes->first = start + at;
-        holes->inner_count += at && end;
-        holes->inner_bytes += at && end ? length : 0;
+        if (at && end)
+            add_inner_hole(holes, start + at, length);
         /* Past any padding that ends the element before. */
         if (!holes->origin)
             holes->origin =
@@ -96,7 +111,8 @@ static void survey_row(struct holes *holes, const struct weft_block *block, size
 /* There was a work-item for each element, so it is not that the kernel writes with a stride. */
 static bool are_scattered(const struct holes *holes, const struct weft_writer *writer)
 {
-    return holes->inner_count >= LEAST_SCATTERED_HOLES &&
+    bool are_margins = !holes->is_irregular && holes->pitch >= ROW_FOR_MARGIN * holes->margin;
+    return !are_margins && holes->inner_count >= LEAST_SCATTERED_HOLES &&
            holes->set_bytes / holes->inner_count <=
                MOST_SCATTERED_STRETCH * (size_t)writer->element_bytes &&
            (holes->set_bytes + holes->inner_bytes) / writer->element_bytes <= writer->items;

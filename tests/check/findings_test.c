@@ -110,6 +110,7 @@ TEST_SCENARIO(image_read_outside, 1, "read from image argument 'picture' at pixe
 TEST_SCENARIO(image_race, 1, "write of 4 bytes to image argument 'picture' at offset 0")
 TEST_SCENARIO(unset_variable_read_back, 1, ".cl:6:54: error: an uninitialised value is stored")
 TEST_SCENARIO(scattered_output, 1, "nothing has written: 88 bytes, from offset 0 (size 256)")
+TEST_SCENARIO(output_with_margins, 0, "32 bytes, from offset 28 (size 256) [unset-output]")
 TEST_SCENARIO(scattered_output_with_flags, 0, "88 bytes, from offset 0 (size 256) [unset-output]")
 TEST_SCENARIO(partly_used_output, 0, "64 bytes, from offset 192 (size 256) [unset-output]")
 TEST_SCENARIO(atomic_stall, 0, "keeps reading a value that does not change [stall]")

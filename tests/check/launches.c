@@ -117,6 +117,11 @@ SCENARIO(scattered_output)
     read_back("if (!FAULT || ID % 3) out[ID] = 1;");
 }
 
+SCENARIO(output_with_margins)
+{
+    read_back("if (!FAULT || ID % 8 < 7) out[ID] = 1;");
+}
+
 SCENARIO(scattered_output_with_flags)
 {
     read_back("if ((other[ID] = !FAULT || ID % 3)) out[ID] = 1;");

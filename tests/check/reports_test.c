@@ -1,6 +1,7 @@
 /* The command's options, and the files that it writes. */
 #include "tests/tools/common.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -191,6 +192,9 @@ TEST(suppressions_may_be_pasted)
     EXITS(0, check_suppressing("\xef\xbb\xbf# old Mac\rout-of-bounds\xc2\xa0spill\xc2\xa0\r"
                                "  data-race\tclash ./my kernels/*.cl\r"));
     EXITS(1, check_suppressing("* * *.cl#old"));
+    EXITS(0,
+          check_suppressing(test_format("* * %s/my kernels/*.cl", realpath(".", (char[4096]){0}))));
+    EXITS(1, check_suppressing("* Reduction<>::lambda#7fec"));
 }
 
 TEST(a_bad_suppression_is_refused_with_its_line)
@@ -200,6 +204,7 @@ TEST(a_bad_suppression_is_refused_with_its_line)
     EXPECT_CONTAINS(EXITS(2, check_suppressing("null k a.cl:x")).err, "is not FILE or FILE:LINE");
     EXPECT_CONTAINS(EXITS(2, check_suppressing("null a.cl:3")).err, "is no kernel's name");
     EXPECT_CONTAINS(EXITS(2, check_suppressing("null 'k'")).err, "is no kernel's name");
+    EXPECT_CONTAINS(EXITS(2, check_suppressing("null k a.cl old bug")).err, "a comment with #");
     EXPECT_CONTAINS(EXITS(2, check_suppressing("null k // why")).err, "a comment with #");
     EXPECT_CONTAINS(EXITS(2, check_suppressing("null k src\\a.cl")).err, "/ between folders");
     test_write_file("wide", "\xff\xfe#\0\n\0", 6);

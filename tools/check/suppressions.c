@@ -53,12 +53,13 @@ static size_t length_before_comment(const char *line)
     return length;
 }
 
+/* The short names of C++ kernels have scopes, template arguments and a hash. */
 static bool can_match_kernels(const char *pattern)
 {
     for (const unsigned char *at = (const unsigned char *)pattern; *at; at++)
-        if (!isalnum(*at) && *at < 0x80 && !strchr("_$*?[]!^-", *at))
+        if (!isalnum(*at) && *at < 0x80 && !strchr("_$*?[]!^-:<>#,", *at))
             return false;
-    return true;
+    return fnmatch("*[!:]:[0-9]*", pattern, 0) != 0;
 }
 
 /* Refuses what would otherwise be a pattern that never matches. */
@@ -69,8 +70,17 @@ static char *read_file_pattern(char *file, const char *path, size_t number)
         die("%s:%zu: '%.100s' is not a file's name: give it with no quotes and with / between "
             "folders, and start a comment with #",
             path, number, file);
+    const char *last_word = strrchr(file, ' ');
+    if (last_word && memchr(file, '.', last_word - file) && !strpbrk(last_word, "./*"))
+        die("%s:%zu: '%.100s' is more than a file's name; start a comment with #", path, number,
+            file);
     while (!strncmp(file, "./", 2))
         file += 2;
+    /* Findings name a file from the working folder. */
+    char *folder = need(realpath(".", NULL));
+    size_t length = strlen(folder);
+    file += !strncmp(file, folder, length) && file[length] == '/' ? length + 1 : 0;
+    free(folder);
     return file;
 }
 
