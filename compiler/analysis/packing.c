@@ -49,9 +49,9 @@ const struct weft_map *weft_find_packable_loads(struct weft_subject body)
 {
     struct weft_map *found = WEFT_NEW(struct weft_map, 1);
     const struct weft_iteration_space *space = body.space;
-    if (space->axis > WEFT_ALONG_Y || space->group[1] < WEFT_FEWEST_SHARING_ROWS ||
-        body.flow->loops.count == 1 || weft_has_any_sync(body.flow->function) ||
-        weft_uses_sub_groups(body.flow->function))
+    if ((space->axis != WEFT_ALONG_X && space->axis != WEFT_ALONG_Y) ||
+        space->group[1] < WEFT_FEWEST_SHARING_ROWS || body.flow->loops.count == 1 ||
+        weft_has_any_sync(body.flow->function) || weft_uses_sub_groups(body.flow->function))
         return found;
     struct search s = {body.flow, .racy = weft_find_racy_loads(body.flow)};
     body.racy_loads = s.racy;

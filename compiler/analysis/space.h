@@ -14,7 +14,14 @@ enum weft_axis {
     WEFT_ALONG_XY,     /* the linear local ID, so that a tile may span rows */
     WEFT_ALONG_GROUPS, /* each lane is the same work-item of another group */
     WEFT_ALONG_LOOPS,  /* each is an iteration; see iterations.h */
+    WEFT_AXES,
 };
+
+/* Whether the lanes are work-items of one group. */
+static inline bool weft_is_within_group(enum weft_axis axis)
+{
+    return axis != WEFT_ALONG_GROUPS && axis != WEFT_ALONG_LOOPS;
+}
 
 struct weft_iteration_space {
     enum weft_axis axis;

@@ -7,6 +7,16 @@
 #include "compiler/ir/origin.h"
 #include "compiler/ir/sync.h"
 
+/* Relaxed atomics make no other memory fresh. */
+static bool orders_memory(LLVMValueRef instruction)
+{
+    if (LLVMIsAAtomicCmpXchgInst(instruction))
+        return LLVMGetCmpXchgSuccessOrdering(instruction) > LLVMAtomicOrderingMonotonic;
+    if (weft_address_of(instruction))
+        return LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic;
+    return weft_llvm_may_write(instruction);
+}
+
 bool weft_function_polls(LLVMValueRef function, struct weft_map *known)
 {
     bool *polls = weft_map_get(known, function);
@@ -21,13 +31,17 @@ bool weft_function_polls(LLVMValueRef function, struct weft_map *known)
 
 bool weft_polls(LLVMValueRef instruction, struct weft_map *known)
 {
+    if (LLVMIsAMemIntrinsic(instruction))
+        return !LLVMIsAMemSetInst(instruction) && !LLVMIsNull(LLVMGetOperand(instruction, 3)) &&
+               weft_origin_of(LLVMGetOperand(instruction, 1)).space != WEFT_PRIVATE;
+    /* A fence makes the plain loads after it fresh. */
+    if (LLVMIsAFenceInst(instruction) || weft_calls(instruction, WEFT_SUB_GROUP_BARRIER))
+        return true;
     if (weft_callee(instruction))
         return weft_function_polls(weft_callee(instruction), known);
-    /* A fence makes the plain loads after it fresh. */
-    if (LLVMIsAFenceInst(instruction))
-        return true;
     LLVMValueRef address = weft_address_of(instruction);
-    return address && !weft_is_plain_access(instruction) && LLVMGetFirstUse(instruction) &&
+    return address && !weft_is_plain_access(instruction) && !LLVMIsAStoreInst(instruction) &&
+           (LLVMGetFirstUse(instruction) || orders_memory(instruction)) &&
            weft_origin_of(address).space != WEFT_PRIVATE;
 }
 
@@ -104,16 +118,6 @@ static bool loop_polls(const struct weft_loop *loop, struct weft_map *known)
             if (weft_polls(instruction, known))
                 return true;
     return false;
-}
-
-/* Relaxed atomics make no other memory fresh. */
-static bool orders_memory(LLVMValueRef instruction)
-{
-    if (LLVMIsAAtomicCmpXchgInst(instruction))
-        return LLVMGetCmpXchgSuccessOrdering(instruction) > LLVMAtomicOrderingMonotonic;
-    if (weft_address_of(instruction))
-        return LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic;
-    return weft_llvm_may_write(instruction);
 }
 
 /* Whether the reads are of objects that the kernel leaves alone, as a loop's bound may be. LLVM is

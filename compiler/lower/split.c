@@ -139,6 +139,12 @@ static int64_t best_piece_size(const struct weft_builder *b, LLVMValueRef to)
 }
 
 /* Copies or fills in pieces of the element's size, or less if the alignment is less. */
+static void keep_volatile(LLVMValueRef call, LLVMValueRef access)
+{
+    LLVMSetVolatile(access, !LLVMIsNull(LLVMGetOperand(call, 3)) &&
+                                weft_origin_of(weft_address_of(access)).space != WEFT_PRIVATE);
+}
+
 static void expand_block_operation(const struct weft_builder *b, LLVMValueRef call)
 {
     bool fills = LLVMIsAMemSetInst(call);
@@ -168,10 +174,14 @@ static void expand_block_operation(const struct weft_builder *b, LLVMValueRef ca
     for (int64_t at = 0; at < (loops ? 1 : bytes); at += size) {
         LLVMValueRef offset = loops ? loop.index : weft_integer(b->i64, at);
         LLVMValueRef value = from;
-        if (!fills)
+        if (!fills) {
             value = weft_load(b, piece, LLVMBuildInBoundsGEP2(b->ir, b->i8, from, &offset, 1, ""),
                               size);
-        weft_store(b, value, LLVMBuildInBoundsGEP2(b->ir, b->i8, to, &offset, 1, ""), size);
+            keep_volatile(call, value);
+        }
+        keep_volatile(
+            call,
+            weft_store(b, value, LLVMBuildInBoundsGEP2(b->ir, b->i8, to, &offset, 1, ""), size));
     }
     if (loops) {
         weft_end_loop(b, loop, size, weft_integer(b->i64, bytes));

@@ -122,20 +122,20 @@ static bool axis_may_pay(struct search *s, const struct weft_choices *choices)
         return false;
     switch (choices->of[WEFT_AXIS]) {
     case WEFT_ALONG_Y: return local[1] > 1;
-    case WEFT_ALONG_LOOPS: return true;
     case WEFT_ALONG_XY:
         return local[0] < vector && local[1] > 1 &&
                !weft_space_of_plan(s->job, body, &usual).merged;
-    default:
+    case WEFT_ALONG_GROUPS:
         return weft_space_of_plan(s->job, body, choices).row >= vector &&
                !weft_space_of_plan(s->job, body, &usual).merged;
+    default: return true;
     }
 }
 
 static bool any_loop(struct search *s, const struct weft_choices *choices, enum weft_choice option)
 {
     struct weft_subject subject = subject_of(s, choices);
-    if (subject.flow->loops.count == 1 || choices->of[WEFT_AXIS] >= WEFT_ALONG_GROUPS)
+    if (subject.flow->loops.count == 1 || !weft_is_within_group(choices->of[WEFT_AXIS]))
         return false;
     const struct weft_shapes *along = weft_shapes_in_group(subject, 0);
     for (size_t i = 1; i < subject.flow->loops.count; i++)
@@ -219,7 +219,7 @@ static void add_axes(struct search *s, struct weft_choices choices, struct weft_
         add_options(s, choices, candidates);
         return;
     }
-    for (enum weft_axis axis = WEFT_ALONG_X; axis <= WEFT_ALONG_LOOPS; axis++) {
+    for (enum weft_axis axis = WEFT_ALONG_X; axis < WEFT_AXES; axis++) {
         choices.of[WEFT_AXIS] = axis;
         if (axis_may_pay(s, &choices) && is_legal_axis(s, &choices))
             add_options(s, choices, candidates);

@@ -1,5 +1,6 @@
 #include "compiler/plan/text.h"
 
+#include "compiler/analysis/space.h"
 #include "compiler/ir/lanes.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 /* A choice has either words, or numbers that are powers of two. */
 static const struct description {
     const char *name;
-    const char *words[6];
+    const char *words[WEFT_AXES + 1]; /* no choice has more; a null ends them */
     int least, most;
 } descriptions[WEFT_CHOICES] = {
     [WEFT_VECTORS] = {"vectors", .words = {"split", "whole"}},

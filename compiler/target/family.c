@@ -116,6 +116,20 @@ static const struct weft_family families[] = {
         .unprefetched_line = 16,
         .gain_of_more_streams = 1.25F,
     },
+    {
+        /* From the makers' guides, not measured. Four vector pipes, where the generic row is near
+         * enough to the cores with two. */
+        .models = "neoverse-v1 neoverse-v2 apple-m1 apple-m2",
+        RATES(7, 4, 4, 4, 0.4F, 3, 2),
+        LATENCIES(2, 4, 10, 6),
+        .datapath_bytes = 16,
+        .window = 160,
+        .cache_bytes = 64 << 10,
+        .misprediction = 12,
+        .locked = 30,
+        .unprefetched_line = 12,
+        .gain_of_more_streams = 1,
+    },
 };
 
 static bool lists(const char *words, const char *word)

@@ -17,7 +17,8 @@ struct spreader {
     LLVMValueRef turn;        /* its counter */
 };
 
-/* With this operand the operation leaves any sum as it is, a zero of either sign too. */
+/* With this operand the operation leaves a sum as it is, a zero of either sign too, unless
+ * denormals are flushed. */
 static LLVMValueRef neutral(LLVMValueRef operation, unsigned operand)
 {
     LLVMTypeRef type = LLVMTypeOf(operation);

@@ -63,8 +63,11 @@ static void rewrite(struct layout *l, LLVMValueRef access)
         if (loads)
             value = is_vector ? weft_with_part(b, value, i, part) : part;
     }
-    if (loads)
-        LLVMReplaceAllUsesWith(access, value);
+    if (!loads)
+        return;
+    LLVMReplaceAllUsesWith(access, value);
+    /* It may be another access's index. */
+    l->built = (struct weft_map){0};
 }
 
 static void lay_out(const struct weft_builder *b, LLVMValueRef body, LLVMValueRef variable,

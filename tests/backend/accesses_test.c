@@ -1,6 +1,8 @@
 /* Loads, stores and atomics in their vector forms. */
 #include "tests/backend/forms.h"
 
+#include <stdlib.h>
+
 #include <limits.h>
 #include <string.h>
 
@@ -115,4 +117,27 @@ IN_EACH_FORM(a_narrowed_store_in_a_tile_of_one_live_lane_spares_its_neighbours)
         for (int i = 0; i < 80; i++)
             EXPECT_EQ(out[i], i < count ? in[i] * i % 1000 % 256 : 77);
     }
+}
+
+TEST(records_in_planes_may_hold_their_own_indices)
+{
+    setenv("WEFT_SPECIALISE", "always", true);
+    setenv("WEFT_PLAN", "locals=planes", true);
+    int in[66], out[64];
+    for (int i = 0; i < 66; i++)
+        in[i] = i * 7 % 64;
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global int *a, global int *out) {
+                             local struct {
+                                 int x, y, z;
+                             } t[64];
+                             int own = get_local_id(0);
+                             t[own].x = a[own], t[own].y = a[own + 1], t[own].z = a[own + 2];
+                             barrier(CLK_LOCAL_MEM_FENCE);
+                             int i = t[a[1]].x, j = t[i].z;
+                             out[own] = t[j].z + t[i].x;
+                         }),
+                         ""),
+             RANGE_1D(64, 64), ARG_ARRAY(in), ARG_ARRAY(out));
+    for (int k = 0, i = in [in[1]], j = in [i + 2]; k < 64; k++)
+        EXPECT_EQ(out[k], in[j + 2] + in[i]);
 }

@@ -98,3 +98,29 @@ IN_EACH_FORM(items_take_turns_in_loops_that_look_like_retries)
         EXPECT_EQ(turn[0], 128);
     }
 }
+
+/* The second half of the group sets m.v[5], and then m.ready. */
+static void wait_for_message(const char *qualifier, const char *loop)
+{
+    int out[129] = {0};
+    TEST_RUN(test_kernel(test_format("typedef struct { int ready, v[7]; } S;"
+                                     "kernel void k(global int *out, int n) {"
+                                     "    %s local S m; S s; int own = get_local_id(0);"
+                                     "    if (!own) m.ready = 0;"
+                                     "    barrier(CLK_LOCAL_MEM_FENCE);"
+                                     "    if (own >= 64) { m.v[5] = 7; m.ready = 1; }"
+                                     "    else { %s out[own] = s.v[n]; } }",
+                                     qualifier, loop),
+                         "-cl-std=CL3.0"),
+             RANGE_1D(128, 128), ARG_ARRAY(out), ARG_VALUE(int, 5));
+    for (int i = 0; i < 64; i++)
+        EXPECT_EQ(out[i], 7);
+}
+
+TEST(a_wait_may_copy_a_struct_or_order_plain_loads_by_other_means)
+{
+    wait_for_message("volatile", "do s = m; while (!s.ready);");
+    wait_for_message("", "while (!m.ready) sub_group_barrier(CLK_LOCAL_MEM_FENCE); s = m;");
+    wait_for_message("", "while (!m.ready) atomic_load_explicit((global atomic_int *)out + 128,"
+                         "memory_order_acquire, memory_scope_device); s = m;");
+}

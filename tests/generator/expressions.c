@@ -94,7 +94,7 @@ static struct node *division(struct builder *builder, struct node *dividend, enu
     struct node *divisor = expression(builder, type, chance(builder, 50) ? UNIFORM : axes, depth);
     if (dares(builder, 80)) {
         /* Clang would divide two constants itself, with another result. */
-        struct node *zero = with_number(builder, BIT_AND, id(builder, ID_GROUP_SIZE), 0);
+        struct node *zero = with_number(builder, BIT_AND, id(builder, ID_X), 0);
         return operation(builder, what, dividend,
                          operation(builder, BIT_OR, divisor, coerce(builder, type, zero)));
     }
