@@ -87,10 +87,12 @@ void weft_count_spills(const char *assembly, struct weft_line_row *rows, size_t 
     bool matches = true;
     unsigned long file, number;
     for (struct line line; matches && next_line(&assembly, &line);) {
-        if (read_location(line, &file, &number))
-            matches = seen < count && rows[seen++].line == number;
-        else if (seen && is_spill(line))
+        if (read_location(line, &file, &number)) {
+            matches = seen < count && rows[seen].line == number;
+            seen++;
+        } else if (seen && is_spill(line)) {
             rows[seen - 1].spills++;
+        }
     }
     for (size_t i = 0; i < count && (!matches || seen < count); i++)
         rows[i].spills = 0;

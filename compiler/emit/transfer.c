@@ -3,6 +3,8 @@
 #include "compiler/plan/windows.h"
 #include "compiler/target/tuning.h"
 
+#include <assert.h>
+
 LLVMValueRef weft_like_original(const struct weft_transfer *t, LLVMValueRef access)
 {
     unsigned tbaa = weft_metadata_kind(access, "tbaa");
@@ -343,5 +345,8 @@ void weft_transfer(struct weft_transfer *t, enum weft_route route)
     };
     if (route == WEFT_SINGLY || route == WEFT_TRANSPOSED)
         spill_offsets(t);
-    (LLVMIsALoadInst(t->original) ? routes[route].load : routes[route].store)(t);
+    void (*make)(struct weft_transfer *) =
+        LLVMIsALoadInst(t->original) ? routes[route].load : routes[route].store;
+    assert(make);
+    make(t);
 }

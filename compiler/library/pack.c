@@ -109,7 +109,8 @@ static LLVMValueRef without_flags(LLVMValueRef old)
     for (int i = 0; i < LLVMGetNumOperands(old); i++)
         operands[i] = LLVMGetOperand(old, i);
     if (LLVMIsABinaryOperator(old))
-        made = LLVMBuildBinOp(b, LLVMGetInstructionOpcode(old), operands[0], operands[1], "");
+        made = LLVMBuildBinOp(b, LLVMGetInstructionOpcode(old), LLVMGetOperand(old, 0),
+                              LLVMGetOperand(old, 1), "");
     else if (LLVMIsAIntrinsicInst(old))
         made = LLVMBuildCall2(b, LLVMGetCalledFunctionType(old), LLVMGetCalledValue(old), operands,
                               LLVMGetNumArgOperands(old), "");

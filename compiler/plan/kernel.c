@@ -13,6 +13,7 @@
 #include "compiler/plan/planner.h"
 #include "compiler/target/tuning.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -298,6 +299,7 @@ struct weft_choices weft_plan_kernel(struct weft_planner *planner, struct weft_f
             add_axes(&s, choices, &candidates);
     }
 
+    assert(candidates.count); /* there is a form, and one axis is always legal */
     const struct weft_candidate *best = candidates.items[0];
     for (size_t i = 0; candidates.count > 1 && i < candidates.count; i++) {
         struct weft_candidate *candidate = candidates.items[i];

@@ -57,8 +57,9 @@ static void inspect(struct weft_watch *watch, uint64_t cpu_ns)
 
 static void *watchdog_main(void *unused)
 {
+    _Atomic uint32_t never_woken = 0;
     for (bool goes_on = true; goes_on;) {
-        weft_sleep_on(&(_Atomic uint32_t){0}, 0, TICK_NS);
+        weft_sleep_on(&never_woken, 0, TICK_NS);
         uint64_t cpu_ns = weft_process_cpu_ns();
         weft_lock(&lock);
         for (struct weft_link *link = watchdog.watches.first; link; link = link->next)
