@@ -294,6 +294,7 @@ static struct weft_shape of_instruction(const struct weft_shapes *s, const struc
         return uniform;
     switch (opcode) {
     case LLVMGetElementPtr: return of_gep(s, value);
+    case LLVMLoad: return strided(value, WEFT_LIKELY, weft_note(value, WEFT_LIKELY_STRIDE));
     case LLVMSelect: return of_choice(s, value, 1, operand(s, value, 0).kind != WEFT_UNIFORM);
     case LLVMFreeze: return strided(value, operand(s, value, 0).kind, operand(s, value, 0).stride);
     default: break;

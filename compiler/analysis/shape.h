@@ -23,6 +23,9 @@ struct weft_shape {
     int64_t stride;
 };
 
+/* A note on a load: the stride that its result has as a rule. */
+#define WEFT_LIKELY_STRIDE "weft.likely_stride"
+
 static inline bool weft_is_affine(struct weft_shape shape)
 {
     return shape.kind == WEFT_EXACT || shape.kind == WEFT_MODULAR;

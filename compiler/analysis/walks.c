@@ -53,37 +53,34 @@ static bool comes_from_xor(const struct weft_shapes *along, LLVMValueRef value, 
                                         : comes_from_xor(along, moving, depth - 1));
 }
 
-/* In rising order of what matters to a sum. */
-enum motion { ANYHOW, FOLLOWS, CROSSES_ROWS };
-
-static enum motion motion_of(const struct weft_shapes *along, LLVMValueRef value,
-                             struct weft_map *seen)
+static enum weft_motion motion_of(const struct weft_shapes *along, LLVMValueRef value,
+                                  struct weft_map *seen)
 {
-    static const enum motion motions[] = {ANYHOW, FOLLOWS, CROSSES_ROWS};
     struct weft_shape shape = weft_shape_of(along, value);
+    LLVMOpcode opcode = weft_opcode(value);
     if (shape.kind != WEFT_VARYING || !LLVMIsAInstruction(value))
-        return shape.stride > 0 && shape.stride <= WEFT_PIECE_BYTES ? FOLLOWS : ANYHOW;
-    const enum motion *known = weft_map_get(seen, value);
-    if (known || weft_address_of(value) || weft_opcode(value) == LLVMXor || LLVMIsACmpInst(value) ||
+        return shape.stride > 0 && shape.stride <= WEFT_PIECE_BYTES ? WEFT_FOLLOWS_LANES
+                                                                    : WEFT_MOVES_ANYHOW;
+    enum weft_motion *motion = weft_map_get(seen, value);
+    if (motion || weft_address_of(value) || opcode == LLVMXor || LLVMIsACmpInst(value) ||
         seen->count > 4UL * WEFT_DEEPEST_SEARCH)
-        return known ? *known : ANYHOW;
-    weft_map_put(seen, value, (void *)&motions[ANYHOW]);
-    enum motion motion = ANYHOW;
+        return motion ? *motion : WEFT_MOVES_ANYHOW;
+    weft_map_put(seen, value, motion = WEFT_NEW(enum weft_motion, 1));
     for (unsigned i = 0; i < weft_operand_count(value); i++) {
-        enum motion part = motion_of(along, LLVMGetOperand(value, i), seen);
-        motion = part > motion ? part : motion;
+        enum weft_motion part = motion_of(along, LLVMGetOperand(value, i), seen);
+        *motion = part > *motion ? part : *motion;
     }
     int64_t factor;
-    if (motion == FOLLOWS && weft_opcode(value) == LLVMMul &&
-        (!weft_constant_integer(LLVMGetOperand(value, 1), &factor) || factor > WEFT_PIECE_BYTES))
-        motion = CROSSES_ROWS;
-    weft_map_put(seen, value, (void *)&motions[motion]);
-    return motion;
+    if (*motion != WEFT_FOLLOWS_LANES ||
+        (opcode != LLVMMul && opcode != LLVMUDiv && opcode != LLVMSDiv) ||
+        (weft_constant_integer(LLVMGetOperand(value, 1), &factor) && factor <= WEFT_PIECE_BYTES))
+        return *motion;
+    return *motion = opcode == LLVMMul ? WEFT_CROSSES_ROWS : WEFT_WRAPS_ROWS;
 }
 
-bool weft_follows_lanes(const struct weft_shapes *along, LLVMValueRef access)
+enum weft_motion weft_motion_of(const struct weft_shapes *along, LLVMValueRef access)
 {
-    return motion_of(along, weft_address_of(access), &(struct weft_map){0}) == FOLLOWS;
+    return motion_of(along, weft_address_of(access), &(struct weft_map){0});
 }
 
 bool weft_pairs_lanes(const struct weft_shapes *along, LLVMValueRef access)

@@ -7,8 +7,15 @@
 /* Whether lanes would have to fetch the address one by one. */
 bool weft_is_scattered(const struct weft_shapes *along, LLVMValueRef access);
 
-/* Whether the address moves on with the work-items, though by steps that are not known. */
-bool weft_follows_lanes(const struct weft_shapes *along, LLVMValueRef access);
+/* A guess at how an address with no stride changes from lane to lane. A sum moves as the last of
+ * its terms in this list. */
+enum weft_motion {
+    WEFT_MOVES_ANYHOW,
+    WEFT_FOLLOWS_LANES, /* by a little, as in a resized picture */
+    WEFT_WRAPS_ROWS,    /* as in a[i / 36 * pitch + i % 36] */
+    WEFT_CROSSES_ROWS,  /* as in a rotated picture */
+};
+enum weft_motion weft_motion_of(const struct weft_shapes *along, LLVMValueRef access);
 /* Whether work-item i accesses the element of i ^ k, as in sorting networks and butterflies. */
 bool weft_pairs_lanes(const struct weft_shapes *along, LLVMValueRef access);
 

@@ -167,6 +167,7 @@ static LLVMValueRef (*const tests[])(struct weft_transfer *) = {
     [WEFT_IS_MASKED_RUN] = test_masked_run,
     [WEFT_IS_SWAPPED_RUN] = weft_test_swapped_lanes,
     [WEFT_FITS_WINDOW] = weft_test_window,
+    [WEFT_FITS_TWO_ROWS] = weft_test_two_rows,
     [WEFT_CANNOT_FAULT] = test_cannot_fault,
 };
 

@@ -89,42 +89,86 @@ void weft_load_table(struct weft_transfer *t)
     }
 }
 
+static LLVMValueRef is_in_one_page(const struct weft_transfer *t, LLVMValueRef start, int64_t bytes)
+{
+    const struct weft_builder *b = t->w->b;
+    LLVMValueRef in_page = weft_binary_constant(
+        b, LLVMAnd, LLVMBuildPtrToInt(b->ir, start, b->i64, ""), WEFT_SMALLEST_PAGE - 1);
+    return weft_compare_constant(b, LLVMIntULE, in_page,
+                                 WEFT_SMALLEST_PAGE - bytes - (t->count - 1) * t->size);
+}
+
+/* Inactive lanes take the first active one's. */
+static LLVMValueRef active_offsets(const struct weft_transfer *t)
+{
+    const struct weft_builder *b = t->w->b;
+    LLVMValueRef offsets = LLVMBuildFreeze(b->ir, t->addresses.offsets, "");
+    if (!t->mask)
+        return offsets;
+    LLVMValueRef active = weft_lowest_bit(b, weft_mask_bits(b, t->mask));
+    return weft_blend(
+        b, t->mask, offsets,
+        weft_splat(b, LLVMBuildExtractElement(b->ir, offsets, active, ""), t->w->width));
+}
+
+static LLVMValueRef lie_within(const struct weft_transfer *t, LLVMValueRef offsets, int64_t bytes)
+{
+    const struct weft_builder *b = t->w->b;
+    return t->plan->is_triple
+               ? weft_compare_constant(b, LLVMIntULE, offsets, bytes - 3)
+               : weft_compare_constant(
+                     b, LLVMIntEQ, weft_binary_constant(b, LLVMAnd, offsets, ~(bytes - t->size)),
+                     0);
+}
+
 /* Each register's window is two registers long, and starts a little before its first lane. It must
  * lie in that lane's page. */
 LLVMValueRef weft_test_window(struct weft_transfer *t)
 {
     const struct weft_builder *b = t->w->b;
     unsigned width = t->w->width, each = words_in_register(t);
-    int64_t bytes = 2L * t->w->machine->vector_bytes, lead = bytes / 8;
-    LLVMValueRef offsets = LLVMBuildFreeze(b->ir, t->addresses.offsets, ""),
-                 within[WEFT_MOST_LANES];
-    if (t->mask) {
-        LLVMValueRef active = weft_lowest_bit(b, weft_mask_bits(b, t->mask));
-        offsets =
-            weft_blend(b, t->mask, offsets,
-                       weft_splat(b, LLVMBuildExtractElement(b->ir, offsets, active, ""), width));
-    }
+    int64_t size = t->w->machine->vector_bytes, lead = size / 4;
+    LLVMValueRef offsets = active_offsets(t), within[WEFT_MOST_LANES];
     LLVMValueRef fits = weft_integer(b->i1, 1);
     for (unsigned i = 0; i < width / each; i++) {
         LLVMValueRef start =
             weft_binary_constant(b, LLVMSub, weft_part(b, offsets, i * each), lead);
         within[i] = weft_binary(b, LLVMSub, weft_slice(b, offsets, (int)(i * each), 1, each),
                                 weft_splat(b, start, each));
-        t->starts[i] = weft_advance(b, t->addresses.base, start);
-        LLVMValueRef in_page = weft_binary_constant(
-            b, LLVMAnd, LLVMBuildPtrToInt(b->ir, t->starts[i], b->i64, ""), WEFT_SMALLEST_PAGE - 1);
-        fits = weft_binary(
-            b, LLVMAnd, fits,
-            weft_compare_constant(b, LLVMIntULE, in_page,
-                                  WEFT_SMALLEST_PAGE - bytes - (t->count - 1) * t->size));
+        t->halves[i][0] = weft_advance(b, t->addresses.base, start);
+        t->halves[i][1] = weft_advance_by(b, t->halves[i][0], size);
+        fits = weft_binary(b, LLVMAnd, fits, is_in_one_page(t, t->halves[i][0], 2 * size));
     }
-    offsets = t->addresses.offsets = weft_concatenate(b, within, width / each);
-    LLVMValueRef is_inside =
-        t->plan->is_triple
-            ? weft_compare_constant(b, LLVMIntULE, offsets, bytes - 3)
-            : weft_compare_constant(
-                  b, LLVMIntEQ, weft_binary_constant(b, LLVMAnd, offsets, ~(bytes - t->size)), 0);
-    return weft_binary(b, LLVMAnd, fits, weft_all(b, is_inside));
+    t->addresses.offsets = weft_concatenate(b, within, width / each);
+    return weft_binary(b, LLVMAnd, fits,
+                       weft_all(b, lie_within(t, t->addresses.offsets, 2 * size)));
+}
+
+/* One half of the window starts with the first lane, and the other ends with the last. */
+LLVMValueRef weft_test_two_rows(struct weft_transfer *t)
+{
+    const struct weft_builder *b = t->w->b;
+    unsigned width = t->w->width, each = words_in_register(t);
+    int64_t size = t->w->machine->vector_bytes;
+    LLVMValueRef offsets = active_offsets(t), within[WEFT_MOST_LANES];
+    LLVMValueRef fits = weft_integer(b->i1, 1);
+    for (unsigned i = 0; i < width / each; i++) {
+        LLVMValueRef own = weft_slice(b, offsets, (int)(i * each), 1, each), from[2], is_in[2];
+        for (unsigned half = 0; half < 2; half++) {
+            LLVMValueRef start = weft_binary_constant(
+                b, LLVMSub, weft_part(b, own, half * (each - 1)), half * (size - t->size));
+            t->halves[i][half] = weft_advance(b, t->addresses.base, start);
+            fits = weft_binary(b, LLVMAnd, fits, is_in_one_page(t, t->halves[i][half], size));
+            from[half] = weft_binary(b, LLVMSub, own, weft_splat(b, start, each));
+            is_in[half] = lie_within(t, from[half], size);
+        }
+        within[i] =
+            weft_select(b, is_in[0], from[0], weft_binary_constant(b, LLVMAdd, from[1], size));
+        fits =
+            weft_binary(b, LLVMAnd, fits, weft_all(b, weft_binary(b, LLVMOr, is_in[0], is_in[1])));
+    }
+    t->addresses.offsets = weft_concatenate(b, within, width / each);
+    return fits;
 }
 
 void weft_load_window(struct weft_transfer *t)
@@ -135,9 +179,8 @@ void weft_load_window(struct weft_transfer *t)
     for (unsigned part = 0; part < t->count; part++) {
         LLVMValueRef results[WEFT_MOST_LANES];
         for (unsigned i = 0; i < width / each; i++) {
-            LLVMValueRef registers[] = {
-                load_register(t, t->starts[i], part * t->size, size),
-                load_register(t, t->starts[i], part * t->size + size, size)};
+            LLVMValueRef registers[] = {load_register(t, t->halves[i][0], part * t->size, size),
+                                        load_register(t, t->halves[i][1], part * t->size, size)};
             results[i] = look_up(t, registers, 2,
                                  weft_slice(b, t->addresses.offsets, (int)(i * each), 1, each));
         }

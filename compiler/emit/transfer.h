@@ -17,8 +17,8 @@ struct weft_transfer {
     LLVMValueRef spilled; /* null, or their offsets in memory */
     LLVMValueRef mask;    /* for the routes that take one; or null */
     LLVMValueRef swap;    /* null, or lane 0's offset if the lanes are out of order; see swaps.h */
-    LLVMValueRef starts[WEFT_MOST_LANES / 4]; /* of each register's window, once tested */
-    LLVMValueRef parts[WEFT_MOST_PARTS];      /* a vector for each of the elements */
+    LLVMValueRef halves[WEFT_MOST_LANES / 4][2]; /* of each register's window, once tested */
+    LLVMValueRef parts[WEFT_MOST_PARTS];         /* a vector for each of the elements */
 };
 
 void weft_transfer(struct weft_transfer *t, enum weft_route route);
@@ -41,6 +41,7 @@ void weft_store_permuted(struct weft_transfer *t);
 void weft_load_table(struct weft_transfer *t);
 /* Builds the test of WEFT_FITS_WINDOW, and makes `t` describe the lanes for weft_load_window. */
 LLVMValueRef weft_test_window(struct weft_transfer *t);
+LLVMValueRef weft_test_two_rows(struct weft_transfer *t);
 void weft_load_window(struct weft_transfer *t);
 
 #endif

@@ -218,8 +218,10 @@ static void attempt_runs(struct planning *p)
         weft_add_operations(&swapped.work, WEFT_SHUFFLE_UNIT, swapped.work.size * log2(p->lanes));
         attempt(p, WEFT_IS_SWAPPED_RUN, WEFT_STRIDE_HOLDS, swapped);
     } else if (window.cycles < INFINITY && tile->choices->of[WEFT_GATHERS] == WEFT_BY_WINDOW) {
-        attempt(p, WEFT_FITS_WINDOW,
-                weft_follows_lanes(tile->along, p->instruction) ? WEFT_WINDOW_FITS : 0, window);
+        enum weft_motion motion = weft_motion_of(tile->along, p->instruction);
+        attempt(p, motion == WEFT_WRAPS_ROWS ? WEFT_FITS_TWO_ROWS : WEFT_FITS_WINDOW,
+                motion == WEFT_FOLLOWS_LANES || motion == WEFT_WRAPS_ROWS ? WEFT_WINDOW_FITS : 0,
+                window);
     }
 }
 

@@ -34,6 +34,7 @@ enum weft_access_test {
     WEFT_IS_MASKED_RUN,  /* the active lanes are where they would be in a run */
     WEFT_IS_SWAPPED_RUN, /* lane i is at element i ^ k of a run */
     WEFT_FITS_WINDOW,    /* all active lanes are near the first */
+    WEFT_FITS_TWO_ROWS,  /* each is a little after the first, or before the last */
     WEFT_CANNOT_FAULT,   /* every lane is active, or a load keeps to one page */
 };
 

@@ -69,6 +69,8 @@ LLVMValueRef weft_restore(struct weft_keeper *k, const struct weft_point *point,
         weft_declare_origin(value, WEFT_ORIGIN_SMALL);
     if (weft_is_pointer(type) && weft_is_anchor(live->value))
         weft_tag(value, WEFT_ANCHOR);
+    if (!shared && live->likely_stride)
+        weft_set_note(value, WEFT_LIKELY_STRIDE, live->likely_stride);
     if (shared)
         value = add_strides(k, live, value, 1);
     if (type == saved)

@@ -28,6 +28,8 @@ static bool find_strides(struct search *s, struct weft_live_value *live)
         if (!s->axes[axis])
             s->axes[axis] = weft_shapes_in_group(s->group->request.subject, axis);
         struct weft_shape shape = weft_shape_of(s->axes[axis], live->value);
+        if (axis == 0 && shape.kind <= WEFT_LIKELY)
+            live->likely_stride = shape.stride;
         if (shape.kind > WEFT_MODULAR)
             return false;
         exact &= shape.kind <= WEFT_EXACT;

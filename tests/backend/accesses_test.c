@@ -141,3 +141,22 @@ TEST(records_in_planes_may_hold_their_own_indices)
     for (int k = 0, i = in [in[1]], j = in [i + 2]; k < 64; k++)
         EXPECT_EQ(out[k], in[j + 2] + in[i]);
 }
+
+TEST(a_patch_that_is_dealt_out_by_linear_id_is_loaded_from_two_rows)
+{
+    setenv("WEFT_SPECIALISE", "always", true);
+    setenv("WEFT_PLAN", "axis=x lanes=16 gathers=window", true);
+    enum { PITCH = 1000, WIDTH = 21, ITEMS = 256 };
+    static unsigned char in[13 * PITCH];
+    int out[ITEMS];
+    for (size_t i = 0; i < sizeof in; i++)
+        in[i] = (unsigned char)(i * 7 + i / 256);
+    TEST_RUN(test_kernel(SOURCE(kernel void k(global uchar * in, global int *out) {
+                             int i = get_global_id(0);
+                             out[i] = in[i / 21 * 1000 + i % 21];
+                         }),
+                         ""),
+             RANGE_1D(ITEMS, 64), ARG_ARRAY(in), ARG_ARRAY(out));
+    for (int i = 0; i < ITEMS; i++)
+        EXPECT_EQ(out[i], in[i / WIDTH * PITCH + i % WIDTH]);
+}

@@ -197,8 +197,12 @@ static struct node *stencil(struct builder *builder)
     for (int taps = PICK(builder, 1, 2, 3); taps > 0; taps--) {
         struct node *index =
             folded(builder, chance(builder, 50) ? id(builder, ID_LINEAR) : axis(builder, true));
+        int patch = PICK(builder, 17, 21, 36);
         if (chance(builder, 30))
             index = cell(builder, axis(builder, false), 19, index);
+        else if (chance(builder, 30))
+            index = cell(builder, with_number(builder, DIVIDE, id(builder, ID_LINEAR), patch), 90,
+                         with_number(builder, REMAINDER, id(builder, ID_LINEAR), patch));
         append(block, add_to(builder, sum, place(builder, input, index)));
     }
     return block;
