@@ -12,7 +12,9 @@ subdir('exec')
 subdir('interop')
 subdir('sanitize')
 
+# Before glibc 2.34, threads, dlopen and timers were libraries apart from libc.
 runtime_dependencies = [abi, dependency('threads'), dependency('dl'),
+                        meson.get_compiler('c').find_library('rt'),
                         meson.get_compiler('c').find_library('m')]
 
 # Static, so that tests can reach what the shared library hides.

@@ -313,8 +313,10 @@ static void print_statement(struct printer *printer, const struct node *node)
     case ASSIGN: print_expression(printer, node, true); break;
     case EVALUATE: print_form(printer, node, "@0"); break;
     case ASSUME:
+        /* With a constant condition Clang would leave no branch that could go another way. */
         print_form(printer, node,
-                   node->flag ? "if (@0) __builtin_unreachable()" : "__builtin_assume(@0)");
+                   node->flag ? "if (get_work_dim() && (@0)) __builtin_unreachable()"
+                              : "__builtin_assume(@0)");
         break;
     case CASE: fprintf(out, node->flag ? "default:" : "case %u:", node->number); break;
     case LABEL: fprintf(out, "label%u:", node->number); break;
