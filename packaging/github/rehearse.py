@@ -98,7 +98,7 @@ class Job:
             else:
                 outputs = self.use(step["uses"].split("@")[0], self.expand(step.get("with", {})))
             for name, value in outputs.items():
-                self.context[f"steps.{step['id']}.outputs.{name}"] = value
+                self.context[f"steps.{step.get('id')}.outputs.{name}"] = value
 
     def finish(self) -> None:
         for entry in self.to_save:
