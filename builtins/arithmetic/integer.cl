@@ -27,8 +27,18 @@ ELEMENTWISE long mul_hi(long x, long y)
     return mul_hi((ulong)x, (ulong)y) - (x < 0 ? y : 0) - (y < 0 ? x : 0);
 }
 
-FORMULA(long, mad_hi, (long x, long y, long z), (ulong)mul_hi(x, y) + (ulong)z)
-FORMULA(ulong, mad_hi, (ulong x, ulong y, ulong z), mul_hi(x, y) + z)
+/* Older releases of libclc lack these. */
+#define WITH_UNSIGNED(T, U)                                    \
+    FORMULA(T, ctz, (T x), __builtin_ctzg((U)x, (int)BITS(T))) \
+    FORMULA(T, mad_hi, (T x, T y, T z), (U)mul_hi(x, y) + (U)z)
+WITH_UNSIGNED(char, uchar)
+WITH_UNSIGNED(uchar, uchar)
+WITH_UNSIGNED(short, ushort)
+WITH_UNSIGNED(ushort, ushort)
+WITH_UNSIGNED(int, uint)
+WITH_UNSIGNED(uint, uint)
+WITH_UNSIGNED(long, ulong)
+WITH_UNSIGNED(ulong, ulong)
 
 ELEMENTWISE ulong mad_sat(ulong x, ulong y, ulong z)
 {

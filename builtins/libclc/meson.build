@@ -15,9 +15,9 @@ every_width = ['', '2', '3', '4', '8', '16']
 # Each row is names, types and widths. In a name, @ is the first parameter, and # is a later one of
 # the same type. The linker makes the vector overloads of a function that has only its scalar here.
 libclc_rows = [
-  [['3abs@', '8abs_diff@#', '7add_sat@#', '5clamp@##', '3clz@', '3ctz@', '4hadd@#', '3max@#',
+  [['3abs@', '8abs_diff@#', '7add_sat@#', '5clamp@##', '3clz@', '4hadd@#', '3max@#',
     '3min@#', '8popcount@', '6rotate@#', '7sub_sat@#'], integers, scalar],
-  [['6mad_hi@##', '6mul_hi@#'], bytes + shorts + ints, scalar],
+  [['6mul_hi@#'], bytes + shorts + ints, scalar],
   [['7mad_sat@##'], shorts, scalar],
   [['8upsample@h'], bytes, scalar],
   [['8upsample@t'], shorts, scalar],
@@ -81,6 +81,6 @@ foreach folder : libclc_folders
   endif
 endforeach
 if libclc_bitcode == ''
-  error('libclc 22 is not in @0@. Run make, or pass -Dlibclc=FOLDER.'.format(
+  error('libclc is not in @0@. Run make, or pass -Dlibclc=FOLDER.'.format(
     ' or '.join(libclc_folders)))
 endif

@@ -131,7 +131,7 @@ static void make_exact(LLVMValueRef function)
              at = LLVMGetNextInstruction(at)) {
             if (LLVMCanValueUseFastMathFlags(at) && LLVMGetFastMathFlags(at))
                 at = without_flags(at);
-            if (LLVMGetInstructionOpcode(at) == LLVMAdd) /* mad_hi's sum may wrap */
+            if (LLVMGetInstructionOpcode(at) == LLVMAdd) /* a built-in's sum may wrap */
                 LLVMSetNSW(at, false);
         }
     }
