@@ -88,7 +88,6 @@ strip = '$prefix/bin/strip'
 llvm-config = '$prefix/bin/llvm-config'
 llvm-config-22 = '$prefix/bin/llvm-config'
 pkg-config = '$prefix/bin/pkg-config'
-FileCheck = '$prefix/libexec/llvm/FileCheck'
 
 [properties]
 installed_link_args = ['-specs=$prefix/no-rpath.specs']
@@ -106,5 +105,7 @@ conda_provide() {
     done
     ((${#toolchain[@]})) || return 0
     conda_add conda "${toolchain[@]}"
+    # The tests ask for it by Debian's name.
+    ln -sf ../libexec/llvm/FileCheck "$deps/conda/bin/FileCheck-22"
     write_native_file
 }

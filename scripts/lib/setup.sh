@@ -26,9 +26,9 @@ has() {
 packages_for() {
     local source=$1 job apt conda names
     shift
-    while IFS='| ' read -r job names; do
+    while IFS='|' read -r job apt conda; do
+        job=${job%% *}
         [[ $job && " $* " == *" $job "* ]] || continue
-        apt=${names%|*} conda=${names#*|}
         [[ $source == apt ]] && names=$apt || names=$conda
         xargs --no-run-if-empty -n 1 <<<"$names"
     done <scripts/dependencies.txt

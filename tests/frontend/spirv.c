@@ -31,9 +31,11 @@ static cl_program translated(const char *source, const char *optimising)
     test_write_text("k.cl", source);
     /* Distributions have one release or the other, and translator 15 needs typed pointers. */
     bool is_old = test_has_program("llvm-spirv-15");
+    /* Translator 19 aborts on an enqueue whose sizes LLVM has optimised. */
+    const char *spared = strstr(source, "enqueue_kernel") ? "-disable-llvm-passes" : "-w";
     expect_success(TEST_COMMAND(is_old ? "clang-15" : "clang-19", "-target", "spir64",
                                 "-cl-std=CL2.0", optimising, "-c", "-emit-llvm", "k.cl", "-o",
-                                "k.bc", is_old ? "-Xclang" : NULL, "-no-opaque-pointers"));
+                                "k.bc", "-Xclang", is_old ? "-no-opaque-pointers" : spared));
     expect_success(TEST_COMMAND(is_old ? "llvm-spirv-15" : "llvm-spirv-19", "--spirv-ext=+all",
                                 "k.bc", "-o", "il"));
     return from_file("il");
