@@ -27,9 +27,10 @@ ELEMENTWISE long mul_hi(long x, long y)
     return mul_hi((ulong)x, (ulong)y) - (x < 0 ? y : 0) - (y < 0 ? x : 0);
 }
 
-/* Older releases of libclc lack these. */
-#define WITH_UNSIGNED(T, U)                                    \
-    FORMULA(T, ctz, (T x), __builtin_ctzg((U)x, (int)BITS(T))) \
+/* Older releases of libclc lack these, or get them wrong. */
+#define WITH_UNSIGNED(T, U)                                              \
+    FORMULA(T, ctz, (T x), __builtin_ctzg((U)x, (int)BITS(T)))           \
+    FORMULA(T, sub_sat, (T x, T y), __builtin_elementwise_sub_sat(x, y)) \
     FORMULA(T, mad_hi, (T x, T y, T z), (U)mul_hi(x, y) + (U)z)
 WITH_UNSIGNED(char, uchar)
 WITH_UNSIGNED(uchar, uchar)

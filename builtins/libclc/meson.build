@@ -16,7 +16,7 @@ every_width = ['', '2', '3', '4', '8', '16']
 # the same type. The linker makes the vector overloads of a function that has only its scalar here.
 libclc_rows = [
   [['3abs@', '8abs_diff@#', '7add_sat@#', '5clamp@##', '3clz@', '4hadd@#', '3max@#',
-    '3min@#', '8popcount@', '6rotate@#', '7sub_sat@#'], integers, scalar],
+    '3min@#', '8popcount@', '6rotate@#'], integers, scalar],
   [['6mul_hi@#'], bytes + shorts + ints, scalar],
   [['7mad_sat@##'], shorts, scalar],
   [['8upsample@h'], bytes, scalar],
@@ -24,7 +24,6 @@ libclc_rows = [
   [['8upsample@j'], ints, scalar],
 
   [['8copysign@#', '4fabs@', '3mad@##', '5rsqrt@', '4sqrt@'], reals, scalar],
-  [['3nan@'], ['j', 'm'], scalar],
   [['11half_divide@#', '10half_recip@', '9half_sqrt@', '13native_divide@#', '12native_recip@',
     '11native_sqrt@'], ['f'], scalar],
   [['7degrees@', '3mix@##', '7radians@', '10smoothstep@##', '4step@#'], reals, scalar],

@@ -71,6 +71,11 @@ ELEMENTWISE real fract(real x, private real *whole)
     return x == 0 || magnitude(x) == INFINITE ? with_sign(0, x) : fraction;
 }
 
+ELEMENTWISE real nan(word code)
+{
+    return from_bits(bits_of(INVALID) | (code & FRACTION_MASK));
+}
+
 ELEMENTWISE real nextafter(real x, real y)
 {
     word stepped = bits_of(x) + ((x < y) != is_negative(x) ? 1 : -1);

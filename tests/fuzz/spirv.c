@@ -26,6 +26,7 @@ int fuzz(const uint8_t *bytes, size_t size)
     };
     PROMISED(weft_read_spirv(&build) == (build.log.length == 0));
     LLVMContextDispose(build.context);
+    weft_pool_free(&build.pool);
     weft_text_free(&build.log);
     return 0;
 }

@@ -34,6 +34,7 @@ TEST(the_checker_finds_an_object_that_is_not_acquired)
         use_buffer(*getenv("FORM") == 'f');
         return;
     }
+    need_egl();
     EXPECT_STRING(check_self("right"), "weft check: 0 errors, 0 warnings\n");
     const char *report = check_self("faulty");
     EXPECT_CONTAINS(report, "kernel 'k' reads global argument 'data' at offset 0 (size 4), which "

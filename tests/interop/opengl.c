@@ -22,6 +22,13 @@ static void set_properties(void *context, cl_context_properties display_name, vo
     memcpy(sharing.properties, properties, sizeof properties);
 }
 
+void need_egl(void)
+{
+    const char *extensions = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+    if (!extensions || !strstr(extensions, "EGL_MESA_platform_surfaceless"))
+        test_lacks("Mesa's EGL driver");
+}
+
 static void start_egl(enum flavour flavour)
 {
     static const EGLint attributes[][7] = {
@@ -32,6 +39,7 @@ static void start_egl(enum flavour flavour)
                         EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET,
                         EGL_NONE},
     };
+    need_egl();
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     EXPECT(eglInitialize(display, NULL, NULL));
     EXPECT(eglBindAPI(flavour == EGL_ES ? EGL_OPENGL_ES_API : EGL_OPENGL_API));

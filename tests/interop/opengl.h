@@ -22,6 +22,8 @@ extern struct sharing {
 
 enum { GL_CONTEXT_ENTRY = 3, DISPLAY_ENTRY = 5 }; /* in sharing.properties */
 
+/* Skips the test on a system that has no driver for EGL. */
+void need_egl(void);
 /* Makes an OpenGL context current, and sets sharing.properties. */
 void start_gl(enum flavour flavour);
 /* Also makes the OpenCL context and queue. */

@@ -1,5 +1,6 @@
 /* The example that draws what its kernel computes. */
 #include "tests/harness/opencl.h"
+#include "tests/interop/opengl.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,6 +20,7 @@ static double distance_to_spiral(double x, double y)
 TEST(the_particles_example_draws_a_spiral, .settings = "LIBGL_ALWAYS_SOFTWARE=true")
 {
     static const char header[] = "P6\n512 512\n255\n";
+    need_egl();
     struct test_outcome outcome = TEST_COMMAND(test_build_path("examples/particles"), "stars.ppm");
     EXPECT_THAT(outcome.status == 0, "%s", outcome.err);
     size_t size;

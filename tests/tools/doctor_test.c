@@ -13,9 +13,19 @@
 #define FAULTY_LIBRARY test_build_path("tests/tools/libfaulty-driver.so")
 #define LAYER test_build_path("tests/tools/libfaulty-layer.so")
 
+/* The system may have no loader but the toolchain's, which this program was linked with. */
+static void search_first(const char *folder)
+{
+    Dl_info loader;
+    EXPECT(dladdr(dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clGetPlatformIDs"), &loader));
+    int length = (int)(strrchr(loader.dli_fname, '/') - loader.dli_fname);
+    setenv("LD_LIBRARY_PATH", test_format("%s:%.*s", folder, length, loader.dli_fname), true);
+}
+
 static void add_vendor(const char *name, const char *text)
 {
-    mkdir(FOLDER, 0700);
+    if (mkdir(FOLDER, 0700) == 0)
+        search_first(FOLDER);
     setenv("OCL_ICD_VENDORS", FOLDER, true);
     test_write_text(test_format(FOLDER "/%s", name), text);
 }
@@ -107,7 +117,7 @@ TEST(doctor_names_the_library_that_a_driver_lacks)
     EXPECT_CONTAINS(fix_for(1, "does not load: libq.so.6"), "libq.so.6");
     /* Its own name is a prefix of the one that it lacks. */
     EXPECT_EQ(rename("needy.so", "libq.so"), 0);
-    setenv("LD_LIBRARY_PATH", ".", true);
+    search_first(".");
     add_vendor("needy.icd", "libq.so");
     EXPECT_CONTAINS(fix_for(1, "does not load: libq.so.6"), "libq.so.6");
 }
@@ -115,7 +125,7 @@ TEST(doctor_names_the_library_that_a_driver_lacks)
 TEST(doctor_runs_a_kernel_with_no_loader)
 {
     test_write_text("libOpenCL.so.1", "");
-    setenv("LD_LIBRARY_PATH", getcwd(test_allocate(4096), 4096), true);
+    search_first(getcwd(test_allocate(4096), 4096));
     EXPECT_CONTAINS(WEFT("doctor").out, "gives the right answer");
     expect_cure(1, "there is no working ICD loader");
 }
@@ -153,7 +163,7 @@ static void disguise_loader(const char *removed, const char *added)
         EXPECT(dladdr(dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clGetPlatformIDs"), &loader));
     EXITS(0, TEST_COMMAND("sh", "-c", "(sed \"s/$1/\\L&/g\" \"$0\"; echo $2) >libOpenCL.so.1",
                           loader.dli_fname, removed, added));
-    setenv("LD_LIBRARY_PATH", getcwd(test_allocate(4096), 4096), true);
+    search_first(getcwd(test_allocate(4096), 4096));
 }
 
 TEST(doctor_knows_which_loaders_take_icd_2, .settings = "FAULT=icd-2")
