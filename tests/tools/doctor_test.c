@@ -14,12 +14,17 @@
 #define LAYER test_build_path("tests/tools/libfaulty-layer.so")
 
 /* The system may have no loader but the toolchain's, which this program was linked with. */
-static void search_first(const char *folder)
+static const char *loader_folder(void)
 {
     Dl_info loader;
     EXPECT(dladdr(dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clGetPlatformIDs"), &loader));
     int length = (int)(strrchr(loader.dli_fname, '/') - loader.dli_fname);
-    setenv("LD_LIBRARY_PATH", test_format("%s:%.*s", folder, length, loader.dli_fname), true);
+    return test_format("%.*s", length, loader.dli_fname);
+}
+
+static void search_first(const char *folder)
+{
+    setenv("LD_LIBRARY_PATH", test_format("%s:%s", folder, loader_folder()), true);
 }
 
 static void add_vendor(const char *name, const char *text)
@@ -50,8 +55,9 @@ static void expect_cure(int status, const char *complaint)
     /* The compiler beside a foreign library cannot start, so an unset variable names this one. */
     const char *compiler =
         test_is_foreign() ? "export WEFT_COMPILER=\"${WEFT_COMPILER-$TEST_COMPILER}\"" : "";
-    char *script = test_format("%s\n%s\nexec \"$0\" doctor", fix, compiler);
-    char *report = EXITS(0, TEST_COMMAND("sh", "-c", script, WEFT_PATH)).out;
+    char *script = test_format(
+        "%s\n%s\nLD_LIBRARY_PATH=\"${LD_LIBRARY_PATH:-$1}:$1\" exec \"$0\" doctor", fix, compiler);
+    char *report = EXITS(0, TEST_COMMAND("sh", "-c", script, WEFT_PATH, loader_folder())).out;
     EXPECT_LACKS(report, complaint);
     EXPECT_CONTAINS(report, "gives the right answer\n0 problems");
 }
