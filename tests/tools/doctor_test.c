@@ -138,6 +138,7 @@ TEST(doctor_runs_a_kernel_with_no_loader)
 
 TEST(doctor_finds_variables_that_get_in_the_way)
 {
+    search_first(".");
     setenv("WEFT_COMPILER", "absent", true);
     expect_cure(1, "cannot find the compiler");
     if (test_is_foreign())
