@@ -109,6 +109,9 @@ static void add_priced(struct search *s, struct weft_candidate made, double size
     made.cycles += cycles_of_streaming(s) + cycles_of_many_streams(s, &made.choices);
     made.size = size;
     made.price = made.cycles * pow(1 + WEFT_PRICE_OF_DOUBLING, log2(size));
+    /* Rows multiply the planes that a stencil reads from memory at once. */
+    if (s->space->group[2] > 1 && streamed_bytes(s) >= WEFT_UNCACHED_BYTES)
+        made.price *= 1 + WEFT_MISPREDICTED * log2(made.choices.of[WEFT_ROWS]);
     add(s, made);
 }
 
