@@ -10,7 +10,8 @@ source scripts/lib/path.sh
 # With no folder given, a package comes from a build of its own, against conda-forge's old sysroot.
 build=${given:-$PWD/build/portable}
 output=${given:-$PWD/build}/packages
-[[ $given ]] || PATH=$PWD/build/deps/conda/bin:$PATH
+# Only the Meson that configured a folder can install from it.
+[[ $given && ! $given -ef build/portable ]] || PATH=$PWD/build/deps/conda/bin:$PATH
 mkdir -p "$output"
 work=$(mktemp -d "$output/work.XXXXXX")
 trap 'rm -rf "$work"' EXIT
