@@ -96,6 +96,10 @@ static const char stray_source[] =
 
 TEST(a_kernel_that_crashes_is_named)
 {
+    /* AddressSanitizer would turn the signal into an exit status of its own. */
+    const char *options = getenv("ASAN_OPTIONS");
+    if (options)
+        setenv("ASAN_OPTIONS", test_format("%s:handle_segv=0", options), 1);
     test_write_text("k.cl", stray_source);
     char *err = EXITS(139, WEFT("run", REPEATER, "k.cl", "fine=0", "stray=0")).err;
     EXPECT_CONTAINS(err, "Segmentation fault\nweft: kernel 'stray' was running when process ");
