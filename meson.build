@@ -12,6 +12,12 @@ if meson.is_cross_build()
   add_project_arguments(definitions, language: 'c', native: true)
 endif
 
+# The name of each folder that holds what is particular to the system: linux or windows.
+system = host_machine.system()
+if system == 'windows'
+  add_project_arguments('-include', meson.project_source_root() / 'abi/windows/libc.h', language: 'c')
+endif
+
 # Headers are included by their path from here, as in "abi/launch.h".
 root = include_directories('.')
 
@@ -24,8 +30,7 @@ llvm_includedir = run_command(llvm_config, '--includedir', check: true).stdout()
 # A cross build runs this machine's LLVM, and links the target's, from the same place under its root.
 target_root = meson.get_external_property('sys_root', '')
 target_llvm_headers = ['-isystem', target_root + llvm_includedir]
-target_library_folders = target_root == '' ? [] : [
-  target_root / 'usr/lib' / host_machine.cpu_family() + '-linux-gnu']
+target_library_folders = meson.get_external_property('library_folders', [])
 
 # Static, so that the archive and the wheel need only glibc.
 json = meson.get_compiler('c').find_library('json-c', static: true, dirs: target_library_folders)
@@ -33,11 +38,17 @@ json = meson.get_compiler('c').find_library('json-c', static: true, dirs: target
 installed_link_args = meson.get_external_property('installed_link_args', [])
 
 subdir('abi')
-subdir('builtins')
-subdir('compiler')
+# Without LLVM for Windows, all but the compiler can be built.
+has_compiler = system == 'linux' or get_option('windows_llvm') != ''
+if has_compiler
+  subdir('builtins')
+  subdir('compiler')
+endif
 subdir('runtime')
 subdir('icd')
-subdir('vendors')
+if system == 'linux'
+  subdir('vendors')
+endif
 subdir('tools')
 subdir('docs')
 if get_option('development')

@@ -1,6 +1,8 @@
+subdir(system)
+
 abi_library = static_library('weft-abi',
   'binary.c', 'hash.c', 'listing.c', 'message.c', 'record.c', 'spirv.c',
-  host_machine.system() / 'channel.c', host_machine.system() / 'identity.c',
+  abi_system_sources,
   include_directories: root,
   gnu_symbol_visibility: 'hidden',
   pic: true)

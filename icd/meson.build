@@ -49,13 +49,13 @@ icd_sources = files(
   'variables.c',
 )
 
-# nodelete: workers may still be running its code when the application unloads it.
 libweft = shared_library('weft', icd_sources,
   include_directories: root,
   implicit_include_directories: false,
+  name_prefix: system == 'windows' ? '' : 'lib',
   link_with: runtime,
   dependencies: runtime_dependencies,
   gnu_symbol_visibility: 'hidden',
-  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic'] + installed_link_args,
+  link_args: library_link_args + installed_link_args,
   install: true,
   install_dir: get_option('libdir') / 'weft')

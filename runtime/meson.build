@@ -12,10 +12,7 @@ subdir('exec')
 subdir('interop')
 subdir('sanitize')
 
-# Before glibc 2.34, threads, dlopen and timers were libraries apart from libc.
-runtime_dependencies = [abi, dependency('threads'), dependency('dl'),
-                        meson.get_compiler('c').find_library('rt'),
-                        meson.get_compiler('c').find_library('m')]
+runtime_dependencies = [abi, system_libraries]
 
 # Static, so that tests can reach what the shared library hides.
 runtime = static_library('runtime', runtime_sources,

@@ -43,7 +43,7 @@ library_from_command = run_command('realpath', '--canonicalize-missing', '--no-s
 weft_command = executable('weft', tool_sources,
   c_args: '-DWEFT_LIBRARY_FROM_COMMAND="@0@"'.format(library_from_command),
   implicit_include_directories: false,
-  dependencies: [abi, json, dependency('threads'), dependency('dl')],
+  dependencies: [abi, json, system_libraries],
   link_args: installed_link_args,
   install: true)
 

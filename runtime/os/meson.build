@@ -1,3 +1,3 @@
 # The headers here say what a system must provide, and its folder provides it.
 runtime_sources += files('sync.c')
-subdir(host_machine.system())
+subdir(system)

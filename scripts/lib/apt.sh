@@ -81,12 +81,11 @@ apt_provide() {
 }
 
 # Sets apt_options to package lists of our own, which need no root, and may be another architecture's.
-# Usage: apt_use_own_lists FOLDER [ARCHITECTURE]
+# Usage: apt_use_own_lists FOLDER [OPTION]...
 apt_use_own_lists() {
     mkdir -p "$1/lists/partial"
     apt_options=(-o Dir::State::Lists="$1/lists" -o Dir::Cache="$1" -o Acquire::Languages=none
-        -o APT::Sandbox::User="$(id -un)")
-    [[ -z ${2:-} ]] || apt_options+=(-o APT::Architecture="$2" -o APT::Architectures::="$2")
+        -o APT::Sandbox::User="$(id -un)" "${@:2}")
     # The system's hooks would clean and index the system's own folders.
     echo '#clear APT::Update;' >"$1/apt.conf"
     apt-get -c "$1/apt.conf" "${apt_options[@]}" -qq update >&2 ||
@@ -102,13 +101,41 @@ apt_unpack() (
     done
 )
 
+# Unpacks into FOLDER the authors' archive of a source package, from where the machine gets Debian's
+# binary packages. A mirror may lack it for one release, so Debian 13's packages count too.
+# Usage: apt_unpack_source FOLDER PACKAGE VERSION_PATTERN [TAR_OPTION]...
+apt_unpack_source() (
+    local folder=$1 package=$2 pattern=$3 download=$1.download uri release version
+    shift 3
+    rm -rf "$download"
+    mkdir -p "$download"/{files,no-sources} && cd "$download" || exit
+    apt_use_own_lists "$download/binary"
+    # shellcheck disable=SC2016
+    apt-get "${apt_options[@]}" indextargets --format '$(REPO_URI) $(RELEASE)' 'Origin: Debian' 'Component: main' |
+        while read -r uri release; do
+            echo "deb-src $uri $release main"
+            [[ $release == *-* ]] || echo "deb-src $uri trixie main"
+        done | sort -u >sources.list
+    apt_use_own_lists "$download" -o Dir::Etc::SourceList="$download/sources.list" \
+        -o Dir::Etc::SourceParts="$download/no-sources"
+    for version in $(apt-cache "${apt_options[@]}" madison "$package" | cut -d '|' -f 2); do
+        # shellcheck disable=SC2053
+        [[ $version == $pattern ]] || continue
+        apt-get "${apt_options[@]}" -qq source --download-only "$package=$version" >&2 || continue
+        tar --extract --file ./*.orig.tar.?z --directory files --strip-components 1 "$@" &&
+            mv files "$folder" && rm -rf "$download"
+        exit
+    done
+    fail "apt's sources do not give the source of $package $pattern"
+)
+
 # The arm64 LLVM cannot be installed beside this machine's own.
 unpack_arm64_libraries() {
     local root=$deps/arm64 download=$deps/arm64.download quoted
     if [[ ! -f $root/usr/bin/clinfo ]]; then
         say "unpacking arm64 libraries into $root"
         rm -rf "$root" "$download"
-        apt_use_own_lists "$download" arm64
+        apt_use_own_lists "$download" -o APT::Architecture=arm64 -o APT::Architectures::=arm64
         apt_unpack "$download" llvm-22-dev libclang-22-dev zlib1g-dev libzstd-dev libmpfr-dev \
             libmpfr6 libgmp-dev libgmp10 ocl-icd-opencl-dev ocl-icd-libopencl1 opencl-c-headers \
             libjson-c-dev libc6 libgcc-s1 libstdc++6 clinfo

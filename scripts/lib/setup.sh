@@ -3,6 +3,7 @@
 source scripts/lib/apt.sh
 source scripts/lib/conda.sh
 source scripts/lib/libclc.sh
+source scripts/lib/windows.sh
 
 deps=$PWD/build/deps
 llvm_from=${LLVM_FROM:-}

@@ -20,3 +20,10 @@ runtime_sources += files(
   'thread.c',
   'tree.c',
 )
+
+# Before glibc 2.34, threads, dlopen and timers were libraries apart from libc.
+system_libraries = [dependency('threads'), dependency('dl'),
+                    meson.get_compiler('c').find_library('rt'),
+                    meson.get_compiler('c').find_library('m')]
+# nodelete: workers may still be running its code when the application unloads it.
+library_link_args = ['-Wl,-z,nodelete', '-Wl,-Bsymbolic']

@@ -1,0 +1,2 @@
+system_libraries = [meson.get_compiler('c').find_library('synchronization')]
+library_link_args = []
