@@ -62,8 +62,9 @@ enum weft_finding_kind {
  * NUL after each: the ELF file, the function, and its source's file, line and column. */
 #define WEFT_SYMBOLISE_FLAG "--symbolise"
 
-/* After a finding, a process writes a byte to this FIFO. It then waits until the command has made
- * the next file as long as the journal was, which says that the finding has been printed. */
+/* After a finding, a process writes a byte to this FIFO, or on Windows sets the event whose name
+ * this file holds. It then waits until the command has made the next file as long as the journal
+ * was, which says that the finding has been printed. */
 #define WEFT_CHECK_BELL "bell"
 #define WEFT_CHECK_PRINTED "printed"
 /* If this file then exists, the process aborts. */

@@ -9,6 +9,7 @@ enum weft_fork_stage { WEFT_BEFORE_FORK, WEFT_IN_PARENT, WEFT_IN_CHILD };
 /* The order in which handlers are called before a fork, and so the order of their locks: a thread
  * that holds one of a rank may take only those of later ranks. After a fork it is the reverse. */
 enum weft_fork_rank {
+    WEFT_FORK_SANITIZER,
     WEFT_FORK_QUEUES,
     WEFT_FORK_COMPILE_JOBS,
     WEFT_FORK_COMPILERS,

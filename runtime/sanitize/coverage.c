@@ -1,16 +1,14 @@
 /* Each kernel's counts are in one file, which all processes map and add to. */
 #include "runtime/arch/cpu.h"
 #include "runtime/jit/request.h"
+#include "runtime/os/journal.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/journal.h"
 #include "runtime/sanitize/watch.h"
 
 #include "abi/facts.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 void weft_rt_sanitize_count(uint64_t counter)
 {
@@ -55,19 +53,14 @@ void weft_add_coverage(const struct weft_jit_kernel *jit, const struct weft_sani
     name_counters(&jit->module->binary, jit->kernel->name, name);
     if (weft_is_new_key(name))
         list_lines(&jit->module->binary, table, name);
+    char path[PATH_MAX];
     size_t size = table->counter_count * sizeof *counts;
-    int file = weft_open_in_folder(name, O_RDWR | O_CREAT);
-    if (file < 0)
-        return;
-    _Atomic uint64_t *totals = posix_fallocate(file, 0, (off_t)size) == 0
-                                   ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                                   : MAP_FAILED;
-    close(file);
-    if (totals == MAP_FAILED)
+    _Atomic uint64_t *totals = weft_journal_map(weft_path_in_folder(name, path), size);
+    if (!totals)
         return;
     for (uint32_t i = 0; i < table->counter_count; i++)
         atomic_fetch_add_explicit(&totals[i], counts[i], memory_order_relaxed);
-    munmap((void *)totals, size);
+    weft_journal_unmap((void *)totals, size);
 }
 
 static void list_kernel(const struct weft_module *module, const char *kernel)

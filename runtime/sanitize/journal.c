@@ -1,14 +1,13 @@
-/* Files are opened for each entry, since the application may close any descriptor. */
 #include "runtime/sanitize/journal.h"
 
 #include "runtime/base/settings.h"
+#include "runtime/os/files.h"
+#include "runtime/os/journal.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct weft_lock weft_journal_lock;
 static void *keys;
@@ -44,37 +43,35 @@ bool weft_is_new_key(const char *key)
     return is_new;
 }
 
-int weft_open_in_folder(const char *name, int flags)
+const char *weft_path_in_folder(const char *name, char path[PATH_MAX])
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", weft_setting(WEFT_SETTING_CHECK_FOLDER), name);
-    return open(path, flags | O_CLOEXEC, 0600);
+    snprintf(path, PATH_MAX, "%s/%s", weft_setting(WEFT_SETTING_CHECK_FOLDER), name);
+    return path;
 }
 
-/* Processes that do this at once write the same bytes. */
 static void copy_source(struct weft_bytes source, char name[WEFT_KEY_BYTES])
 {
     struct weft_hasher hasher;
     weft_hash_start(&hasher);
     weft_hash_add(&hasher, source.data, source.size);
     weft_make_key(&hasher, name);
-    int file = weft_open_in_folder(name, O_WRONLY | O_CREAT);
-    if (file < 0)
-        return;
-    if (lseek(file, 0, SEEK_END) < (off_t)source.size)
-        (void)!pwrite(file, source.data, source.size, 0);
-    close(file);
+    char path[PATH_MAX];
+    weft_journal_keep(weft_path_in_folder(name, path), source.data, source.size);
 }
 
+/* Clang may put a folder before it. */
 static bool names_main_source(const char *name)
 {
-    return !*name || strcmp(basename(name), WEFT_MAIN_SOURCE) == 0;
+    const char *last = name + strlen(name);
+    while (last > name && last[-1] != '/' && last[-1] != '\\')
+        last--;
+    return !*name || strcmp(last, WEFT_MAIN_SOURCE) == 0;
 }
 
 void weft_name_source(const char *name, struct weft_bytes text, struct weft_location *location)
 {
     bool is_main = names_main_source(name);
-    if (is_main || !realpath(name, location->file))
+    if (is_main || !weft_real_path(name, location->file))
         snprintf(location->file, sizeof location->file, "%s", is_main ? WEFT_MAIN_SOURCE : name);
     location->copy[0] = '\0';
     if (text.size)
@@ -109,31 +106,51 @@ uint64_t weft_hash_location(const struct weft_location *location)
 void weft_entry_open(struct weft_entry *entry)
 {
     *entry = (struct weft_entry){0};
-    entry->stream = open_memstream(&entry->bytes, &entry->size);
+}
+
+static void add_bytes(struct weft_entry *entry, const char *bytes, size_t size)
+{
+    if (entry->size + size > entry->room) {
+        size_t room = 2 * entry->room + size + 256;
+        char *larger = realloc(entry->bytes, room);
+        if (!larger) {
+            entry->is_lost = true;
+            return;
+        }
+        entry->bytes = larger;
+        entry->room = room;
+    }
+    memcpy(entry->bytes + entry->size, bytes, size);
+    entry->size += size;
 }
 
 void weft_entry_line(struct weft_entry *entry, const char *type)
 {
-    if (entry->stream)
-        fprintf(entry->stream, "%s%s", ftell(entry->stream) ? "\n" : "", type);
+    if (entry->size)
+        add_bytes(entry, "\n", 1);
+    add_bytes(entry, type, strlen(type));
+}
+
+void weft_entry_continue(struct weft_entry *entry, const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '\t' || *text == '\n' || *text == '\\')
+            add_bytes(entry, "\\", 1);
+        add_bytes(entry, *text == '\t' ? "t" : *text == '\n' ? "n" : text, 1);
+    }
 }
 
 void weft_entry_text(struct weft_entry *entry, const char *text)
 {
-    if (!entry->stream)
-        return;
-    fputc('\t', entry->stream);
-    for (; text && *text; text++) {
-        if (*text == '\t' || *text == '\n' || *text == '\\')
-            fputc('\\', entry->stream);
-        fputc(*text == '\t' ? 't' : *text == '\n' ? 'n' : *text, entry->stream);
-    }
+    add_bytes(entry, "\t", 1);
+    weft_entry_continue(entry, text ? text : "");
 }
 
 void weft_entry_number(struct weft_entry *entry, uint64_t number)
 {
-    if (entry->stream)
-        fprintf(entry->stream, "\t%" PRIu64, number);
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, number);
+    weft_entry_text(entry, digits);
 }
 
 void weft_entry_location(struct weft_entry *entry, const struct weft_location *location)
@@ -146,20 +163,12 @@ void weft_entry_location(struct weft_entry *entry, const struct weft_location *l
 
 uint64_t weft_entry_send(struct weft_entry *entry)
 {
-    if (!entry->stream)
-        return 0;
-    fputc('\n', entry->stream);
-    int file = fclose(entry->stream) == 0
-                   ? weft_open_in_folder(WEFT_CHECK_JOURNAL, O_WRONLY | O_APPEND)
-                   : -1;
-    off_t end = 0;
-    if (file >= 0) {
-        if (write(file, entry->bytes, entry->size) == (ssize_t)entry->size)
-            end = lseek(file, 0, SEEK_CUR);
-        close(file);
-    }
+    add_bytes(entry, "\n", 1);
+    char path[PATH_MAX];
+    weft_path_in_folder(WEFT_CHECK_JOURNAL, path);
+    uint64_t length = entry->is_lost ? 0 : weft_journal_append(path, entry->bytes, entry->size);
     free(entry->bytes);
-    return end > 0 ? (uint64_t)end : 0;
+    return length;
 }
 
 void weft_write_repeats(const char *key, uint64_t count)

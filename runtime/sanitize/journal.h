@@ -15,9 +15,9 @@ enum { WEFT_KEY_BYTES = 17 }; /* 64 bits in hexadecimal */
 
 /* Lines that will be appended all at once. If memory runs out they are lost. */
 struct weft_entry {
-    FILE *stream;
     char *bytes;
-    size_t size;
+    size_t size, room;
+    bool is_lost;
 };
 
 /* Where a table's place is, in terms that another process understands. */
@@ -36,8 +36,8 @@ void weft_make_key(struct weft_hasher *hasher, char key[WEFT_KEY_BYTES]);
 /* True the first time that this process asks about `key`. */
 bool weft_is_new_key(const char *key);
 bool weft_is_known_key(const char *key);
-/* A file in the folder; negative if it cannot be opened. */
-int weft_open_in_folder(const char *name, int flags);
+/* Returns `path`. */
+const char *weft_path_in_folder(const char *name, char path[PATH_MAX]);
 
 /* Leaves a copy of the source in the folder, if the program has it. */
 void weft_locate(const struct weft_binary *binary, const struct weft_sanitizer_table *table,
@@ -51,6 +51,8 @@ uint64_t weft_hash_location(const struct weft_location *location);
 void weft_entry_open(struct weft_entry *entry);
 void weft_entry_line(struct weft_entry *entry, const char *type);
 void weft_entry_text(struct weft_entry *entry, const char *text);
+/* Adds to the last field. */
+void weft_entry_continue(struct weft_entry *entry, const char *text);
 void weft_entry_number(struct weft_entry *entry, uint64_t number);
 /* `location` is null for none. */
 void weft_entry_location(struct weft_entry *entry, const struct weft_location *location);

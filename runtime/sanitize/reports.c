@@ -1,13 +1,13 @@
 /* Sends a finding to the command, with the host's stacks, and waits until it has been printed. */
 #include "runtime/sanitize/journal.h"
 
-#include <fcntl.h>
+#include "runtime/os/files.h"
+#include "runtime/os/journal.h"
+
 #include <inttypes.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* In case the command is stuck on an output that this process should be reading. */
 #define PATIENCE_NS UINT64_C(30000000000)
@@ -24,41 +24,29 @@ struct weft_phrase weft_say(const char *format, ...)
 
 static void add_stack(struct weft_entry *entry, const struct weft_caller *caller)
 {
-    char *text = NULL, path[PATH_MAX];
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    for (unsigned i = 0; out && i < caller->frame_count; i++) {
+    weft_entry_text(entry, "");
+    for (unsigned i = 0; i < caller->frame_count; i++) {
         /* A return address may belong to the next line already. */
+        char path[PATH_MAX];
         uintptr_t address;
         bool has_returned = i || *caller->call;
-        if (weft_locate_code((char *)caller->frames[i] - has_returned, path, &address) &&
-            !strchr(path, '\n'))
-            fprintf(out, "%" PRIxPTR " %s\n", address, path);
+        if (!weft_locate_code((char *)caller->frames[i] - has_returned, path, &address) ||
+            strchr(path, '\n'))
+            continue;
+        weft_entry_continue(entry, weft_say("%" PRIxPTR " ", address).text);
+        weft_entry_continue(entry, path);
+        weft_entry_continue(entry, "\n");
     }
-    weft_entry_text(entry, out && fclose(out) == 0 ? text : NULL);
-    free(text);
 }
 
 static void wait_until_printed(uint64_t length)
 {
-    /* While we read it too, a write cannot raise SIGPIPE. */
-    int bell = weft_open_in_folder(WEFT_CHECK_BELL, O_WRONLY | O_NONBLOCK);
-    int reader = weft_open_in_folder(WEFT_CHECK_BELL, O_RDONLY | O_NONBLOCK);
-    int printed = weft_open_in_folder(WEFT_CHECK_PRINTED, O_RDONLY);
-    if (bell >= 0 && reader >= 0)
-        (void)!write(bell, "", 1);
-    if (reader >= 0)
-        close(reader);
-    uint64_t deadline = weft_now_ns() + PATIENCE_NS;
-    struct pollfd command = {.fd = bell}; /* has an error once the command has gone */
-    while (bell >= 0 && printed >= 0 && lseek(printed, 0, SEEK_END) < (off_t)length &&
-           weft_now_ns() < deadline && !command.revents)
-        poll(&command, 1, 1);
-    if (bell >= 0)
-        close(bell);
-    if (printed >= 0)
-        close(printed);
-    if (weft_open_in_folder(WEFT_CHECK_STOP, O_RDONLY) >= 0)
+    char bell[PATH_MAX], path[PATH_MAX];
+    weft_journal_ring(weft_path_in_folder(WEFT_CHECK_BELL, bell),
+                      weft_path_in_folder(WEFT_CHECK_PRINTED, path), length,
+                      weft_now_ns() + PATIENCE_NS);
+    struct weft_file_status status;
+    if (weft_name_status(WEFT_BY_PATH, weft_path_in_folder(WEFT_CHECK_STOP, path), &status))
         abort();
 }
 

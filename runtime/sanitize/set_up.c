@@ -6,8 +6,6 @@
 #include "runtime/sanitize/loans.h"
 #include "runtime/sanitize/watch.h"
 
-#include <pthread.h>
-
 uint32_t weft_checks;
 static uint32_t disabled_kinds;
 
@@ -22,27 +20,14 @@ bool weft_looks_for(enum weft_finding_kind kind)
     return !(disabled_kinds >> kind & 1);
 }
 
-static void tell_all(enum weft_fork_stage stage)
+static void at_fork(enum weft_fork_stage stage)
 {
     weft_hold_across_fork(&weft_order_lock, stage);
     weft_hold_across_fork(&weft_journal_lock, stage);
     weft_hold_across_fork(&weft_blocks_lock, stage);
     weft_hold_across_fork(&weft_callers_lock, stage);
-}
-
-static void before_fork(void)
-{
-    tell_all(WEFT_BEFORE_FORK);
-}
-
-static void in_parent(void)
-{
-    tell_all(WEFT_IN_PARENT);
-}
-
-static void in_child(void)
-{
-    tell_all(WEFT_IN_CHILD);
+    if (stage != WEFT_IN_CHILD)
+        return;
     weft_abandon_launch();
     weft_abandon_loans();
     weft_forget_held_objects();
@@ -63,6 +48,6 @@ void weft_check_set_up(void)
     for (unsigned kind = 0; kind < WEFT_FINDING_KIND_COUNT; kind++)
         if (weft_setting_lists(WEFT_SETTING_CHECK_DISABLE, weft_finding_names[kind]))
             disabled_kinds |= 1U << kind;
-    pthread_atfork(before_fork, in_parent, in_child);
+    weft_watch_forks(WEFT_FORK_SANITIZER, at_fork);
     weft_checks = weft_sanitize_flags();
 }

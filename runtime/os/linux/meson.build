@@ -10,6 +10,7 @@ runtime_sources += files(
   'futex.c',
   'glx.c',
   'host.c',
+  'journal.c',
   'library.c',
   'pages.c',
   'process.c',
