@@ -52,8 +52,13 @@ endif
 subdir('tools')
 subdir('docs')
 if get_option('development')
+  if system == 'windows'
+    subdir('tests/loader')
+  endif
   subdir('examples')
-  subdir('bench')
+  if system == 'linux'
+    subdir('bench')
+  endif
   subdir('tests')
 endif
 if get_option('wheel')

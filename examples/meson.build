@@ -1,4 +1,5 @@
-executable('demo', 'demo.c', dependencies: dependency('OpenCL'))
+# mingw-w64 keeps clock_gettime with its threads.
+executable('demo', 'demo.c', dependencies: [dependency('OpenCL'), dependency('threads')])
 executable('first', 'first.c', dependencies: dependency('OpenCL'))
 
 # A cross build has only OpenGL's headers.

@@ -3,19 +3,21 @@
 test_programs = []
 
 subdir('harness')
-subdir('api')
-subdir('programs')
-subdir('frontend')
-subdir('stages')
-subdir('plan')
-subdir('backend')
-subdir('maths')
-subdir('builtins')
-subdir('generator')
-subdir('interop')
-subdir('tools')
-subdir('fuzz')
-subdir('check')
+if system == 'linux'
+  subdir('api')
+  subdir('programs')
+  subdir('builtins')
+  subdir('frontend')
+  subdir('stages')
+  subdir('plan')
+  subdir('backend')
+  subdir('maths')
+  subdir('generator')
+  subdir('interop')
+  subdir('tools')
+  subdir('fuzz')
+  subdir('check')
+endif
 
 test_paths = []
 foreach program : test_programs

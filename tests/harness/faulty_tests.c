@@ -37,7 +37,7 @@ TEST(overruns_a_guard)
 
 TEST(hangs, .seconds = 1)
 {
-    pause();
+    sleep(1000);
 }
 
 TEST(exits_early)

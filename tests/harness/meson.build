@@ -1,11 +1,16 @@
-harness_basics = [dependency('threads'), dependency('dl'),
-                  meson.get_compiler('c').find_library('m')]
+harness_basics = [abi, dependency('threads'), meson.get_compiler('c').find_library('m')]
+subdir(system)
+
+built_compiler = has_compiler ? 'compiler/weft-compiler' : 'tests/harness/windows/absent-compiler'
 
 # For tests that link the runtime's or the compiler's code.
 unit_harness = declare_dependency(
-  link_with: static_library('harness', 'emulation.c', 'expect.c', 'leaks.c', 'runner.c', 'support.c',
-    c_args: ['-DTEST_BUILD_ROOT="@0@"'.format(meson.project_build_root()),
-             '-DTEST_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  link_with: static_library('harness',
+    'emulation.c', 'expect.c', 'leaks.c', 'runner.c', 'skip.c', 'support.c', harness_system_sources,
+    c_args: ['-DTEST_BUILD_ROOT="@0@"'.format(drive + meson.project_build_root()),
+             '-DTEST_SOURCE_ROOT="@0@"'.format(drive + meson.project_source_root()),
+             '-DTEST_BUILT_COMPILER="@0@"'.format(built_compiler + program_suffix),
+             '-DTEST_HAS_COMPILER=@0@'.format(has_compiler),
              '-DTEST_IS_CROSS_BUILT=@0@'.format(meson.is_cross_build())],
     include_directories: root,
     dependencies: dependency('OpenCL').partial_dependency(compile_args: true)),

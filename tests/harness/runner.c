@@ -3,19 +3,11 @@
 #include "tests/harness/support.h"
 #include "tests/harness/test.h"
 
-#include <fcntl.h>
-#include <ftw.h>
 #include <getopt.h>
-#include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { DEFAULT_SECONDS = 60, DEFAULT_JOBS = 2, MAX_JOBS = 64 };
 
@@ -37,10 +29,10 @@ struct options {
 
 struct job {
     const struct test *test; /* null while the slot is free */
-    pid_t process;
+    struct test_process process;
     double started, deadline;
     bool timed_out;
-    char folder[256];
+    const char *folder;
 };
 
 enum result { PASSED, FAILED, SKIPPED, RESULT_COUNT };
@@ -50,6 +42,8 @@ static const struct test *current_test;
 
 void test_register(struct test *test)
 {
+    static size_t count;
+    test->number = count++;
     *last_test = test;
     last_test = &test->next;
 }
@@ -66,135 +60,105 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static const char *path_in(const struct job *job, const char *name)
+static const char *path_in(const char *folder, const char *name)
 {
-    static char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", job->folder, name);
-    return path;
+    return test_format("%s/%s", folder, name);
 }
 
-static void make_folder(struct job *job)
+/* For the next test that starts. */
+static const char *make_folder(void)
 {
-    const char *parent = getenv("TMPDIR");
-    snprintf(job->folder, sizeof job->folder, "%s/weft-test-XXXXXX", parent ? parent : "/tmp");
-    if (!mkdtemp(job->folder) || mkdir(path_in(job, "work"), 0700) != 0 ||
-        mkdir(path_in(job, "cache"), 0700) != 0)
-        FAIL("cannot make %s: %m", job->folder);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
+    const char *folder = test_make_temporary_folder();
+    test_make_folder(path_in(folder, "work"));
+    test_make_folder(path_in(folder, "cache"));
+    test_set_variable(TEST_FOLDER_VARIABLE, folder);
+    return folder;
 }
 
 static void apply_settings(const char *settings)
 {
-    char *words = test_format("%s", settings), *rest = NULL;
-    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
-        putenv(word);
+    char *words = test_format("%s", settings);
+    for (char *word; (word = strsep(&words, " "));) {
+        const char *name = strsep(&word, "=");
+        test_set_variable(name, word);
+    }
 }
 
-__attribute__((noreturn)) static void run_test(const struct job *job)
+__attribute__((noreturn)) static void run_test(size_t number)
 {
-    test_set_folder(job->folder);
-    if (getenv("TEST_COMPILER"))
-        setenv("WEFT_COMPILER", test_compiler_path(), 1);
-    const char *driver = getenv("TEST_ICD");
-    setenv("OCL_ICD_VENDORS", driver ? driver : test_build_path("vendors/weft.icd"), 1);
-    unsetenv("OCL_ICD_FILENAMES");
-    setenv("XDG_CACHE_HOME", path_in(job, "cache"), 1);
-    unsetenv("WEFT_CACHE_DIR");
+    const struct test *test = tests;
+    while (test->number != number)
+        test = test->next;
+    const char *folder = test_format("%s", test_folder());
+    if (getenv("TEST_COMPILER") || !TEST_HAS_COMPILER)
+        test_set_variable("WEFT_COMPILER", test_compiler_path());
+    test_choose_driver(test_variable("TEST_ICD"));
+    test_choose_cache_folder(path_in(folder, "cache"));
+    test_set_variable("WEFT_CACHE_DIR", NULL);
     /* What a test starts need release nothing, and may be built without AddressSanitizer. This
      * process has read its own options already. */
     const char *options = getenv("ASAN_OPTIONS");
     if (options)
-        setenv("ASAN_OPTIONS", test_format("%s:detect_leaks=0:verify_asan_link_order=0", options),
-               1);
-    if (job->test->settings)
-        apply_settings(job->test->settings);
-    if (chdir(path_in(job, "work")) != 0)
-        FAIL("cannot enter %s: %m", job->folder);
+        test_set_variable("ASAN_OPTIONS",
+                          test_format("%s:detect_leaks=0:verify_asan_link_order=0", options));
+    if (test->settings)
+        apply_settings(test->settings);
+    test_enter_folder(path_in(folder, "work"));
 
     test_excuse_unreleased_objects();
-    current_test = job->test;
-    current_test->run();
+    current_test = test;
+    test->run();
     if (!test_expected_anything())
-        FAIL("%s expects nothing", job->test->name);
-    test_write_text(path_in(job, "finished"), "");
+        FAIL("%s expects nothing", test->name);
+    test_write_text(path_in(folder, "finished"), "");
     exit(0);
 }
 
-static void start(struct job *job, const struct test *test, const sigset_t *signal_mask)
+static void start(struct job *job, const struct test *test)
 {
     const char *scale = getenv("TEST_TIME_SCALE");
     double seconds = test->seconds ? test->seconds : DEFAULT_SECONDS;
-    *job = (struct job){.test = test, .started = now()};
+    *job = (struct job){.test = test, .started = now(), .folder = make_folder()};
     job->deadline = job->started + seconds * (scale ? strtod(scale, NULL) : 1);
-    make_folder(job);
-    fflush(stdout);
-    job->process = fork();
-    if (job->process < 0)
-        FAIL("cannot fork: %m");
-    if (job->process > 0)
-        return;
-
-    /* A group of its own, so that whatever the test starts can be ended with it. */
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    sigprocmask(SIG_SETMASK, signal_mask, NULL);
-    int output = open(path_in(job, "output"), O_WRONLY | O_CREAT | O_APPEND, 0600);
-    if (output < 0 || dup2(output, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0)
-        FAIL("cannot capture output: %m");
-    close(output);
-    run_test(job);
+    job->process = test_start_process(run_test, test->number, path_in(job->folder, "output"));
 }
 
-static const char *fault_of(const struct job *job, int status)
+static enum result report(const struct job *job, const char *fault, bool verbose)
 {
-    if (job->timed_out)
-        return "out of time";
-    if (WIFSIGNALED(status))
-        return strsignal(WTERMSIG(status));
-    if (WEXITSTATUS(status) != 0)
-        return "failed";
-    return access(path_in(job, "finished"), F_OK) == 0 ? NULL : "exited before its end";
-}
-
-static enum result report(const struct job *job, int status, bool verbose)
-{
-    if (status == 0 && access(path_in(job, TEST_REASON_FILE), F_OK) == 0) {
-        printf("SKIP %s: %s\n", job->test->name,
-               test_read_file(path_in(job, TEST_REASON_FILE), NULL));
+    const char *reason = path_in(job->folder, TEST_REASON_FILE);
+    if (test_exists(reason)) {
+        printf("SKIP %s: %s\n", job->test->name, test_read_file(reason, NULL));
         return SKIPPED;
     }
-    const char *fault = fault_of(job, status);
+    if (job->timed_out)
+        fault = "out of time";
+    if (!fault && !test_exists(path_in(job->folder, "finished")))
+        fault = "exited before its end";
     if (fault)
         printf("FAIL %s (%s): %s\n", job->test->name, job->test->file, fault);
     else if (verbose)
         printf("ok   %s (%.2f s)\n", job->test->name, now() - job->started);
     if (fault || verbose)
-        fputs(test_read_file(path_in(job, "output"), NULL), stdout);
+        fputs(test_read_file(path_in(job->folder, "output"), NULL), stdout);
     return fault ? FAILED : PASSED;
 }
 
-static enum result finish(struct job *job, int status, bool verbose)
+static enum result finish(struct job *job, const char *fault, bool verbose)
 {
-    kill(-job->process, SIGKILL);
-    enum result result = report(job, status, verbose);
-    nftw(job->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    test_release_process(job->process);
+    enum result result = report(job, fault, verbose);
+    fflush(stdout);
+    test_remove(job->folder);
     job->test = NULL;
     return result;
 }
 
-static bool has_ended(struct job *job, int *status)
+static bool has_ended(struct job *job, const char **fault)
 {
-    if (now() > job->deadline) {
-        job->timed_out = true;
-        kill(job->process, SIGKILL);
-    }
-    return waitpid(job->process, status, WNOHANG) == job->process;
+    job->timed_out = now() > job->deadline;
+    if (job->timed_out)
+        test_kill_process(job->process);
+    return test_process_has_ended(job->process, fault);
 }
 
 static const struct test *next_match(const struct test *test, char **patterns)
@@ -208,29 +172,24 @@ static const struct test *next_match(const struct test *test, char **patterns)
 
 static int run_all(const struct options *options)
 {
-    sigset_t child_signal, old_mask;
-    sigemptyset(&child_signal);
-    sigaddset(&child_signal, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &child_signal, &old_mask);
-
     static struct job jobs[MAX_JOBS];
     unsigned running = 0, counts[RESULT_COUNT] = {0};
     const struct test *next = next_match(tests, options->patterns);
     while (next || running) {
         for (struct job *job = jobs; job < jobs + options->jobs; job++) {
-            int status = 0;
-            if (job->test && has_ended(job, &status)) {
-                counts[finish(job, status, options->verbose)]++;
+            const char *fault;
+            if (job->test && has_ended(job, &fault)) {
+                counts[finish(job, fault, options->verbose)]++;
                 running--;
             }
             if (!job->test && next) {
-                start(job, next, &old_mask);
+                start(job, next);
                 running++;
                 next = next_match(next->next, options->patterns);
             }
         }
         if (running)
-            sigtimedwait(&child_signal, NULL, &(struct timespec){.tv_nsec = 250000000});
+            test_await_processes();
     }
     printf("%u passed, %u failed", counts[PASSED], counts[FAILED]);
     if (counts[SKIPPED])
@@ -264,6 +223,7 @@ static struct options parse_options(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    test_prepare_process();
     struct options options = parse_options(argc, argv);
     const struct test *first = next_match(tests, options.patterns);
     if (options.list) {
@@ -272,10 +232,8 @@ int main(int argc, char **argv)
         return 0;
     }
     if (options.here && first) {
-        struct job job = {.test = first};
-        make_folder(&job);
-        printf("running %s in %s\n", first->name, job.folder);
-        run_test(&job);
+        printf("running %s in %s\n", first->name, make_folder());
+        run_test(first->number);
     }
     return run_all(&options);
 }

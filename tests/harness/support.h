@@ -4,33 +4,27 @@
 #define WEFT_TESTS_HARNESS_SUPPORT_H
 
 #include "tests/harness/emulation.h"
+#include "tests/harness/skip.h"
+#include "tests/harness/system.h"
 
 #include <stddef.h>
 #include <stdint.h>
 
 /* Zeroed, and aligned for any OpenCL type. */
 __attribute__((returns_nonnull)) void *test_allocate(size_t size);
-/* Zeroed, and followed at once by a page that faults. */
-__attribute__((returns_nonnull)) void *test_allocate_guarded(size_t size);
 __attribute__((format(printf, 1, 2))) char *test_format(const char *format, ...);
 
-/* Absolute paths inside the build folder and the source tree. */
+/* Absolute paths inside the build folder and the source tree. Name a program without .exe. */
 char *test_build_path(const char *relative);
 char *test_source_path(const char *relative);
+/* The compiler that the library uses, which is never a script. */
+char *test_compiler_path(void);
 
 /* NUL-terminated. `size` may be null. */
 char *test_read_file(const char *path, size_t *size);
+char *test_read_and_close(FILE *file, size_t *size);
 void test_write_file(const char *path, const void *bytes, size_t size);
 void test_write_text(const char *path, const char *text);
-
-struct test_outcome {
-    int status; /* the exit status, or 128 plus the signal */
-    char *out, *err;
-};
-
-/* Runs a program to its end, with no shell and no input: TEST_COMMAND("ls", "-l"). */
-#define TEST_COMMAND(...) test_command((const char *const[]){__VA_ARGS__, NULL})
-struct test_outcome test_command(const char *const arguments[]);
 
 /* SplitMix64: any value of `state` is a good seed. */
 static inline uint64_t test_random(uint64_t *state)

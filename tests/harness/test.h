@@ -21,6 +21,7 @@ struct test {
     void (*run)(void);
     const char *settings; /* NAME=VALUE words for the test's environment */
     unsigned seconds;     /* the time limit, if not the default of 60 */
+    size_t number;
     struct test *next;
 };
 

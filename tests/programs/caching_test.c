@@ -20,7 +20,7 @@ static void run_with_a_warning(void)
 
 TEST(warm_run_starts_no_compiler)
 {
-    run_in_child(run_with_a_warning);
+    test_in_child(run_with_a_warning);
     run_with_a_warning();
     EXPECT(!used_compiler());
 }

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 cl_int result_of(cl_kernel kernel)
@@ -106,18 +105,4 @@ bool is_running(pid_t process)
 void pause_briefly(void)
 {
     usleep(2000);
-}
-
-void run_in_child(void (*body)(void))
-{
-    enum { PASSED = 42 };
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        body();
-        _exit(PASSED);
-    }
-    int status;
-    EXPECT_EQ(waitpid(child, &status, 0), child);
-    EXPECT(WIFEXITED(status) && WEXITSTATUS(status) == PASSED);
 }

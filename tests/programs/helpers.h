@@ -31,7 +31,4 @@ bool is_running(pid_t process);
 /* For what happens in the background. The test's time limit bounds the wait. */
 void pause_briefly(void);
 
-/* Runs `body` in a forked child, which must pass. */
-void run_in_child(void (*body)(void));
-
 #endif

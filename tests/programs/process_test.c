@@ -146,7 +146,7 @@ TEST(forked_child_has_a_compiler_that_ends_with_it)
 {
     build_another();
     parents_compiler = only_compiler();
-    run_in_child(use_own_compiler);
+    test_in_child(use_own_compiler);
     await_exit((pid_t)strtol(test_read_file("compiler", NULL), NULL, 10));
     build_another();
     EXPECT_EQ(only_compiler(), parents_compiler);
@@ -218,7 +218,7 @@ TEST(child_forked_during_a_compilation_still_specialises, .settings = "WEFT_LOG=
     while (!count_compile_threads() && !strstr(captured(STDERR_FILENO), "specialised"))
         stir(2000);
     test_beyond_emulator(TEST_THREADS_AFTER_FORK);
-    run_in_child(stir_until_specialised);
+    test_in_child(stir_until_specialised);
     EXPECT_CONTAINS(captured(STDERR_FILENO), "argument-1=3000");
 }
 

@@ -82,9 +82,9 @@ static void run_for_long(void)
 TEST(a_later_process_needs_no_compiler, .settings = "WEFT_LOG=variants")
 {
     capture(STDERR_FILENO);
-    run_in_child(run_for_long);
+    test_in_child(run_for_long);
     size_t start = strlen(captured(STDERR_FILENO));
-    run_in_child(run_once);
+    test_in_child(run_once);
     EXPECT_CONTAINS(captured(STDERR_FILENO) + start, "specialised variant");
     EXPECT_LACKS(captured(STDERR_FILENO) + start, "general variant");
 }

@@ -184,7 +184,7 @@ static void run_specialised(void)
 
 TEST(specialised_variants_are_cached, .settings = "WEFT_SPECIALISE=always")
 {
-    run_in_child(run_specialised);
+    test_in_child(run_specialised);
     run_specialised();
     EXPECT_EQ(find_compilers(NULL, 0), 0);
 }
