@@ -5,15 +5,19 @@ project('weft', 'c', 'cpp',
   default_options: ['c_std=gnu11', 'cpp_std=c++17', 'warning_level=2', 'werror=true',
                     'buildtype=release'])
 
-definitions = ['-D_GNU_SOURCE', '-DWEFT_VERSION="@0@"'.format(meson.project_version())]
+# The name of each folder that holds what is particular to the system: linux or windows.
+system = host_machine.system()
+
+# Kernels follow the System V convention everywhere. WEFT_KERNEL_ABI marks the functions that they call.
+kernel_abi = system == 'windows' ? '__attribute__((sysv_abi))' : ''
+definitions = ['-D_GNU_SOURCE', '-DWEFT_KERNEL_ABI=' + kernel_abi,
+               '-DWEFT_VERSION="@0@"'.format(meson.project_version())]
 add_project_arguments(definitions, language: ['c', 'cpp'])
 if meson.is_cross_build()
   add_languages('c', native: true)
   add_project_arguments(definitions, language: 'c', native: true)
 endif
 
-# The name of each folder that holds what is particular to the system: linux or windows.
-system = host_machine.system()
 if system == 'windows'
   add_project_arguments('-include', meson.project_source_root() / 'abi/windows/libc.h', language: 'c')
 endif

@@ -13,11 +13,11 @@ struct weft_block_literal {
 /* An ndrange_t. A local size of 0 leaves the choice to the runtime. */
 struct weft_block_range {
     unsigned int dimensions;
-    unsigned long offset[3], global_size[3], local_size[3];
+    __UINT64_TYPE__ offset[3], global_size[3], local_size[3];
 };
 
 /* CLK_NULL_EVENT */
-#define WEFT_NO_EVENT (~0UL)
+#define WEFT_NO_EVENT (~(__UINT64_TYPE__)0)
 
 enum weft_block_query {
     WEFT_BLOCK_GROUP_SIZE,

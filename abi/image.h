@@ -7,15 +7,15 @@
 
 /* Sizes that an image lacks are 1. Arrays keep their layers slice_pitch apart. */
 struct weft_image_descriptor {
-    unsigned long pixels; /* an address */
-    unsigned long row_pitch;
-    unsigned long slice_pitch;
+    __UINT64_TYPE__ pixels; /* an address */
+    __UINT64_TYPE__ row_pitch;
+    __UINT64_TYPE__ slice_pitch;
     unsigned int format;
     int width, height, depth, layers;
     /* The address of an array that describes each mipmap level. An image without mipmaps is its own
      * only level. */
     int level_count;
-    unsigned long levels;
+    __UINT64_TYPE__ levels;
 };
 
 /* A sampler is the bits of its OpenCL C initialiser (CLK_ADDRESS_CLAMP | ...). */

@@ -30,7 +30,8 @@ struct weft_group_run {
     void *scratch;
 };
 
-typedef void weft_kernel_entry(const struct weft_launch *launch, const struct weft_group_run *run);
+typedef WEFT_KERNEL_ABI void weft_kernel_entry(const struct weft_launch *launch,
+                                               const struct weft_group_run *run);
 
 enum weft_variant_traits {
     /* Some loop reads an atomic or volatile value, and may go on until another thread changes it.

@@ -6,10 +6,10 @@
 
 /* Counts of packets since the pipe was made, each changed atomically. */
 struct weft_pipe_end {
-    unsigned long reserved;
-    unsigned long committed;
+    __UINT64_TYPE__ reserved;
+    __UINT64_TYPE__ committed;
     /* The other end may pass this many. It catches up whenever no reservation is open. */
-    unsigned long released;
+    __UINT64_TYPE__ released;
 } __attribute__((aligned(128)));
 
 struct weft_pipe {
@@ -18,6 +18,6 @@ struct weft_pipe {
 };
 
 /* What weft_rt_reserve_packets returns if there are too few packets, or too little room. */
-#define WEFT_PIPE_REFUSED (~0UL)
+#define WEFT_PIPE_REFUSED (~(__UINT64_TYPE__)0)
 
 #endif

@@ -22,7 +22,7 @@ struct weft_printf_type {
 #define WEFT_PRINTF_SYMBOL "weft_rt_printf"
 
 /* `values` holds 8 bytes for each element of each argument. Returns 0, or -1 on failure. */
-int weft_rt_printf(const char *format, const struct weft_printf_type *types,
-                   const uint64_t *values);
+WEFT_KERNEL_ABI int weft_rt_printf(const char *format, const struct weft_printf_type *types,
+                                   const uint64_t *values);
 
 #endif

@@ -145,44 +145,50 @@ struct weft_load_source {
 };
 
 /* Gives the `item` of all the other calls. */
-uint64_t weft_rt_sanitize_item(uint64_t local_linear_id);
-void weft_rt_sanitize_bind(uint64_t item, uint64_t variable, uint64_t start);
-void weft_rt_sanitize_declare(uint64_t item, uint64_t record, uint64_t variable, uint64_t start,
-                              uint64_t labels);
+WEFT_KERNEL_ABI uint64_t weft_rt_sanitize_item(uint64_t local_linear_id);
+WEFT_KERNEL_ABI void weft_rt_sanitize_bind(uint64_t item, uint64_t variable, uint64_t start);
+WEFT_KERNEL_ABI void weft_rt_sanitize_declare(uint64_t item, uint64_t record, uint64_t variable,
+                                              uint64_t start, uint64_t labels);
 /* A pointer goes to memory or becomes an integer, and comes back. */
-void weft_rt_sanitize_remember(uint64_t item, uint64_t pointer, uint64_t handle);
-uint64_t weft_rt_sanitize_find(uint64_t item, uint64_t pointer);
+WEFT_KERNEL_ABI void weft_rt_sanitize_remember(uint64_t item, uint64_t pointer, uint64_t handle);
+WEFT_KERNEL_ABI uint64_t weft_rt_sanitize_find(uint64_t item, uint64_t pointer);
 
-struct weft_load_source weft_rt_sanitize_load(uint64_t site, uint64_t item, uint64_t handle,
-                                              uint64_t address);
+WEFT_KERNEL_ABI struct weft_load_source weft_rt_sanitize_load(uint64_t site, uint64_t item,
+                                                              uint64_t handle, uint64_t address);
 /* Returns the address for the kernel to apply the operation to. */
-uint64_t weft_rt_sanitize_atomic(uint64_t site, uint64_t item, uint64_t handle, uint64_t address);
+WEFT_KERNEL_ABI uint64_t weft_rt_sanitize_atomic(uint64_t site, uint64_t item, uint64_t handle,
+                                                 uint64_t address);
 /* These write the memory themselves. A value's labels follow it; a copy's read is the next site. */
-void weft_rt_sanitize_store(uint64_t site, uint64_t item, uint64_t handle, uint64_t address,
-                            uint64_t value);
-void weft_rt_sanitize_copy(uint64_t site, uint64_t item, uint64_t to_handle, uint64_t to,
-                           uint64_t from_handle, uint64_t from, uint64_t size);
-void weft_rt_sanitize_fill(uint64_t site, uint64_t item, uint64_t handle, uint64_t address,
-                           uint64_t byte, uint64_t size);
+WEFT_KERNEL_ABI void weft_rt_sanitize_store(uint64_t site, uint64_t item, uint64_t handle,
+                                            uint64_t address, uint64_t value);
+WEFT_KERNEL_ABI void weft_rt_sanitize_copy(uint64_t site, uint64_t item, uint64_t to_handle,
+                                           uint64_t to, uint64_t from_handle, uint64_t from,
+                                           uint64_t size);
+WEFT_KERNEL_ABI void weft_rt_sanitize_fill(uint64_t site, uint64_t item, uint64_t handle,
+                                           uint64_t address, uint64_t byte, uint64_t size);
 /* Before an image is read or written, and after it is written. Coordinates are doubles. */
-void weft_rt_sanitize_pixel(uint64_t site, uint64_t item, uint64_t image, uint64_t sampler,
-                            uint64_t x, uint64_t y, uint64_t z);
-void weft_rt_sanitize_pixel_written(uint64_t item);
+WEFT_KERNEL_ABI void weft_rt_sanitize_pixel(uint64_t site, uint64_t item, uint64_t image,
+                                            uint64_t sampler, uint64_t x, uint64_t y, uint64_t z);
+WEFT_KERNEL_ABI void weft_rt_sanitize_pixel_written(uint64_t item);
 
 /* Before an asynchronous copy, whose event it returns, before wait_group_events, and before
  * async_work_group_copy_fence. */
-uint64_t weft_rt_sanitize_start_copy(uint64_t site, uint64_t item, uint64_t to, uint64_t from,
-                                     uint64_t count, uint64_t stride, uint64_t event);
-void weft_rt_sanitize_await_copies(uint64_t item, uint64_t count, uint64_t handle, uint64_t events);
-void weft_rt_sanitize_fence_copies(uint64_t item);
+WEFT_KERNEL_ABI uint64_t weft_rt_sanitize_start_copy(uint64_t site, uint64_t item, uint64_t to,
+                                                     uint64_t from, uint64_t count, uint64_t stride,
+                                                     uint64_t event);
+WEFT_KERNEL_ABI void weft_rt_sanitize_await_copies(uint64_t item, uint64_t count, uint64_t handle,
+                                                   uint64_t events);
+WEFT_KERNEL_ABI void weft_rt_sanitize_fence_copies(uint64_t item);
 
 /* Before and after a barrier. `iterations` is a hash of the turns of the loops around it. */
-void weft_rt_sanitize_arrive(uint64_t site, uint64_t item, uint64_t fences, uint64_t iterations);
-void weft_rt_sanitize_depart(uint64_t site, uint64_t item);
+WEFT_KERNEL_ABI void weft_rt_sanitize_arrive(uint64_t site, uint64_t item, uint64_t fences,
+                                             uint64_t iterations);
+WEFT_KERNEL_ABI void weft_rt_sanitize_depart(uint64_t site, uint64_t item);
 
-void weft_rt_sanitize_unset(uint64_t site, uint64_t item, uint64_t label);
-void weft_rt_sanitize_fault(uint64_t site, uint64_t item, uint64_t first, uint64_t second);
-void weft_rt_sanitize_count(uint64_t counter);
+WEFT_KERNEL_ABI void weft_rt_sanitize_unset(uint64_t site, uint64_t item, uint64_t label);
+WEFT_KERNEL_ABI void weft_rt_sanitize_fault(uint64_t site, uint64_t item, uint64_t first,
+                                            uint64_t second);
+WEFT_KERNEL_ABI void weft_rt_sanitize_count(uint64_t counter);
 
 #define WEFT_SANITIZE_IMPORTS(X)      \
     X(weft_rt_sanitize_item)          \

@@ -15,6 +15,8 @@
 /* In the vendor folder that `weft run` makes: a link to its library. Other copies of Weft then
  * offer no platform. */
 #define WEFT_CHOSEN_LINK "weft.chosen"
+/* On Windows, this variable names the library instead. */
+#define WEFT_CHOSEN_VARIABLE "WEFT_CHOSEN"
 
 struct weft_cache_state {
     char folder[PATH_MAX]; /* empty if there is no place for one */

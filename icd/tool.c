@@ -87,10 +87,10 @@ static void *ask_compiler(const struct weft_request *request, size_t *size)
 
 static const struct weft_tool_interface *get_tool_interface(void)
 {
-    static const struct weft_tool_interface interface = {find_compiler,   stand_in_fault,
+    static const struct weft_tool_interface functions = {find_compiler,   stand_in_fault,
                                                          instruction_set, weft_cache_describe,
                                                          inspect_kernel,  ask_compiler};
-    return &interface;
+    return &functions;
 }
 
 void weft_add_tool_api(cl_icd_dispatch *table)

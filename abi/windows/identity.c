@@ -1,5 +1,5 @@
-/* The linker is told to put no date in the compiler, and puts a hash of the whole file in its place.
- * So the first page stands for the rest, and survives copying and reinstalling. */
+/* The linker is told to put no date in the compiler, and puts a hash of the whole file in its
+ * place. So the first page stands for the rest, and survives copying and reinstalling. */
 #include "abi/message.h"
 #include "abi/windows/wide.h"
 

@@ -35,6 +35,12 @@ void *memmem(const void *bytes, size_t size, const void *wanted, size_t wanted_s
     return NULL;
 }
 
+void explicit_bzero(void *bytes, size_t size)
+{
+    for (volatile char *at = bytes; size; size--)
+        *at++ = 0;
+}
+
 void *reallocarray(void *items, size_t count, size_t size)
 {
     size_t bytes;

@@ -1,4 +1,5 @@
-/* What Weft uses of glibc and mingw-w64 lacks. A build for Windows includes this in every C file. */
+/* What Weft uses of glibc and mingw-w64 lacks. A build for Windows includes this in every C file.
+ */
 #ifndef WEFT_ABI_WINDOWS_LIBC_H
 #define WEFT_ABI_WINDOWS_LIBC_H
 
@@ -13,6 +14,7 @@ char *stpcpy(char *to, const char *from);
 char *strsep(char **text, const char *separators);
 char *strcasestr(const char *text, const char *wanted);
 void *memmem(const void *bytes, size_t size, const void *wanted, size_t wanted_size);
+void explicit_bzero(void *bytes, size_t size);
 void *reallocarray(void *items, size_t count, size_t size);
 void qsort_r(void *items, size_t count, size_t size,
              int (*compare)(const void *, const void *, void *), void *state);

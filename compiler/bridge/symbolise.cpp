@@ -11,7 +11,9 @@ static const char *orEmpty(const std::string &text)
 
 void weft_llvm_symbolise(const char *path, uint64_t address, weft_llvm_frame_reader *read)
 {
-    static auto *symboliser = new symbolize::LLVMSymbolizer;
+    symbolize::LLVMSymbolizer::Options options;
+    options.RelativeAddresses = true; /* to the image's base, which in ELF is 0 */
+    static auto *symboliser = new symbolize::LLVMSymbolizer(options);
     auto frames = expectedToOptional(symboliser->symbolizeInlinedCode(
         StringRef(path), {address, object::SectionedAddress::UndefSection}));
     for (uint32_t i = 0; frames && i < frames->getNumberOfFrames(); i++) {

@@ -14,9 +14,10 @@ static const struct replacement {
     {"llvm.acos.", "acos"},   {"llvm.asin.", "asin"},   {"llvm.atan.", "atan"},
     {"llvm.atan2.", "atan2"}, {"llvm.cos.", "cos"},     {"llvm.cosh.", "cosh"},
     {"llvm.exp.", "exp"},     {"llvm.exp10.", "exp10"}, {"llvm.exp2.", "exp2"},
-    {"llvm.log.", "log"},     {"llvm.log10.", "log10"}, {"llvm.log2.", "log2"},
-    {"llvm.pow.", "pow"},     {"llvm.powi.", "pown"},   {"llvm.sin.", "sin"},
-    {"llvm.sinh.", "sinh"},   {"llvm.tan.", "tan"},     {"llvm.tanh.", "tanh"},
+    {"llvm.fma.", "fma"},     {"llvm.log.", "log"},     {"llvm.log10.", "log10"},
+    {"llvm.log2.", "log2"},   {"llvm.pow.", "pow"},     {"llvm.powi.", "pown"},
+    {"llvm.sin.", "sin"},     {"llvm.sinh.", "sinh"},   {"llvm.tan.", "tan"},
+    {"llvm.tanh.", "tanh"},
 };
 
 static const char *built_in_for(const char *name)

@@ -25,8 +25,8 @@ enum { WEFT_QUARANTINED_OBJECTS = 1 << 16 };
 struct weft_hooks {
     /* The weft_sanitize_flags of abi/sanitize.h that kernels are compiled with. */
     uint32_t (*compile_flags)(void);
-    /* A function that instrumented kernels call; 0 if there is none of that name. */
-    uintptr_t (*find_import)(const char *name);
+    /* What instrumented kernels call. */
+    const struct weft_import *imports;
 
     /* Memory that the library has allocated, and that the application has not set yet. */
     void (*allocated)(void *start, size_t size, cl_mem_flags flags, bool host_may_write);

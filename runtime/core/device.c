@@ -61,7 +61,7 @@ static void set_up(void)
 {
     set_memory_limits();
     for (size_t i = 0; i < WEFT_FEATURE_COUNT; i++)
-        limits.features[i] = true;
+        limits.features[i] = weft_feature_works(i);
     limits.version = CL_MAKE_VERSION(3, 1, 0);
 
     weft_stand_in(&limits);

@@ -151,6 +151,8 @@ struct weft_feature {
 extern const struct weft_feature weft_features[WEFT_FEATURE_COUNT];
 
 bool weft_feature_is_extension(enum weft_feature_id feature);
+/* On this system. */
+bool weft_feature_works(enum weft_feature_id feature);
 /* Whether the device may name it. Programs and SPIR-V modules can use it either way. */
 bool weft_feature_is_listed(enum weft_feature_id feature);
 

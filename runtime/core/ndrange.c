@@ -25,7 +25,7 @@ static size_t at_least_one(size_t number)
 
 static size_t round_down_to_power_of_two(size_t number)
 {
-    return (size_t)1 << (63 - __builtin_clzl(at_least_one(number)));
+    return (size_t)1 << (63 - __builtin_clzll(at_least_one(number)));
 }
 
 size_t weft_largest_group(const struct weft_kernel_description *kernel,

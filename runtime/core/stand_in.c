@@ -3,6 +3,7 @@
 #include "abi/limits.h"
 #include "runtime/base/settings.h"
 #include "runtime/jit/request.h"
+#include "runtime/os/stream.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -39,7 +40,7 @@ static void ask_compiler(struct weft_bytes bytes)
 
 static void load_listing(const char *path)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = weft_stream_open(path);
     char *bytes = file ? malloc(WEFT_MAX_LISTING_BYTES + 1) : NULL;
     size_t size = bytes ? fread(bytes, 1, WEFT_MAX_LISTING_BYTES + 1, file) : 0;
     if (!bytes || ferror(file))

@@ -48,11 +48,14 @@ enum weft_enqueue_result weft_launch_tree_add(const struct weft_launch *from,
                                               size_t size, const struct weft_child_events *events);
 
 /* An event that is not one of the tree's is ignored. */
-uint64_t weft_rt_new_user_event(const struct weft_launch *from);
+WEFT_KERNEL_ABI uint64_t weft_rt_new_user_event(const struct weft_launch *from);
 /* Changes the event's reference count by -1, 0 or 1, and says whether it was valid. */
-uint32_t weft_rt_hold_event(const struct weft_launch *from, uint64_t event, int32_t change);
-void weft_rt_end_user_event(const struct weft_launch *from, uint64_t event, int32_t status);
+WEFT_KERNEL_ABI uint32_t weft_rt_hold_event(const struct weft_launch *from, uint64_t event,
+                                            int32_t change);
+WEFT_KERNEL_ABI void weft_rt_end_user_event(const struct weft_launch *from, uint64_t event,
+                                            int32_t status);
 /* Once the event has ended, stores how long it took without its descendants and with them. */
-void weft_rt_profile_event(const struct weft_launch *from, uint64_t event, void *times);
+WEFT_KERNEL_ABI void weft_rt_profile_event(const struct weft_launch *from, uint64_t event,
+                                           void *times);
 
 #endif

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 /* The first slot in the low half and `count` in the high half, or WEFT_PIPE_REFUSED. */
-uint64_t weft_rt_reserve_packets(struct weft_pipe *pipe, uint32_t count, uint32_t is_writing);
+WEFT_KERNEL_ABI uint64_t weft_rt_reserve_packets(struct weft_pipe *pipe, uint32_t count,
+                                                 uint32_t is_writing);
 
 #endif

@@ -180,8 +180,12 @@ bool weft_print_formatted(FILE *stream, const char *format, const struct weft_pr
     return printed;
 }
 
-/* The launch flushes stdout when it ends. */
 int weft_rt_printf(const char *format, const struct weft_printf_type *types, const uint64_t *values)
 {
-    return format && weft_print_formatted(stdout, format, types, values) ? 0 : -1;
+    FILE *output = format ? weft_output_open() : NULL;
+    if (!output)
+        return -1;
+    bool is_printed = weft_print_formatted(output, format, types, values);
+    weft_output_close(output);
+    return is_printed ? 0 : -1;
 }

@@ -49,7 +49,8 @@ void weft_answer_free(struct weft_answer *answer)
 
 static bool try_place(struct weft_compiler *compiler, const char *place)
 {
-    return snprintf(compiler->path, PATH_MAX, "%s/%s", weft_library_folder(), place) < PATH_MAX &&
+    return snprintf(compiler->path, PATH_MAX, "%s/%s%s", weft_library_folder(), place,
+                    weft_program_suffix) < PATH_MAX &&
            weft_compiler_identity(compiler->path, &compiler->identity);
 }
 

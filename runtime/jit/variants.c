@@ -210,7 +210,7 @@ static void log_variant(const struct weft_jit_kernel *jit, const struct weft_var
         fprintf(stderr, " argument-%u", source.index);
         if (source.field.size)
             fprintf(stderr, "+%u", source.field.offset);
-        fprintf(stderr, "=%lu", (unsigned long)variant->values[fact]);
+        fprintf(stderr, "=%llu", (unsigned long long)variant->values[fact]);
     }
     fprintf(stderr, "%s%s\n", variant->changes ? ", with " : "",
             variant->changes ? variant->changes : "");

@@ -19,6 +19,9 @@ unsigned weft_host_megahertz(void);   /* 0 if unknown */
 /* Whether weft_pages_map_huge gets any. */
 bool weft_host_has_huge_pages(void);
 
+/* Whether gl.h, counter.h and foreign_pages.h work on this system. */
+extern const bool weft_host_can_share;
+
 /* For CPUs that tell only the system what they have. The bits are those of ELF's AT_HWCAP. */
 uint64_t weft_host_cpu_capabilities(void);
 

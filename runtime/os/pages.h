@@ -33,4 +33,8 @@ bool weft_pages_offer(void *start, size_t bytes);
 /* Makes a whole mapping executable and read-only. Fails if the system's policy forbids that. */
 bool weft_pages_make_code(void *start, size_t bytes);
 
+/* From the heap, for small things. `bytes` is a multiple of `alignment`. */
+void *weft_aligned_alloc(size_t alignment, size_t bytes);
+void weft_aligned_free(void *start);
+
 #endif

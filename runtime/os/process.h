@@ -14,6 +14,9 @@ const char *weft_environment(const char *name);
 /* Where this library is; empty if unknown. */
 const char *weft_library_folder(void);
 
+/* How the name of a program's file ends. */
+extern const char weft_program_suffix[];
+
 /* An errno value in words. */
 const char *weft_error_text(int error);
 
@@ -22,13 +25,14 @@ void weft_name_code(const void *start, size_t size, const char *kernel, const ch
 
 /* A program that the application does not notice, and that ends when its channel closes. */
 struct weft_helper {
-    int channel;          /* for abi/channel.h */
-    uint64_t identity[2]; /* of the channel, which the application may close behind our back */
+    int channel;      /* for abi/channel.h */
+    uint64_t kept[2]; /* for the functions below */
 };
 
 /* Runs `path flag` with the other end of the channel as its input. Returns 0 or an errno value. */
 int weft_helper_start(struct weft_helper *helper, const char *path, const char *flag);
-/* Whether the channel is still ours. The program may have ended even so. */
+/* Whether the channel is still ours, which the application may have closed behind our back. The
+ * program may have ended even so. */
 bool weft_helper_is_connected(const struct weft_helper *helper);
 void weft_helper_stop(const struct weft_helper *helper);
 

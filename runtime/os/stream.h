@@ -1,4 +1,4 @@
-/* Printing to the application's streams. */
+/* Streams of the C library's, and printing to the application's. */
 #ifndef WEFT_RUNTIME_OS_STREAM_H
 #define WEFT_RUNTIME_OS_STREAM_H
 
@@ -8,5 +8,12 @@
  * first gives what the second needs, or null if memory runs out. */
 void *weft_stream_begin(FILE *stream);
 void weft_stream_end(FILE *stream, void *begun);
+
+/* The application's standard output, for one printf. Null if it has none. */
+FILE *weft_output_open(void);
+void weft_output_close(FILE *output);
+
+/* For reading bytes, from a pipe too. Sets errno on failure. */
+FILE *weft_stream_open(const char *path);
 
 #endif

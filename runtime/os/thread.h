@@ -35,4 +35,9 @@ struct weft_signal_mask {
 void weft_defer_collectors(struct weft_signal_mask *saved);
 void weft_admit_collectors(const struct weft_signal_mask *saved);
 
+/* Calls `body`. Meanwhile *escape lets this thread leave it at once, even from inside a kernel. */
+struct weft_escape;
+void weft_try(void (*body)(void *state), void *state, struct weft_escape **escape);
+_Noreturn void weft_escape(struct weft_escape *escape);
+
 #endif

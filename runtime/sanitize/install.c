@@ -2,32 +2,19 @@
 
 #include "abi/sanitize.h"
 #include "runtime/base/hooks.h"
+#include "runtime/os/libcalls.h"
 #include "runtime/sanitize/check.h"
 
-#include <string.h>
+WEFT_SANITIZE_IMPORTS(WEFT_DECLARE_IMPORT)
 
-/* Only addresses are taken here, so the true prototypes do not matter. */
-#define DECLARE(name) void import_##name(void) __asm__(#name);
-WEFT_SANITIZE_IMPORTS(DECLARE)
-
-static uintptr_t find_import(const char *name)
-{
-#define ROW(function) {#function, import_##function},
-    static const struct {
-        const char *name;
-        void (*function)(void);
-    } imports[] = {WEFT_SANITIZE_IMPORTS(ROW)};
-    for (size_t i = 0; i < WEFT_COUNT(imports); i++)
-        if (strcmp(imports[i].name, name) == 0)
-            return (uintptr_t)imports[i].function;
-    return 0;
-}
+static const struct weft_import imports[] = {
+    WEFT_SANITIZE_IMPORTS(WEFT_IMPORT_ROW){.function = NULL}};
 
 void weft_sanitizer_install(void)
 {
     static const struct weft_hooks hooks = {
         .compile_flags = weft_sanitize_flags,
-        .find_import = find_import,
+        .imports = imports,
         .allocated = weft_check_allocated,
         .freeing = weft_check_freeing,
         .freed = weft_check_freed,

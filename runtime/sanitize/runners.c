@@ -1,5 +1,6 @@
 /* Each thread that takes part in a launch has a runner, with its own local memory and work-items.
  */
+#include "runtime/os/pages.h"
 #include "runtime/os/thread.h"
 #include "runtime/sanitize/findings.h"
 #include "runtime/sanitize/races.h"
@@ -26,23 +27,23 @@ static void free_runner(struct weft_runner *runner)
 {
     for (uint64_t i = 0; runner->objects && i < weft_watch.object_count; i++) {
         if (runner->objects[i].space == WEFT_SPACE_LOCAL) {
-            free(runner->objects[i].labels);
+            weft_aligned_free(runner->objects[i].labels);
             free(runner->objects[i].history);
         }
     }
     if (runner->tallies)
         weft_free_tallies(runner);
     weft_free_arena(runner);
-    free(runner->objects);
-    free(runner->usages);
-    free(runner->items);
+    weft_aligned_free(runner->objects);
+    weft_aligned_free(runner->usages);
+    weft_aligned_free(runner->items);
     free(runner->item_bytes);
     free(runner->pointers);
     free(runner->copies.all);
     free((void *)runner->tallies);
     free(runner->store_origins);
-    free(runner->counts);
-    free(runner);
+    weft_aligned_free(runner->counts);
+    weft_aligned_free(runner);
 }
 
 void weft_free_runners(void)
@@ -55,7 +56,7 @@ void weft_free_runners(void)
 static void *new_array(size_t count, size_t size)
 {
     size_t bytes = (count * size / WEFT_CACHE_LINE + 1) * WEFT_CACHE_LINE;
-    void *array = aligned_alloc(WEFT_CACHE_LINE, bytes);
+    void *array = weft_aligned_alloc(WEFT_CACHE_LINE, bytes);
     return array ? memset(array, 0, bytes) : NULL;
 }
 

@@ -54,7 +54,7 @@ static void report_line(cl_program program, char *line)
     struct weft_location location;
     location.column = take_number(line);
     location.line = take_number(line);
-    bool is_main = !strcmp(basename(line), WEFT_MAIN_SOURCE) && program->origin == WEFT_FROM_SOURCE;
+    bool is_main = strstr(line, WEFT_MAIN_SOURCE) && program->origin == WEFT_FROM_SOURCE;
     weft_name_source(line, (struct weft_bytes){program->text, is_main ? program->text_size : 0},
                      &location);
     const char *message = label + strlen(": warning: ");

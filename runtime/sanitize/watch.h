@@ -122,7 +122,7 @@ struct weft_runner {
     uint8_t *store_origins;      /* likewise */
     uint64_t *counts;
     alignas(16) uint64_t elsewhere[2]; /* for atomic operations that must not happen */
-    void *escape;                      /* for weft_leave */
+    struct weft_escape *escape;        /* for weft_leave */
     bool is_taken;
     struct weft_runner *next;
 };

@@ -4,14 +4,12 @@
  * what another wrote, depended on the order of the groups, or had a finding that is new. Otherwise
  * its writes are undone, and the rest of the launch runs in serial waves, which alone report. Waves
  * are cut by how much memory they touch and never by time, so every run has the same ones. */
-#undef _FORTIFY_SOURCE /* which refuses a longjmp from one stack to another */
-
 #include "runtime/arch/machine.h"
+#include "runtime/os/thread.h"
 #include "runtime/sanitize/findings.h"
 #include "runtime/sanitize/races.h"
 #include "runtime/sched/pool.h"
 
-#include <setjmp.h>
 #include <string.h>
 
 enum {
@@ -29,7 +27,7 @@ struct wave {
 void weft_leave(struct weft_runner *runner)
 {
     weft_watch.is_left = true;
-    siglongjmp(runner->escape, 1);
+    weft_escape(runner->escape);
 }
 
 static void run_group(const struct wave *wave, struct weft_runner *runner, uint64_t group)
@@ -68,7 +66,21 @@ static void run_in_order(const struct wave *wave, struct weft_runner *runner)
     }
 }
 
-/* `share` is null in a serial wave. */
+struct turn {
+    const struct wave *wave;
+    struct weft_runner *runner;
+    struct weft_share *share; /* null in a serial wave */
+};
+
+static void take_turn(void *state)
+{
+    const struct turn *turn = state;
+    if (turn->share)
+        run_in_parallel(turn->wave, turn->runner, turn->share);
+    else
+        run_in_order(turn->wave, turn->runner);
+}
+
 static void work(void *state, struct weft_share *share)
 {
     struct weft_runner *runner = weft_take_runner();
@@ -77,17 +89,9 @@ static void work(void *state, struct weft_share *share)
         weft_watch.is_left = true;
         return;
     }
-    /* A kernel that is left puts back neither the signal mask nor the mode of arithmetic. */
-    sigjmp_buf escape;
+    /* A kernel that is left does not put back the mode of arithmetic. */
     uint64_t arithmetic = weft_enter_kernel_arithmetic(false);
-    runner->escape = escape;
-    if (sigsetjmp(escape, true) == 0) {
-        if (share)
-            run_in_parallel(state, runner, share);
-        else
-            run_in_order(state, runner);
-    }
-    runner->escape = NULL;
+    weft_try(take_turn, &(struct turn){state, runner, share}, &runner->escape);
     weft_restore_arithmetic(arithmetic);
     weft_put_runner(runner);
 }

@@ -6,6 +6,7 @@
 
 #include "runtime/base/allowance.h"
 #include "runtime/os/fork.h"
+#include "runtime/os/pages.h"
 #include "runtime/os/thread.h"
 #include "runtime/sched/watchdog.h"
 
@@ -212,7 +213,8 @@ static struct job *take_job(void)
         if (atomic_exchange_explicit(&job->is_taken, true, memory_order_acquire))
             continue;
         if (!job->slots)
-            job->slots = aligned_alloc(WEFT_CACHE_LINE, (worker_count() + 1) * sizeof *job->slots);
+            job->slots =
+                weft_aligned_alloc(WEFT_CACHE_LINE, (worker_count() + 1) * sizeof *job->slots);
         if (job->slots)
             return job;
         job->is_taken = false;

@@ -27,6 +27,35 @@ void weft_restore_arithmetic(uint64_t state)
         _mm_setcsr((unsigned)state);
 }
 
+#ifdef _WIN64
+static __attribute__((naked)) WEFT_KERNEL_ABI void switch_and_call(const struct weft_launch *launch,
+                                                                   const struct weft_group_run *run,
+                                                                   weft_kernel_entry *entry,
+                                                                   void *stack_top)
+{
+    /* The thread's block holds the bounds of its stack, which probes and exceptions go by. */
+    __asm__("push %rbp\n"
+            "mov %rsp, %rbp\n"
+            "pushq %gs:8\n"
+            "pushq %gs:16\n"
+            "mov %rcx, %rsp\n"
+            "mov %rcx, %gs:8\n"
+            "movq $0, %gs:16\n"
+            "call *%rdx\n"
+            "lea -16(%rbp), %rsp\n"
+            "popq %gs:16\n"
+            "popq %gs:8\n"
+            "pop %rbp\n"
+            "ret\n");
+}
+
+/* It saves the registers that only Microsoft's convention keeps. There is always a `stack_top`. */
+void weft_call_on_stack(const struct weft_launch *launch, const struct weft_group_run *run,
+                        weft_kernel_entry *entry, void *stack_top)
+{
+    switch_and_call(launch, run, entry, stack_top);
+}
+#else
 __asm__(".pushsection .text\n"
         ".globl weft_call_on_stack\n"
         ".hidden weft_call_on_stack\n"
@@ -50,3 +79,4 @@ __asm__(".pushsection .text\n"
         "    .cfi_endproc\n"
         ".size weft_call_on_stack, . - weft_call_on_stack\n"
         ".popsection\n");
+#endif

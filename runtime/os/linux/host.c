@@ -15,6 +15,8 @@
 #define UNLIMITED UINT64_MAX
 #define USUAL_CACHE_BYTES (UINT64_C(4) << 20)
 
+const bool weft_host_can_share = true;
+
 /* As much of a file as fits; empty if it cannot be read. */
 static void read_text(const char *path, char *text, size_t capacity)
 {

@@ -11,6 +11,7 @@ runtime_sources += files(
   'glx.c',
   'host.c',
   'journal.c',
+  'libcalls.c',
   'library.c',
   'pages.c',
   'process.c',

@@ -3,6 +3,7 @@
 #include "runtime/os/files.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -88,4 +89,14 @@ bool weft_pages_make_code(void *start, size_t bytes)
 {
     __builtin___clear_cache(start, (char *)start + bytes);
     return mprotect(start, bytes, PROT_READ | PROT_EXEC) == 0 || replace_with_file(start, bytes);
+}
+
+void *weft_aligned_alloc(size_t alignment, size_t bytes)
+{
+    return aligned_alloc(alignment, bytes);
+}
+
+void weft_aligned_free(void *start)
+{
+    free(start);
 }

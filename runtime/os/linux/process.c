@@ -13,6 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+const char weft_program_suffix[] = "";
+
 static char library_folder[PATH_MAX];
 
 unsigned weft_process_id(void)
@@ -92,8 +94,8 @@ int weft_helper_start(struct weft_helper *helper, const char *path, const char *
 bool weft_helper_is_connected(const struct weft_helper *helper)
 {
     struct stat status;
-    return fstat(helper->channel, &status) == 0 && status.st_dev == helper->identity[0] &&
-           status.st_ino == helper->identity[1];
+    return fstat(helper->channel, &status) == 0 && status.st_dev == helper->kept[0] &&
+           status.st_ino == helper->kept[1];
 }
 
 void weft_helper_stop(const struct weft_helper *helper)

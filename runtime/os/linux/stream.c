@@ -18,3 +18,19 @@ void weft_stream_end(FILE *stream, void *begun)
     freelocale(uselocale(begun));
     funlockfile(stream);
 }
+
+FILE *weft_output_open(void)
+{
+    return stdout;
+}
+
+/* The launch flushes it when it ends. */
+void weft_output_close(FILE *output)
+{
+    (void)output;
+}
+
+FILE *weft_stream_open(const char *path)
+{
+    return fopen(path, "rbe");
+}

@@ -1,8 +1,11 @@
+#undef _FORTIFY_SOURCE /* which refuses a longjmp from one stack to another */
+
 #include "runtime/os/thread.h"
 
 #include "runtime/os/linux/affinity.h"
 
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
@@ -115,4 +118,22 @@ void weft_defer_collectors(struct weft_signal_mask *saved)
 void weft_admit_collectors(const struct weft_signal_mask *saved)
 {
     pthread_sigmask(SIG_SETMASK, (const sigset_t *)saved, NULL);
+}
+
+struct weft_escape {
+    sigjmp_buf state; /* with the signal mask, which a kernel that is left does not put back */
+};
+
+void weft_try(void (*body)(void *state), void *state, struct weft_escape **escape)
+{
+    struct weft_escape here;
+    *escape = &here;
+    if (sigsetjmp(here.state, true) == 0)
+        body(state);
+    *escape = NULL;
+}
+
+void weft_escape(struct weft_escape *escape)
+{
+    siglongjmp(escape->state, 1);
 }

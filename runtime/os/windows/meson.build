@@ -1,3 +1,24 @@
-runtime_sources += files('journal.c')
-system_libraries = [meson.get_compiler('c').find_library('synchronization')]
-library_link_args = []
+runtime_sources += files(
+  'absent.c',
+  'backtrace.c',
+  'faults.c',
+  'files.c',
+  'fork.c',
+  'futex.c',
+  'groups.c',
+  'helper.c',
+  'host.c',
+  'journal.c',
+  'libcalls.c',
+  'pages.c',
+  'process.c',
+  'registration.c',
+  'security.c',
+  'stream.c',
+  'thread.c',
+  'tree.c',
+)
+
+system_libraries = declare_dependency(include_directories: include_directories('include'),
+  dependencies: meson.get_compiler('c').find_library('synchronization'))
+library_link_args = ['-Wl,--wrap=localeconv', meson.current_source_dir() / 'exports.def']
