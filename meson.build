@@ -31,9 +31,6 @@ llvm_bindir = run_command(llvm_config, '--bindir', check: true).stdout().strip()
 llvm_libdir = run_command(llvm_config, '--libdir', check: true).stdout().strip()
 llvm_includedir = run_command(llvm_config, '--includedir', check: true).stdout().strip()
 
-# A cross build runs this machine's LLVM, and links the target's, from the same place under its root.
-target_root = meson.get_external_property('sys_root', '')
-target_llvm_headers = ['-isystem', target_root + llvm_includedir]
 target_library_folders = meson.get_external_property('library_folders', [])
 
 # Static, so that the archive and the wheel need only glibc.

@@ -1,7 +1,9 @@
-subdir('library')
+cpp = meson.get_compiler('cpp')
 
 # Each folder adds its own sources, and the wrappers in bridge/ that it needs.
 compiler_sources = files('pipeline.c')
+subdir('os')
+subdir('library')
 subdir('support')
 subdir('listing')
 subdir('program')
@@ -22,18 +24,14 @@ subdir('emit')
 subdir('backend')
 subdir('profile')
 
-cpp = meson.get_compiler('cpp')
-
-# Linked statically, the compiler starts five times as fast. Some distributions ship no such library.
-cpp.find_library('clangCodeGen', static: true, dirs: target_root + llvm_libdir)
-llvm_link_args = ['-L' + target_root + llvm_libdir]
-foreach name : ['CodeGen', 'Frontend', 'Driver', 'Options', 'Parse', 'Serialization', 'Sema',
+llvm_link_args = ['-L' + target_llvm_libraries]
+foreach name : ['CodeGen', 'Frontend', 'Options', 'Parse', 'Serialization', 'Sema',
                 'APINotes', 'Analysis', 'AnalysisLifetimeSafety', 'ASTMatchers', 'Edit', 'AST',
                 'Lex', 'Basic', 'Support']
   llvm_link_args += '-lclang' + name
 endforeach
 llvm_link_args += run_command(llvm_config, '--link-static', '--libs',
-  'x86codegen', 'aarch64codegen', 'passes', 'linker', 'bitreader', 'bitwriter', 'coverage',
+  llvm_back_ends, 'passes', 'linker', 'bitreader', 'bitwriter', 'coverage',
   'frontenddriver', 'frontendhlsl', 'frontendopenmp', 'option', 'symbolize',
   check: true).stdout().split()
 llvm_link_args += '-Wl,--gc-sections'
@@ -44,9 +42,7 @@ endif
 llvm = declare_dependency(
   compile_args: target_llvm_headers,
   link_args: llvm_link_args,
-  dependencies: [cpp.find_library('z', static: true, dirs: target_library_folders),
-                 cpp.find_library('zstd', static: true, dirs: target_library_folders),
-                 cpp.find_library('m'), dependency('threads'), dependency('dl')])
+  dependencies: llvm_system_libraries)
 
 compiler_library = static_library('weft-compiler', compiler_sources,
   cpp_args: ['-fno-exceptions', '-DNDEBUG'],
@@ -58,13 +54,9 @@ compiler_library = static_library('weft-compiler', compiler_sources,
 compiler_dep = declare_dependency(link_with: compiler_library,
   dependencies: [library_dep, abi, json, llvm])
 
-# The build ID is the compiler's identity in cache keys. A fixed address saves relocating LLVM's
-# tables at every start.
-compiler_link_args = ['-Wl,--build-id', '-no-pie', '-l:libstdc++.a', '-static-libstdc++', '-static-libgcc']
-
 weft_compiler = executable('weft-compiler',
-  'server/command_line.c', 'server/guard.c', 'server/heap.c', 'server/main.c',
-  'server/serve.c', 'server/symbolise.c',
+  'server/command_line.c', 'server/guard.c', 'server/main.c',
+  'server/serve.c', 'server/symbolise.c', server_system_sources, program_resources,
   dependencies: compiler_dep,
   implicit_include_directories: false,
   link_language: 'cpp',

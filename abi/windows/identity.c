@@ -6,10 +6,9 @@
 bool weft_compiler_identity(const char *path, struct weft_hash *identity)
 {
     wchar_t wide[PATH_MAX];
-    if (!weft_widen(path, wide))
+    if (!weft_widen_path(path, wide))
         return false;
-    HANDLE file = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL,
-                              OPEN_EXISTING, 0, NULL);
+    HANDLE file = CreateFileW(wide, GENERIC_READ, WEFT_SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
     if (file == INVALID_HANDLE_VALUE)
         return false;
     char headers[1024];

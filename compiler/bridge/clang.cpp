@@ -11,6 +11,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 using namespace clang;
@@ -111,7 +112,9 @@ class CallbackFiles : public vfs::FileSystem
     {
         std::string name = path.str();
         weft_clang_file file;
-        if (int error = run.open_file(run.state, name.c_str(), &file))
+        /* On Windows, Clang joins the parts of a path with backslashes. */
+        if (int error =
+                run.open_file(run.state, llvm::sys::path::convert_to_slash(name).c_str(), &file))
             return std::error_code(error, std::generic_category());
         return std::make_unique<OpenFile>(std::move(name), file);
     }

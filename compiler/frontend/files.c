@@ -1,9 +1,10 @@
 #include "compiler/frontend/files.h"
 
+#include "compiler/os/files.h"
+
 #include <errno.h>
-#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char prelude_text[] =
@@ -95,40 +96,32 @@ static bool open_embedded(struct weft_build *build, const char *path, struct wef
     return true;
 }
 
-static int read_whole(struct weft_pool *pool, int descriptor, struct weft_clang_file *file)
+static int read_whole(struct weft_pool *pool, const struct weft_opened_file *opened,
+                      struct weft_clang_file *file)
 {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0)
-        return errno;
-    if (S_ISDIR(status.st_mode))
-        return ENOENT;
-    if (!S_ISREG(status.st_mode)) /* a pipe or a device may never end */
-        return ENOTSUP;
-    if ((size_t)status.st_size > WEFT_MAX_SOURCE_BYTES)
+    if (opened->size > WEFT_MAX_SOURCE_BYTES)
         return EFBIG;
-    char *bytes = weft_pool_allocate(pool, (size_t)status.st_size + 1);
+    char *bytes = weft_pool_allocate(pool, opened->size + 1);
     size_t size = 0;
-    for (ssize_t got; (got = read(descriptor, bytes + size, (size_t)status.st_size - size));) {
+    for (ssize_t got; (got = read(opened->descriptor, bytes + size, opened->size - size));) {
         if (got < 0)
             return errno;
         size += (size_t)got;
     }
-    *file = (struct weft_clang_file){bytes, size, {status.st_dev, status.st_ino}};
+    *file = (struct weft_clang_file){bytes, size, {opened->identity[0], opened->identity[1]}};
     return 0;
 }
 
 static int open_on_disk(struct weft_build *build, const char *path, struct weft_clang_file *file)
 {
-    const char *directory = build->request->directory;
-    if (*path != '/' && !*directory)
-        return ENOENT;
-    const char *whole =
-        *path == '/' ? path : weft_pool_print(&build->pool, "%s/%s", directory, path);
-    int descriptor = open(whole, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (descriptor < 0)
-        return errno == ENOTDIR ? ENOENT : errno;
-    int error = read_whole(&build->pool, descriptor, file);
-    close(descriptor);
+    char *whole = weft_path_from(build->request->directory, path);
+    struct weft_opened_file opened;
+    int error = whole ? weft_open_regular_file(whole, &opened) : ENOENT;
+    free(whole);
+    if (error)
+        return error;
+    error = read_whole(&build->pool, &opened, file);
+    close(opened.descriptor);
     return error;
 }
 

@@ -284,8 +284,8 @@ static void write_embedding(const char *path, const char *pack_path)
     FILE *file = fopen(path, "w");
     if (!file ||
         fprintf(file,
-                "__asm__(\".pushsection .rodata\\n.balign 16\\n.globl weft_library_pack\\n\"\n"
-                "        \"weft_library_pack:\\n.incbin \\\"%s\\\"\\n.popsection\");\n",
+                "__asm__(\".section .rodata\\n.balign 16\\n.globl weft_library_pack\\n\"\n"
+                "        \"weft_library_pack:\\n.incbin \\\"%s\\\"\");\n",
                 pack_path) < 0 ||
         fclose(file) != 0)
         err(1, "%s", path);

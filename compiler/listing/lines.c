@@ -1,8 +1,9 @@
 /* Undoes what terminals, editors and e-mail do to a listing. */
 #include "compiler/listing/listing.h"
 
+#include "compiler/os/utf16.h"
+
 #include <ctype.h>
-#include <iconv.h>
 #include <json-c/json.h>
 #include <string.h>
 
@@ -10,22 +11,6 @@ static bool has_byte_order_mark(struct weft_bytes bytes)
 {
     return bytes.size >= 2 &&
            (!memcmp(bytes.data, "\xff\xfe", 2) || !memcmp(bytes.data, "\xfe\xff", 2));
-}
-
-/* As PowerShell saves it. A half character at the end is dropped. */
-static bool decode_utf16(struct weft_bytes bytes, struct weft_text *text)
-{
-    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
-    if (decoder == (iconv_t)-1)
-        return false;
-    char *next = (char *)bytes.data, piece[4096], *end;
-    do {
-        end = piece;
-        iconv(decoder, &next, &bytes.size, &end, &(size_t){sizeof piece});
-        weft_text_append(text, piece, end - piece);
-    } while (end > piece);
-    iconv_close(decoder);
-    return bytes.size < 4;
 }
 
 /* The length of a colour code, whose escape character a copy may have lost or spelled out. */
@@ -142,8 +127,8 @@ bool weft_listing_lines(struct weft_bytes bytes, struct weft_text *lines, struct
 {
     bool is_decoded = true;
     weft_text_append(lines, " ", 1);
-    if (has_byte_order_mark(bytes))
-        is_decoded = decode_utf16(bytes, lines);
+    if (has_byte_order_mark(bytes)) /* as PowerShell saves it */
+        is_decoded = weft_decode_utf16(bytes.data, bytes.size, lines);
     else
         weft_text_append(lines, bytes.data, bytes.size);
     /* Some drivers end a string with a NUL that clinfo prints, but no text is a quarter NULs. */

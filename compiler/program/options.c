@@ -1,5 +1,7 @@
 #include "compiler/program/options.h"
 
+#include "compiler/os/files.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -71,14 +73,16 @@ static bool takes_value(const char *word)
 
 /* Copies one word without its quotes, and returns its end in `text`. Spaces inside parentheses
  * belong to the word if `nesting`; it then returns null if they do not close. */
-static const char *copy_word(const char *text, char *word, bool nesting, char *open_quote)
+static const char *copy_word(const char *text, char *word, bool nesting, bool escapes,
+                             char *open_quote)
 {
     /* Elsewhere a single quote starts a character constant, as in -DC='a'. */
     const char *quotable = text + (takes_value(text) ? 2 : 0);
     size_t depth = 0;
     char quote = 0;
     for (; *text && (quote || depth || !is_space(*text)); text++) {
-        if (*text == '\\' && quote != '\'' && (text[1] == '"' || (!quote && text[1] == ' '))) {
+        if (escapes && *text == '\\' && quote != '\'' &&
+            (text[1] == '"' || (!quote && text[1] == ' '))) {
             *word++ = *++text;
         } else if (quote ? *text == quote : *text == '"' || (*text == '\'' && text == quotable)) {
             quote = quote ? '\0' : *text;
@@ -93,20 +97,22 @@ static const char *copy_word(const char *text, char *word, bool nesting, char *o
     return depth ? NULL : text;
 }
 
-/* Sets `*word` to null at the end of the text. */
-static bool take_word(struct parser *parser, bool is_macro, const char **word)
+/* Sets `*word` to null at the end of the text. `option` is the one that it belongs to, or null. */
+static bool take_word(struct parser *parser, const char *option, const char **word)
 {
     while (is_space(*parser->next))
         parser->next++;
     *word = NULL;
     if (!*parser->next)
         return true;
-    bool nesting = parser->parentheses_close && (is_macro || starts_with(parser->next, "-D"));
+    option = option ? option : parser->next;
+    bool nesting = parser->parentheses_close && starts_with(option, "-D");
+    bool escapes = !(weft_backslash_parts_folders && starts_with(option, "-I"));
     char open_quote;
-    const char *end = copy_word(parser->next, parser->words, nesting, &open_quote);
+    const char *end = copy_word(parser->next, parser->words, nesting, escapes, &open_quote);
     if (!end) {
         parser->parentheses_close = false; /* so that the text is not scanned over and over */
-        end = copy_word(parser->next, parser->words, false, &open_quote);
+        end = copy_word(parser->next, parser->words, false, escapes, &open_quote);
     }
     if (open_quote) {
         weft_text_print(parser->log, "error: a quote is not closed in the option %.200s\n",
@@ -127,7 +133,7 @@ static void pass_to_clang(struct parser *parser, const char *word)
 static bool parse_value(struct parser *parser, const char *word)
 {
     const char *value = word + 2;
-    if (!*value && !take_word(parser, word[1] == 'D', &value))
+    if (!*value && !take_word(parser, word, &value))
         return false;
     if (!value || (word[1] != 'I' && !*value)) {
         weft_text_print(parser->log, "error: the option %s needs a %s after it\n", word,
@@ -217,7 +223,7 @@ bool weft_parse_options(const char *text, bool linking, struct weft_options *opt
         .pool = pool,
         .log = log,
     };
-    for (const char *word; take_word(&parser, false, &word);) {
+    for (const char *word; take_word(&parser, NULL, &word);) {
         if (!word)
             return check_link_options(options->flags, linking, log);
         if (!parse_option(&parser, word))

@@ -1,23 +1,18 @@
-/* Answers the library's requests, one at a time, until its socket closes or falls idle. */
+/* Answers the library's requests, one at a time, until its channel closes or falls idle. */
 #include "compiler/frontend/build.h"
 #include "compiler/frontend/load.h"
 #include "compiler/listing/listing.h"
+#include "compiler/os/connection.h"
 #include "compiler/profile/profile.h"
 #include "compiler/server/guard.h"
 #include "compiler/server/server.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #define IDLE_MILLISECONDS 30000
 
-static int library_socket;
+static int channel;
 
 /* Encoded beforehand, with room for any log, since a crashed process cannot allocate. */
 static struct last_reply {
@@ -40,42 +35,14 @@ static bool prepare_last_reply(struct last_reply *last, enum weft_reply_status s
 
 static void send_last_reply(enum weft_reply_status status, const char *log)
 {
-    /* The library answers a last reply by closing the socket. That signal's handler would exit
-     * inside the exit that follows, which deadlocks under AddressSanitizer. */
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, NULL);
     struct last_reply *last = &last_replies[status == WEFT_REPLY_NO_MEMORY];
     memcpy(last->log, log, strlen(log) + 1);
-    send(library_socket, last->bytes, last->size, MSG_NOSIGNAL);
-}
-
-static void exit_if_abandoned(int signal)
-{
-    (void)signal;
-    int saved = errno;
-    struct pollfd socket = {.fd = library_socket};
-    if (poll(&socket, 1, 0) == 1 && socket.revents & POLLHUP)
-        _exit(0);
-    errno = saved;
-}
-
-/* The compiler lives as long as its socket: no longer, even in the middle of a build, and no
- * shorter, whatever the terminal sends to the application's process group. */
-static void follow_socket(void)
-{
-    static const int ignored[] = {SIGINT, SIGQUIT, SIGHUP, SIGPIPE, SIGXFSZ, SIGUSR1, SIGUSR2};
-    for (size_t i = 0; i < sizeof ignored / sizeof ignored[0]; i++)
-        signal(ignored[i], SIG_IGN);
-    sigaction(SIGIO, &(struct sigaction){.sa_handler = exit_if_abandoned, .sa_flags = SA_RESTART},
-              NULL);
-    fcntl(library_socket, F_SETOWN, getpid());
-    fcntl(library_socket, F_SETFL, O_ASYNC);
+    weft_send_last_bytes(last->bytes, last->size);
 }
 
 static bool send_reply(const struct weft_reply *reply)
 {
-    enum weft_io sent = weft_message_send(library_socket, &weft_reply_schema, reply);
+    enum weft_io sent = weft_message_send(channel, &weft_reply_schema, reply);
     if (sent == WEFT_IO_NO_MEMORY || sent == WEFT_IO_TOO_LARGE)
         send_last_reply(WEFT_REPLY_NO_MEMORY, "error: the compiler's result is too large\n");
     return sent == WEFT_IO_OK;
@@ -175,31 +142,21 @@ static bool answer(const struct weft_request *request)
     });
 }
 
-static bool await_request(void)
+int weft_serve(void)
 {
-    struct pollfd socket = {.fd = library_socket, .events = POLLIN};
-    int ready;
-    while ((ready = poll(&socket, 1, IDLE_MILLISECONDS)) < 0 && errno == EINTR)
-        continue;
-    return ready == 1;
-}
-
-int weft_serve(int socket)
-{
-    library_socket = socket;
     if (!prepare_last_reply(&last_replies[0], WEFT_REPLY_FAILED) ||
         !prepare_last_reply(&last_replies[1], WEFT_REPLY_NO_MEMORY))
         return 1;
-    follow_socket();
+    channel = weft_connect();
     weft_guard_process(send_last_reply);
     struct weft_hello hello = {.protocol = WEFT_PROTOCOL_VERSION, .release = WEFT_VERSION};
-    weft_compiler_identity("/proc/self/exe", &hello.identity);
-    if (weft_message_send(socket, &weft_hello_schema, &hello) != WEFT_IO_OK)
+    weft_compiler_identity(weft_own_program(), &hello.identity);
+    if (weft_message_send(channel, &weft_hello_schema, &hello) != WEFT_IO_OK)
         return 1;
-    for (bool connected = true; connected && await_request();) {
+    for (bool connected = true; connected && weft_await_bytes(IDLE_MILLISECONDS);) {
         struct weft_request request;
         void *storage;
-        if (weft_message_receive(socket, &weft_request_schema, &request, &storage) != WEFT_IO_OK)
+        if (weft_message_receive(channel, &weft_request_schema, &request, &storage) != WEFT_IO_OK)
             break;
         connected = answer(&request);
         weft_record_free(&weft_request_schema, &request);

@@ -1,4 +1,5 @@
 #include "compiler/bridge/symbolise.h"
+#include "compiler/os/connection.h"
 #include "compiler/server/server.h"
 
 #include <stdio.h>
@@ -13,6 +14,7 @@ static void print_frame(const char *function, const char *file, uint32_t line, u
 
 int weft_symbolise(char **frames)
 {
+    weft_make_output_binary();
     for (; *frames; frames++) {
         char *end;
         uint64_t address = strtoull(*frames, &end, 16);

@@ -5,6 +5,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Config/Targets.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,10 +17,12 @@ static void start_back_end(bool x86)
         LLVMInitializeX86TargetMC();
         LLVMInitializeX86AsmPrinter();
     } else {
+#if LLVM_HAS_AARCH64_TARGET
         LLVMInitializeAArch64TargetInfo();
         LLVMInitializeAArch64Target();
         LLVMInitializeAArch64TargetMC();
         LLVMInitializeAArch64AsmPrinter();
+#endif
     }
 }
 

@@ -1,50 +1,26 @@
 /* Win32 opens nothing relative to a handle, so a folder is asked for its path. */
 #include "runtime/os/files.h"
 
+#include "abi/windows/errors.h"
 #include "abi/windows/wide.h"
 #include "runtime/os/process.h"
-#include "runtime/os/windows/errors.h"
 #include "runtime/os/windows/security.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
-
-enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
-
-/* With this before it, a path may pass 260 letters in any application. */
-#define LONG_PATH L"\\\\?\\"
-#define LONG_PATH_LENGTH 4
-
-static bool fits(DWORD length, size_t room)
-{
-    if (length >= room)
-        SetLastError(ERROR_FILENAME_EXCED_RANGE);
-    return length && length < room;
-}
 
 static bool locate(weft_file folder, const char *name, wchar_t path[PATH_MAX])
 {
+    if (folder == WEFT_BY_PATH)
+        return weft_widen_path(name, path);
     wchar_t wide[PATH_MAX];
-    if (!weft_widen(name, wide))
+    DWORD length = GetFinalPathNameByHandleW((HANDLE)folder, path, PATH_MAX, 0);
+    if (!length || !weft_widen(name, wide) || !weft_path_fits(length + 1 + wcslen(wide), PATH_MAX))
         return false;
-    if (folder != WEFT_BY_PATH) {
-        DWORD length = GetFinalPathNameByHandleW((HANDLE)folder, path, PATH_MAX, 0);
-        if (!fits(length, PATH_MAX) || !fits(length + 1 + wcslen(wide), PATH_MAX))
-            return false;
-        if (path[length - 1] != L'\\')
-            path[length++] = L'\\';
-        wmemcpy(path + length, wide, wcslen(wide) + 1);
-        return true;
-    }
-    DWORD length = GetFullPathNameW(wide, PATH_MAX, path, NULL);
-    if (!fits(length, PATH_MAX - LONG_PATH_LENGTH))
-        return false;
-    if (path[1] == L':') {
-        wmemmove(path + LONG_PATH_LENGTH, path, length + 1);
-        wmemcpy(path, LONG_PATH, LONG_PATH_LENGTH);
-    }
+    if (path[length - 1] != L'\\')
+        path[length++] = L'\\';
+    wmemcpy(path + length, wide, wcslen(wide) + 1);
     return true;
 }
 
@@ -52,8 +28,8 @@ static bool locate(weft_file folder, const char *name, wchar_t path[PATH_MAX])
 static HANDLE open_existing(weft_file folder, const char *name, DWORD access)
 {
     wchar_t path[PATH_MAX];
-    return locate(folder, name, path) ? CreateFileW(path, access, SHARE_ALL, NULL, OPEN_EXISTING,
-                                                    FILE_FLAG_BACKUP_SEMANTICS, NULL)
+    return locate(folder, name, path) ? CreateFileW(path, access, WEFT_SHARE_ALL, NULL,
+                                                    OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL)
                                       : INVALID_HANDLE_VALUE;
 }
 
@@ -71,7 +47,7 @@ weft_file weft_file_open(weft_file folder, const char *name, unsigned flags)
                                                 : OPEN_EXISTING;
     /* A link that is opened as itself is not a regular file. */
     return (weft_file)CreateFileW(
-        path, access, SHARE_ALL, flags & WEFT_OPEN_SHARED ? NULL : weft_private_attributes(),
+        path, access, WEFT_SHARE_ALL, flags & WEFT_OPEN_SHARED ? NULL : weft_private_attributes(),
         creation, flags & WEFT_OPEN_NO_LINKS ? FILE_FLAG_OPEN_REPARSE_POINT : 0, NULL);
 }
 
@@ -80,7 +56,7 @@ static void make_folders(const char *wanted)
     wchar_t path[PATH_MAX];
     if (!locate(WEFT_BY_PATH, wanted, path))
         return;
-    for (wchar_t *end = path + LONG_PATH_LENGTH; (end = wcschr(end + 1, L'\\'));) {
+    for (wchar_t *end = path + WEFT_LONG_PATH_LENGTH; (end = wcschr(end + 1, L'\\'));) {
         *end = L'\0';
         CreateDirectoryW(path, weft_private_attributes());
         *end = L'\\';
@@ -173,10 +149,10 @@ bool weft_file_write(weft_file file, const void *bytes, size_t size)
 void weft_file_touch(weft_file file)
 {
     wchar_t path[PATH_MAX];
-    if (!fits(GetFinalPathNameByHandleW((HANDLE)file, path, PATH_MAX, 0), PATH_MAX))
+    if (!weft_path_fits(GetFinalPathNameByHandleW((HANDLE)file, path, PATH_MAX, 0), PATH_MAX))
         return;
     HANDLE writable =
-        CreateFileW(path, FILE_WRITE_ATTRIBUTES, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
+        CreateFileW(path, FILE_WRITE_ATTRIBUTES, WEFT_SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
     if (writable == INVALID_HANDLE_VALUE)
         return;
     FILETIME now;
@@ -240,7 +216,7 @@ uint64_t weft_largest_file(void)
 /* As people write it: C:\folder or \\server\share. */
 static const wchar_t *without_prefix(wchar_t *path)
 {
-    path += LONG_PATH_LENGTH;
+    path += WEFT_LONG_PATH_LENGTH;
     if (wcsncmp(path, L"UNC\\", 4) != 0)
         return path;
     path[2] = L'\\';
@@ -252,7 +228,7 @@ bool weft_real_path(const char *path, char real[PATH_MAX])
     wchar_t wide[PATH_MAX];
     HANDLE file = open_existing(WEFT_BY_PATH, path, FILE_READ_ATTRIBUTES);
     bool is_found = file != INVALID_HANDLE_VALUE &&
-                    fits(GetFinalPathNameByHandleW(file, wide, PATH_MAX, 0), PATH_MAX) &&
+                    weft_path_fits(GetFinalPathNameByHandleW(file, wide, PATH_MAX, 0), PATH_MAX) &&
                     weft_narrow(without_prefix(wide), real);
     if (!is_found)
         errno = weft_last_error();
@@ -265,7 +241,7 @@ char *weft_working_folder(void)
 {
     wchar_t wide[PATH_MAX];
     char path[PATH_MAX];
-    return fits(GetCurrentDirectoryW(PATH_MAX, wide), PATH_MAX) && weft_narrow(wide, path)
+    return weft_path_fits(GetCurrentDirectoryW(PATH_MAX, wide), PATH_MAX) && weft_narrow(wide, path)
                ? strdup(path)
                : NULL;
 }

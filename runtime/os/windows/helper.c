@@ -1,9 +1,9 @@
 /* A helper has no console, so none opens and Ctrl+C does not reach it. It is alone in a job, which
  * ends it when the job's handle closes, however the application ends. */
+#include "abi/windows/errors.h"
 #include "abi/windows/wide.h"
 #include "runtime/os/process.h"
 #include "runtime/os/sync.h"
-#include "runtime/os/windows/errors.h"
 #include "runtime/os/windows/security.h"
 
 #include <stdio.h>
@@ -63,9 +63,9 @@ static int spawn(const char *path, const char *flag, HANDLE input, PROCESS_INFOR
 /* Where a sandbox allows no job, the helper ends when it next uses its channel. */
 static HANDLE confine(HANDLE process)
 {
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
-        .BasicLimitInformation.LimitFlags =
-            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+                                                       JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
     HANDLE job = CreateJobObjectW(NULL, NULL);
     if (job &&
         SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits))

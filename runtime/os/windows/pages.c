@@ -65,7 +65,7 @@ static bool is_in_stack(const void *address)
 void weft_pages_forbid(void *start, size_t bytes)
 {
     if (!is_in_stack(start))
-    protect(start, bytes, PAGE_NOACCESS);
+        protect(start, bytes, PAGE_NOACCESS);
 }
 
 void weft_pages_allow(void *start, size_t bytes)

@@ -1,4 +1,5 @@
-/* Khronos's loader lists a library once, however often it is named. So this is only about copies. */
+/* Khronos's loader lists a library once, however often it is named. So this is only about copies.
+ */
 #include "runtime/os/registration.h"
 
 #include "abi/tool.h"

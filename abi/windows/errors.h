@@ -1,5 +1,5 @@
-#ifndef WEFT_RUNTIME_OS_WINDOWS_ERRORS_H
-#define WEFT_RUNTIME_OS_WINDOWS_ERRORS_H
+#ifndef WEFT_ABI_WINDOWS_ERRORS_H
+#define WEFT_ABI_WINDOWS_ERRORS_H
 
 #include <errno.h>
 #include <windows.h>
