@@ -67,7 +67,7 @@ static void split_vectors(struct results *r)
 static void canonicalise(struct results *r, LLVMValueRef body)
 {
     weft_canonicalise(r->job->machine, body);
-    for (LLVMValueRef v = LLVMGetFirstGlobal(r->job->module); v; v = LLVMGetNextGlobal(v))
+    WEFT_EACH_GLOBAL (v, r->job->module)
         if (weft_is_local_variable(v))
             weft_llvm_expand_constant_uses(v);
 }
@@ -348,17 +348,6 @@ static const struct stage {
     {"fit", .step = fit},
 };
 
-static bool is_listed(const char *list, const char *name)
-{
-    while (list && *list) {
-        size_t length = strcspn(list, ",");
-        if (length == strlen(name) && !strncmp(list, name, length))
-            return true;
-        list += length + (list[length] == ',');
-    }
-    return false;
-}
-
 static void dump(struct weft_job *job, const struct stage *stage)
 {
     char *text = LLVMPrintModuleToString(job->module);
@@ -395,9 +384,9 @@ static bool run_stage(struct results *r, const struct stage *stage)
     for (enum weft_form form = 0; stage->on_each_form && form < WEFT_FORMS; form++)
         if (r->forms.of[form])
             stage->on_each_form(r, r->forms.of[form]);
-    if (is_listed(job->dump_stages, stage->name) || is_listed(job->dump_stages, "all"))
+    if (weft_is_listed(job->dump_stages, stage->name) || weft_is_listed(job->dump_stages, "all"))
         dump(job, stage);
-    return !is_listed(job->dump_stages, "verify") || verify(job, stage);
+    return !weft_is_listed(job->dump_stages, "verify") || verify(job, stage);
 }
 
 static bool run_stages(struct weft_job *job, const char *only)
@@ -410,9 +399,9 @@ static bool run_stages(struct weft_job *job, const char *only)
     LLVMContextSetDiscardValueNames(LLVMGetModuleContext(job->module),
                                     !job->dump_stages || !*job->dump_stages);
     bool good = job->machine && weft_start_planner(&r.planner, job);
-    for (size_t i = 0; good && i < sizeof stages / sizeof *stages; i++)
-        good = (only && !is_listed(only, stages[i].name)) || run_stage(&r, &stages[i]);
-    if (good && !only && is_listed(job->dump_stages, "assembly"))
+    for (size_t i = 0; good && i < WEFT_COUNT(stages); i++)
+        good = (only && !weft_is_listed(only, stages[i].name)) || run_stage(&r, &stages[i]);
+    if (good && !only && weft_is_listed(job->dump_stages, "assembly"))
         weft_dump_assembly(job, &r.plan, r.entry.function);
     good = good && (only || weft_write_object(job, &r.plan, r.entry));
     job->checks = NULL;
@@ -430,8 +419,8 @@ bool weft_run_stages(struct weft_job *job, const char *names)
     size_t asked = 1, known = 0;
     for (const char *at = names; *at; at++)
         asked += *at == ',';
-    for (size_t i = 0; i < sizeof stages / sizeof *stages; i++)
-        known += is_listed(names, stages[i].name);
+    for (size_t i = 0; i < WEFT_COUNT(stages); i++)
+        known += weft_is_listed(names, stages[i].name);
     if (known != asked)
         weft_text_print(&job->log, "error: '%s' is not a list of stages\n", names);
     return known == asked && run_stages(job, names);

@@ -48,9 +48,9 @@ static bool stays_in_sight(struct search *s, LLVMValueRef function, LLVMValueRef
     }
     for (size_t i = 0; i < s->derived.count; i++) {
         LLVMValueRef pointer = s->derived.items[i];
-        if (!LLVMIsAPHINode(pointer) && !LLVMIsASelectInst(pointer))
+        if (!weft_is_choice(pointer))
             continue;
-        for (unsigned k = !LLVMIsAPHINode(pointer); k < weft_operand_count(pointer); k++)
+        for (unsigned k = weft_first_option(pointer); k < weft_operand_count(pointer); k++)
             if (!weft_map_get(&s->pointers, LLVMGetOperand(pointer, k)))
                 return false;
     }
@@ -97,7 +97,7 @@ int64_t weft_interleavable_local_bytes(LLVMValueRef body)
     if (question && LLVMGetFirstUse(question))
         return -1;
     int64_t bytes = 0;
-    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v)) {
+    WEFT_EACH_GLOBAL (v, module) {
         if (!weft_is_local_variable(v))
             continue;
         if (!weft_describe_array(body, v).unit)

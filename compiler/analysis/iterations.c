@@ -41,8 +41,7 @@ static int operand_for_sum(LLVMValueRef operation, LLVMValueRef sum)
 /* The only user of an addition, if that keeps the old sum otherwise. */
 static LLVMValueRef find_select(LLVMValueRef operation, LLVMValueRef sum)
 {
-    LLVMUseRef use = LLVMGetFirstUse(operation);
-    LLVMValueRef user = use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+    LLVMValueRef user = weft_only_user(operation);
     return LLVMIsASelectInst(user) &&
                    LLVMGetInstructionParent(user) == LLVMGetInstructionParent(operation) &&
                    (LLVMGetOperand(user, 1) == sum || LLVMGetOperand(user, 2) == sum)
@@ -139,12 +138,6 @@ static int64_t stride_of(const struct search *s, const struct weft_base *base)
                : llabs(stride);
 }
 
-static int64_t size_of(LLVMValueRef access)
-{
-    LLVMModuleRef module = LLVMGetGlobalParent(weft_function_of(access));
-    return (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(module), weft_accessed_type(access));
-}
-
 /* Whether no other iteration touches what this one stores. */
 static bool stores_apart(const struct search *s, LLVMValueRef store, struct weft_map *known)
 {
@@ -157,8 +150,8 @@ static bool stores_apart(const struct search *s, LLVMValueRef store, struct weft
             continue;
         struct weft_split_address other = weft_split_off_offset(weft_address_of(s->body.items[i]));
         int64_t ahead = (int32_t)((uint64_t)other.offset - (uint64_t)own.offset);
-        if (!weft_same_base(&own, &other) || ahead + stride < size_of(store) ||
-            stride - ahead < size_of(s->body.items[i]))
+        if (!weft_same_base(&own, &other) || ahead + stride < weft_accessed_size(store) ||
+            stride - ahead < weft_accessed_size(s->body.items[i]))
             return false;
     }
     return written;

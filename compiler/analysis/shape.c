@@ -41,14 +41,6 @@ bool weft_has_small_offsets(const struct weft_shapes *shapes, LLVMValueRef addre
            weft_shape_of(shapes, LLVMGetOperand(gep, 0)).kind <= WEFT_EXACT;
 }
 
-bool weft_is_hint(LLVMValueRef instruction)
-{
-    return LLVMIsAIntrinsicInst(instruction) &&
-           (weft_calls(instruction, "llvm.assume") || weft_calls(instruction, "llvm.lifetime.") ||
-            weft_calls(instruction, "llvm.experimental.noalias") ||
-            weft_calls(instruction, "llvm.prefetch"));
-}
-
 static enum weft_shape_kind weaker(enum weft_shape_kind a, enum weft_shape_kind b)
 {
     return a > b ? a : b;
@@ -340,7 +332,7 @@ static void start_from_inputs(struct weft_shapes *s)
         s->request.parameters[WEFT_IN_POSITION].kind == WEFT_UNIFORM)
         return;
     LLVMModuleRef module = LLVMGetGlobalParent(function);
-    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
+    WEFT_EACH_GLOBAL (v, module)
         if (weft_is_local_variable(v))
             set_shape(s, v, of_interleaved(v, module));
 }

@@ -74,7 +74,5 @@ bool weft_is_uniform(const struct weft_shapes *shapes, LLVMValueRef value);
 bool weft_gep_is_small(const struct weft_shapes *shapes, LLVMValueRef gep);
 /* Whether the lanes of an access's address are 32-bit offsets from one pointer. */
 bool weft_has_small_offsets(const struct weft_shapes *shapes, LLVMValueRef address);
-/* Calls that only inform the optimiser. */
-bool weft_is_hint(LLVMValueRef instruction);
 
 #endif

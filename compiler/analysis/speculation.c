@@ -5,13 +5,6 @@
 
 enum { LONGEST_TESTED_STRIDE = 1 << 12 };
 
-bool weft_is_min_or_max(LLVMValueRef value)
-{
-    return LLVMIsAIntrinsicInst(value) &&
-           (weft_calls(value, "llvm.smin.") || weft_calls(value, "llvm.smax.") ||
-            weft_calls(value, "llvm.umin.") || weft_calls(value, "llvm.umax."));
-}
-
 bool weft_has_effect(LLVMValueRef instruction)
 {
     if (!weft_llvm_may_write(instruction) || weft_is_hint(instruction))

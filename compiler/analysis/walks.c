@@ -9,12 +9,6 @@
 
 #include <stdlib.h>
 
-static int64_t size_of(LLVMValueRef access)
-{
-    LLVMModuleRef module = LLVMGetGlobalParent(weft_function_of(access));
-    return (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(module), weft_accessed_type(access));
-}
-
 static double step_of(const struct weft_shapes *along, LLVMValueRef access)
 {
     const struct weft_flow *flow = along->request.subject.flow;
@@ -25,7 +19,7 @@ static double step_of(const struct weft_shapes *along, LLVMValueRef access)
 bool weft_is_scattered(const struct weft_shapes *along, LLVMValueRef access)
 {
     struct weft_shape shape = weft_shape_of(along, weft_address_of(access));
-    return shape.kind != WEFT_UNIFORM && llabs(shape.stride) != size_of(access);
+    return shape.kind != WEFT_UNIFORM && llabs(shape.stride) != weft_accessed_size(access);
 }
 
 static bool counts_up(struct weft_shape shape)
@@ -86,7 +80,7 @@ enum weft_motion weft_motion_of(const struct weft_shapes *along, LLVMValueRef ac
 bool weft_pairs_lanes(const struct weft_shapes *along, LLVMValueRef access)
 {
     LLVMValueRef address = weft_address_of(access);
-    int64_t size = size_of(access);
+    int64_t size = weft_accessed_size(access);
     return !weft_part_count(weft_accessed_type(access)) && !(size & (size - 1)) &&
            comes_from_xor(along, address, WEFT_SHALLOW_SEARCH);
 }
@@ -94,7 +88,8 @@ bool weft_pairs_lanes(const struct weft_shapes *along, LLVMValueRef access)
 bool weft_walks_own_row(const struct weft_shapes *along, LLVMValueRef access)
 {
     return weft_is_plain_access(access) && !weft_part_count(weft_accessed_type(access)) &&
-           weft_is_scattered(along, access) && step_of(along, access) == (double)size_of(access);
+           weft_is_scattered(along, access) &&
+           step_of(along, access) == (double)weft_accessed_size(access);
 }
 
 static bool calls_primitive(LLVMValueRef instruction)
@@ -111,8 +106,9 @@ unsigned weft_row_walk_unrolling(const struct weft_shapes *along, const struct w
         size++;
         if (calls_primitive(access))
             return 1;
-        if (weft_walks_own_row(along, access) && WEFT_PIECE_BYTES / size_of(access) > count)
-            count = WEFT_PIECE_BYTES / size_of(access);
+        if (weft_walks_own_row(along, access) &&
+            WEFT_PIECE_BYTES / weft_accessed_size(access) > count)
+            count = WEFT_PIECE_BYTES / weft_accessed_size(access);
     }
     while (count > 1 &&
            (count * size > WEFT_LARGEST_SMALL_LOOP || (loop->trips && count > loop->trips)))
@@ -126,7 +122,8 @@ bool weft_jumps_far(const struct weft_shapes *along, LLVMValueRef access)
     if (!address)
         return false;
     struct weft_shape shape = weft_shape_of(along, address);
-    return shape.kind < WEFT_VARYING && shape.stride > 0 && shape.stride <= 4 * size_of(access) &&
+    return shape.kind < WEFT_VARYING && shape.stride > 0 &&
+           shape.stride <= 4 * weft_accessed_size(access) &&
            step_of(along, access) >= WEFT_FAR_BYTES && weft_origin_of(address).space == WEFT_GLOBAL;
 }
 

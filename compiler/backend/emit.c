@@ -48,7 +48,7 @@ static void define_needs(const struct weft_job *job, struct weft_variant_needs n
 /* The loader has no table of addresses, so everything is reached directly. */
 static void hide_constants(LLVMModuleRef module)
 {
-    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
+    WEFT_EACH_GLOBAL (v, module)
         if (!LLVMIsDeclaration(v) && !weft_name_starts(v, "llvm.") &&
             !weft_name_starts(v, WEFT_SANITIZE_TABLE_SYMBOL))
             LLVMSetLinkage(v, LLVMInternalLinkage);

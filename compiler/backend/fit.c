@@ -14,10 +14,8 @@ enum { TRUSTED_ALIGNMENT = 8 };
 
 static void loosen_block_operation(LLVMValueRef call)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1);
     for (unsigned i = 0; i < 2; i++) {
-        LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(call, i + 1, kind);
-        if (align && LLVMGetEnumAttributeValue(align) > TRUSTED_ALIGNMENT &&
+        if (weft_argument_alignment(call, i) > TRUSTED_ALIGNMENT &&
             !LLVMIsAAllocaInst(LLVMGetOperand(call, i))) {
             weft_remove_attribute(call, i + 1, "align");
             weft_add_attribute(call, i + 1, "align", TRUSTED_ALIGNMENT);

@@ -53,8 +53,7 @@ static LLVMValueRef widen(struct widening *w, LLVMValueRef mask)
         if (LLVMIsAInstruction(mask))
             weft_build_after(b, mask);
         else if (LLVMIsAArgument(mask))
-            weft_build_before(
-                b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(LLVMGetParamParent(mask))));
+            weft_build_at_entry(b, LLVMGetParamParent(mask));
         if (weft_splatted(mask))
             wide = weft_splat(b, LLVMBuildSExt(b->ir, weft_splatted(mask), w->element, ""),
                               LLVMGetVectorSize(type));

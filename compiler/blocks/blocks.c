@@ -18,7 +18,7 @@ static bool is_cast(LLVMValueRef user)
 
 bool weft_is_hidden_kernel(LLVMValueRef kernel)
 {
-    const char *name = weft_symbol_name(kernel);
+    const char *name = weft_name(kernel);
     return strcmp(name, WEFT_INITIALISER_KERNEL) == 0 ||
            (strncmp(name, "__", 2) == 0 && strstr(name, BLOCK_NAME_PART)) ||
            !weft_global_metadata(kernel, "kernel_arg_type");
@@ -26,8 +26,7 @@ bool weft_is_hidden_kernel(LLVMValueRef kernel)
 
 void weft_keep_blocks_private(LLVMModuleRef module)
 {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
+    WEFT_EACH_FUNCTION (function, module)
         if (weft_is_kernel(function) && weft_is_hidden_kernel(function))
             LLVMSetLinkage(function, LLVMInternalLinkage);
 }
@@ -51,11 +50,10 @@ static void replace_address(LLVMValueRef function, uint64_t number)
 void weft_number_blocks(LLVMModuleRef module)
 {
     uint64_t index = 0;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
+    WEFT_EACH_FUNCTION (function, module) {
         if (weft_is_kernel(function) && weft_is_hidden_kernel(function))
             replace_address(function, index++);
-        else if (strstr(weft_symbol_name(function), BLOCK_NAME_PART))
+        else if (strstr(weft_name(function), BLOCK_NAME_PART))
             replace_address(function, 0);
     }
 }

@@ -1,6 +1,7 @@
 /* Clang compares queues and events as it would pointers, which for their opaque types is invalid
  * IR. This has the built-in library turn each into a number first. */
 #include "compiler/blocks/blocks.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Core.h>
 #include <string.h>
@@ -20,7 +21,7 @@ static LLVMValueRef number_of(LLVMModuleRef module, LLVMBuilderRef builder, LLVM
 
 static void repair_block(LLVMModuleRef module, LLVMBuilderRef builder, LLVMBasicBlockRef block)
 {
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+    WEFT_EACH_INSTRUCTION (at, block) {
         if (!LLVMIsAICmpInst(at) ||
             LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(at, 0))) != LLVMTargetExtTypeKind)
             continue;
@@ -33,10 +34,8 @@ static void repair_block(LLVMModuleRef module, LLVMBuilderRef builder, LLVMBasic
 void weft_repair_handle_comparisons(LLVMModuleRef module)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function))
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-             block = LLVMGetNextBasicBlock(block))
+    WEFT_EACH_FUNCTION (function, module)
+        WEFT_EACH_BLOCK (block, function)
             repair_block(module, builder, block);
     LLVMDisposeBuilder(builder);
 }

@@ -113,7 +113,7 @@ static void watch_local_variables(const struct weft_builder *b, LLVMMetadataRef 
                                   struct weft_list *variables)
 {
     LLVMDIBuilderRef describer = LLVMCreateDIBuilder(b->module);
-    for (LLVMValueRef v = LLVMGetFirstGlobal(b->module); v; v = LLVMGetNextGlobal(v)) {
+    WEFT_EACH_GLOBAL (v, b->module) {
         LLVMMetadataRef fixed = description_of_global(v);
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(v)) != WEFT_LOCAL || !fixed ||
             LLVMDIVariableGetScope(fixed) != subprogram)

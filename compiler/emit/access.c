@@ -79,9 +79,8 @@ static void redirect(struct weft_transfer *t)
     LLVMValueRef offsets = t->addresses.offsets
                                ? t->addresses.offsets
                                : weft_steps(b->i32, t->w->width, t->addresses.stride);
-    LLVMValueRef safe =
-        LLVMBuildExtractElement(b->ir, offsets, weft_lowest_bit(b, weft_mask_bits(b, t->mask)), "");
-    t->addresses.offsets = weft_blend(b, t->mask, offsets, weft_splat(b, safe, t->w->width));
+    t->addresses.offsets =
+        weft_blend(b, t->mask, offsets, weft_splat_first_active(b, t->mask, offsets));
 }
 
 /* A fourth byte on the next page might not be there, so such a lane reads one byte earlier. */

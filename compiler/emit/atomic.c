@@ -39,10 +39,7 @@ static LLVMValueRef combine(struct weft_widener *w, LLVMValueRef atomic,
     LLVMValueRef values = weft_wide(w, LLVMGetOperand(atomic, 1));
     LLVMValueRef neutral = LLVMConstNull(LLVMTypeOf(values));
     if (w->mask && how->repeats)
-        neutral = weft_splat(b,
-                             LLVMBuildExtractElement(
-                                 b->ir, values, weft_lowest_bit(b, weft_mask_bits(b, w->mask)), ""),
-                             w->width);
+        neutral = weft_splat_first_active(b, w->mask, values);
     values = weft_blend(b, w->mask, values, neutral);
     LLVMValueRef old =
         weft_clone(w, atomic,
@@ -59,7 +56,7 @@ LLVMValueRef weft_widen_atomic(struct weft_widener *w, LLVMValueRef atomic)
     LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
     bool counts = operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub;
     if (weft_is_uniform(w->along, weft_address_of(atomic)) && (counts || !LLVMGetFirstUse(atomic)))
-        for (size_t i = 0; i < sizeof combinations / sizeof *combinations; i++)
+        for (size_t i = 0; i < WEFT_COUNT(combinations); i++)
             if (combinations[i].operation == operation)
                 return combine(w, atomic, &combinations[i]);
     return weft_repeat_per_lane(w, atomic);

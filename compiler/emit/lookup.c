@@ -105,10 +105,7 @@ static LLVMValueRef active_offsets(const struct weft_transfer *t)
     LLVMValueRef offsets = LLVMBuildFreeze(b->ir, t->addresses.offsets, "");
     if (!t->mask)
         return offsets;
-    LLVMValueRef active = weft_lowest_bit(b, weft_mask_bits(b, t->mask));
-    return weft_blend(
-        b, t->mask, offsets,
-        weft_splat(b, LLVMBuildExtractElement(b->ir, offsets, active, ""), t->w->width));
+    return weft_blend(b, t->mask, offsets, weft_splat_first_active(b, t->mask, offsets));
 }
 
 static LLVMValueRef lie_within(const struct weft_transfer *t, LLVMValueRef offsets, int64_t bytes)

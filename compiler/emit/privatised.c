@@ -43,9 +43,8 @@ void weft_clear_privatised(struct weft_entry *e)
         const struct weft_privatised *copy = all->items[i];
         struct weft_counted_loop steps = weft_begin_loop(b, weft_integer(b->i64, 0), "clear");
         weft_store(b, neutral(copy, step_type(b, copy)), element_at(e, copy, steps.index), 1);
-        weft_set_loop_property(weft_end_loop(b, steps, WEFT_PRIVATISED_STEP,
-                                             weft_integer(b->i64, (int64_t)copy->bytes)),
-                               "llvm.loop.unroll.disable");
+        weft_forbid_unrolling(weft_end_loop(b, steps, WEFT_PRIVATISED_STEP,
+                                            weft_integer(b->i64, (int64_t)copy->bytes)));
     }
 }
 
@@ -60,10 +59,9 @@ static void apply_step(const struct weft_entry *e, const struct weft_privatised 
     LLVMBuildAtomicRMW(b->ir, copy->operation, weft_advance(b, e->inputs[copy->input], each.index),
                        element, LLVMAtomicOrderingMonotonic, false);
     weft_end_if(b, after);
-    weft_set_loop_property(
+    weft_forbid_unrolling(
         weft_end_loop(b, each, (int64_t)weft_size_of(b, copy->type),
-                      weft_binary_constant(b, LLVMAdd, first, WEFT_PRIVATISED_STEP)),
-        "llvm.loop.unroll.disable");
+                      weft_binary_constant(b, LLVMAdd, first, WEFT_PRIVATISED_STEP)));
 }
 
 void weft_apply_privatised(struct weft_entry *e)
@@ -79,8 +77,7 @@ void weft_apply_privatised(struct weft_entry *e)
             weft_begin_if(b, weft_any(b, weft_compare(b, LLVMIntNE, some, neutral(copy, type))));
         apply_step(e, copy, steps.index);
         weft_end_if(b, after);
-        weft_set_loop_property(weft_end_loop(b, steps, WEFT_PRIVATISED_STEP,
-                                             weft_integer(b->i64, (int64_t)copy->bytes)),
-                               "llvm.loop.unroll.disable");
+        weft_forbid_unrolling(weft_end_loop(b, steps, WEFT_PRIVATISED_STEP,
+                                            weft_integer(b->i64, (int64_t)copy->bytes)));
     }
 }

@@ -139,9 +139,8 @@ static LLVMValueRef loop_over_lanes(struct weft_widener *w, LLVMValueRef instruc
         weft_binary(b, LLVMAnd, loop.index, weft_binary_constant(b, LLVMSub, loop.index, 1));
     LLVMAddIncoming(loop.index, &rest, &loop.header, 1);
     LLVMBasicBlockRef done = weft_new_block(b, "");
-    weft_set_loop_property(
-        LLVMBuildCondBr(b->ir, weft_compare_constant(b, LLVMIntNE, rest, 0), loop.header, done),
-        "llvm.loop.unroll.disable");
+    weft_forbid_unrolling(
+        LLVMBuildCondBr(b->ir, weft_compare_constant(b, LLVMIntNE, rest, 0), loop.header, done));
     weft_build_in(b, done);
     return keeps ? read_results(w, &results) : NULL;
 }
@@ -169,8 +168,7 @@ static void update_every_lane(struct weft_widener *w, LLVMValueRef instruction,
     struct weft_counted_loop loop = weft_begin_loop(b, weft_integer(b->i64, 0), "lanes");
     for (unsigned i = 0; i < step; i++)
         do_lane(w, instruction, sources, weft_binary_constant(b, LLVMAdd, loop.index, i));
-    weft_set_loop_property(weft_end_loop(b, loop, step, weft_integer(b->i64, w->width)),
-                           "llvm.loop.unroll.disable");
+    weft_forbid_unrolling(weft_end_loop(b, loop, step, weft_integer(b->i64, w->width)));
 }
 
 static void update_by_mask(struct weft_widener *w, LLVMValueRef instruction,

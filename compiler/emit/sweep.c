@@ -26,7 +26,7 @@ static struct weft_counted_loop begin_axis(struct sweep *s, unsigned axis, LLVMV
 static void end_axis(const struct sweep *s, struct weft_counted_loop loop, unsigned step,
                      LLVMValueRef limit)
 {
-    weft_set_loop_property(weft_end_loop(s->b, loop, step, limit), "llvm.loop.unroll.disable");
+    weft_forbid_unrolling(weft_end_loop(s->b, loop, step, limit));
 }
 
 static struct weft_tile tile_here(const struct sweep *s, unsigned lanes)

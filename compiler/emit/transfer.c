@@ -7,8 +7,7 @@
 
 LLVMValueRef weft_like_original(const struct weft_transfer *t, LLVMValueRef access)
 {
-    unsigned tbaa = weft_metadata_kind(access, "tbaa");
-    LLVMSetMetadata(access, tbaa, LLVMGetMetadata(t->original, tbaa));
+    weft_copy_alias_tag(t->original, access);
     return access;
 }
 

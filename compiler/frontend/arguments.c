@@ -2,6 +2,7 @@
 
 #include "abi/listing.h"
 #include "compiler/frontend/files.h"
+#include "compiler/support/memory.h"
 
 #include <string.h>
 
@@ -78,7 +79,7 @@ static void add_all(struct command *command, const char *const *arguments, size_
 
 static bool belongs_to_extension(const char *feature)
 {
-    for (size_t i = 0; i < WEFT_COUNT_OF(extension_feature_prefixes); i++)
+    for (size_t i = 0; i < WEFT_COUNT(extension_feature_prefixes); i++)
         if (!strncmp(feature, extension_feature_prefixes[i], strlen(extension_feature_prefixes[i])))
             return true;
     return false;
@@ -160,7 +161,7 @@ static void add_user_options(struct command *command)
         command->build->request->kind == WEFT_REQUEST_COMPILE)
         add(command, "-gembed-source");
     if (!(options->flags & WEFT_OPTION_WARNINGS_FAIL))
-        add_all(command, tolerant_arguments, WEFT_COUNT_OF(tolerant_arguments));
+        add_all(command, tolerant_arguments, WEFT_COUNT(tolerant_arguments));
     /* Embedded headers lie over the working directory, and come before any other. */
     if (command->build->request->header_count)
         add(command, "-I.");
@@ -173,7 +174,7 @@ struct weft_words weft_clang_arguments(struct weft_build *build, struct weft_dia
     struct command command = {.build = build, .dialect = dialect};
     weft_words_split(&build->pool, build->request->extensions, &command.extensions);
     weft_words_split(&build->pool, build->request->features, &command.features);
-    add_all(&command, fixed_arguments, WEFT_COUNT_OF(fixed_arguments));
+    add_all(&command, fixed_arguments, WEFT_COUNT(fixed_arguments));
     add_language(&command);
     add_capabilities(&command);
     add_user_options(&command);
@@ -182,6 +183,6 @@ struct weft_words weft_clang_arguments(struct weft_build *build, struct weft_dia
         add(&command, WEFT_OWN_HEADERS "extensions.cl");
     }
     if (dialect.is_lenient)
-        add_all(&command, lenient_arguments, WEFT_COUNT_OF(lenient_arguments));
+        add_all(&command, lenient_arguments, WEFT_COUNT(lenient_arguments));
     return command.arguments;
 }

@@ -27,8 +27,7 @@ LLVMContextRef weft_create_context(struct weft_text *log)
 
 void weft_mark_functions(LLVMModuleRef module, unsigned option_flags)
 {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
+    WEFT_EACH_FUNCTION (function, module) {
         if (LLVMIsDeclaration(function))
             continue;
         if (option_flags & WEFT_OPTION_RELAXED_MATH)

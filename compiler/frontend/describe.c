@@ -114,7 +114,7 @@ static void classify_handle(struct weft_argument_description *argument, LLVMType
         argument->kind = WEFT_ARGUMENT_PIPE;
         return;
     }
-    for (size_t i = 0; i < WEFT_COUNT_OF(handle_types); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(handle_types); i++) {
         if (strcmp(base_type, handle_types[i].type_name) == 0) {
             argument->kind = handle_types[i].kind;
             argument->image_type = handle_types[i].image_type;
@@ -124,10 +124,10 @@ static void classify_handle(struct weft_argument_description *argument, LLVMType
         }
     }
     bool is_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind;
-    if (is_pointer && LLVMGetPointerAddressSpace(type) == WEFT_SPIR_LOCAL) {
+    if (is_pointer && LLVMGetPointerAddressSpace(type) == WEFT_LOCAL) {
         argument->kind = WEFT_ARGUMENT_LOCAL;
         argument->address_qualifier = CL_KERNEL_ARG_ADDRESS_LOCAL;
-    } else if (is_pointer && LLVMGetPointerAddressSpace(type) == WEFT_SPIR_CONSTANT) {
+    } else if (is_pointer && LLVMGetPointerAddressSpace(type) == WEFT_CONSTANT) {
         argument->address_qualifier = CL_KERNEL_ARG_ADDRESS_CONSTANT;
     }
 }
@@ -135,10 +135,9 @@ static void classify_handle(struct weft_argument_description *argument, LLVMType
 /* The type that a parameter passes by value, or null. */
 static LLVMTypeRef value_type(LLVMValueRef kernel, unsigned index)
 {
-    LLVMAttributeRef copied =
-        LLVMGetEnumAttributeAtIndex(kernel, index + 1, weft_attribute_kind("byval"));
+    LLVMTypeRef copied = weft_by_value_type(kernel, index);
     if (copied)
-        return LLVMGetTypeAttributeValue(copied);
+        return copied;
     LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel, index));
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     return kind == LLVMPointerTypeKind || kind == LLVMTargetExtTypeKind ? NULL : type;
@@ -307,8 +306,8 @@ static void account_for_function(struct weft_kernel_description *description,
                                  const struct weft_symbol *function)
 {
     if (LLVMIsDeclaration(function->value)) {
-        for (size_t i = 0; i < WEFT_COUNT_OF(telling_names); i++)
-            if (strstr(weft_symbol_name(function->value), telling_names[i].part))
+        for (size_t i = 0; i < WEFT_COUNT(telling_names); i++)
+            if (strstr(weft_name(function->value), telling_names[i].part))
                 description->flags |= telling_names[i].flag;
         return;
     }
@@ -330,12 +329,12 @@ static void describe_needs(const struct describer *describer, const struct weft_
         LLVMValueRef value = reach->found[i]->value;
         if (LLVMIsAFunction(value))
             account_for_function(description, reach->found[i]);
-        else if (weft_spir_space_of(value) == WEFT_SPIR_LOCAL)
+        else if (weft_address_space_of(value) == WEFT_LOCAL)
             description->local_bytes +=
                 LLVMABISizeOfType(describer->layout, LLVMGlobalGetValueType(value));
         else if (weft_is_program_variable(value))
             description->flags |= WEFT_KERNEL_USES_VARIABLES;
-        if (LLVMIsAGlobalVariable(value) && weft_spir_space_of(value) == WEFT_SPIR_CONSTANT) {
+        if (LLVMIsAGlobalVariable(value) && weft_address_space_of(value) == WEFT_CONSTANT) {
             uint64_t bytes = LLVMABISizeOfType(describer->layout, LLVMGlobalGetValueType(value));
             if (bytes > description->constant_bytes)
                 description->constant_bytes = bytes;
@@ -353,7 +352,7 @@ bool weft_describe_kernel(struct weft_build *build, const struct weft_reach *rea
         .kernel = reach->found[0]->value,
         .description = description,
     };
-    *description = (struct weft_kernel_description){.name = weft_symbol_name(describer.kernel)};
+    *description = (struct weft_kernel_description){.name = weft_name(describer.kernel)};
     describe_needs(&describer, reach);
     describe_attributes(&describer);
     return choose_sub_group_size(&describer) && describe_arguments(&describer);

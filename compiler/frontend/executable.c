@@ -10,10 +10,8 @@
 
 static LLVMValueRef only_caller(LLVMValueRef function)
 {
-    LLVMUseRef use = LLVMGetFirstUse(function);
-    if (!use || LLVMGetNextUse(use) || !LLVMIsACallInst(LLVMGetUser(use)))
-        return NULL;
-    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)));
+    LLVMValueRef user = weft_only_user(function);
+    return LLVMIsACallInst(user) ? weft_function_of(user) : NULL;
 }
 
 /* Where nothing else calls a kernel's body, it replaces the wrapper, and saves inlining it. A body
@@ -25,23 +23,20 @@ static void unwrap_kernel(struct weft_build *build, LLVMValueRef body)
         !weft_global_metadata(body, "kernel_arg_type") ||
         LLVMGlobalGetValueType(wrapper) != LLVMGlobalGetValueType(body))
         return;
-    const char *name = weft_pool_print(&build->pool, "%s", weft_symbol_name(wrapper));
+    const char *name = weft_pool_print(&build->pool, "%s", weft_name(wrapper));
     if (weft_has_mark(wrapper, WEFT_UNIFORM_GROUPS_ATTRIBUTE))
         weft_add_mark(body, WEFT_UNIFORM_GROUPS_ATTRIBUTE);
     LLVMDeleteFunction(wrapper);
     LLVMSetValueName2(body, name, strlen(name));
     LLVMSetLinkage(body, LLVMExternalLinkage);
     LLVMSetFunctionCallConv(body, LLVMSPIRKERNELCallConv);
-    LLVMRemoveEnumAttributeAtIndex(body, LLVMAttributeFunctionIndex,
-                                   weft_attribute_kind("alwaysinline"));
+    weft_remove_attribute(body, LLVMAttributeFunctionIndex, "alwaysinline");
 }
 
 static void unwrap_kernels(struct weft_build *build)
 {
-    for (LLVMValueRef function = LLVMGetFirstFunction(build->module); function;
-         function = LLVMGetNextFunction(function))
-        if (strstr(weft_symbol_name(function), WEFT_KERNEL_BODY_PREFIX) &&
-            !LLVMIsDeclaration(function))
+    WEFT_EACH_FUNCTION (function, build->module)
+        if (strstr(weft_name(function), WEFT_KERNEL_BODY_PREFIX) && !LLVMIsDeclaration(function))
             unwrap_kernel(build, function);
 }
 
@@ -50,8 +45,7 @@ static bool describe_kernels(struct weft_build *build, struct weft_reach *reach)
     struct weft_kernel_description *kernels = NULL, *hidden = NULL;
     struct weft_binary *binary = &build->binary;
     bool sound = true;
-    for (LLVMValueRef kernel = LLVMGetFirstFunction(build->module); kernel;
-         kernel = LLVMGetNextFunction(kernel)) {
+    WEFT_EACH_FUNCTION (kernel, build->module) {
         if (!weft_is_kernel(kernel))
             continue;
         weft_reach_walk(reach, kernel);

@@ -12,7 +12,7 @@ static void make_private(LLVMValueRef value, struct weft_pool *pool)
 {
     if (LLVMIsDeclaration(value))
         return;
-    const char *name = weft_pool_print(pool, WEFT_USER_PREFIX "%s", weft_symbol_name(value));
+    const char *name = weft_pool_print(pool, WEFT_USER_PREFIX "%s", weft_name(value));
     LLVMSetValueName2(value, name, strlen(name));
     LLVMSetVisibility(value, LLVMDefaultVisibility);
     LLVMSetLinkage(value, LLVMInternalLinkage);

@@ -124,7 +124,7 @@ static bool names_vendor_functions(const void *text, size_t size)
 {
     static const char *const starts[] = {"intel_sub_group_", "intel_convert_", "work_group_reduce_",
                                          "work_group_scan_", "counter32_t"};
-    for (size_t i = 0; size && i < WEFT_COUNT_OF(starts); i++)
+    for (size_t i = 0; size && i < WEFT_COUNT(starts); i++)
         if (memmem(text, size, starts[i], strlen(starts[i])))
             return true;
     return false;
@@ -183,14 +183,10 @@ static void read_source(struct attempt *strict)
 /* Lets several objects define one inline function, as they do when it is in a header. */
 static void share_inline_functions(LLVMModuleRef module)
 {
-    unsigned inline_hint = weft_attribute_kind("inlinehint");
-    unsigned always_inline = weft_attribute_kind("alwaysinline");
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-         function = LLVMGetNextFunction(function)) {
+    WEFT_EACH_FUNCTION (function, module) {
         LLVMLinkage linkage = LLVMGetLinkage(function);
-        bool is_inline =
-            LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, inline_hint) ||
-            LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, always_inline);
+        bool is_inline = weft_has_attribute(function, "inlinehint") ||
+                         weft_has_attribute(function, "alwaysinline");
         if (linkage == LLVMAvailableExternallyLinkage ||
             (is_inline && linkage == LLVMExternalLinkage && !LLVMIsDeclaration(function)))
             LLVMSetLinkage(function, LLVMWeakODRLinkage);

@@ -23,7 +23,7 @@ static bool is_anchor(LLVMValueRef pointer, struct weft_map *seen)
 {
     int64_t bytes;
     LLVMValueRef start = weft_strip_short_offsets(pointer, &bytes);
-    if (!LLVMIsAPHINode(start) && !LLVMIsASelectInst(start))
+    if (!weft_is_choice(start))
         return weft_is_tagged(start, WEFT_ANCHOR) ||
                ((LLVMIsAArgument(start) || LLVMIsAGlobalVariable(start) ||
                  LLVMIsAAllocaInst(start)) &&
@@ -33,7 +33,7 @@ static bool is_anchor(LLVMValueRef pointer, struct weft_map *seen)
         return false;
     if (!weft_map_mark(seen, start))
         return true;
-    for (unsigned i = !LLVMIsAPHINode(start); i < weft_operand_count(start); i++)
+    for (unsigned i = weft_first_option(start); i < weft_operand_count(start); i++)
         if (!is_anchor(LLVMGetOperand(start, i), seen))
             return false;
     return true;
@@ -71,8 +71,7 @@ static void build_after_definition(const struct weft_builder *b, LLVMValueRef va
     if (LLVMIsAInstruction(value))
         weft_build_after(b, value);
     else
-        weft_build_before(
-            b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(weft_current_function(b))));
+        weft_build_at_entry(b, weft_current_function(b));
 }
 
 static bool keeps_low_bits(LLVMValueRef value)

@@ -19,7 +19,7 @@ static bool holds_data(LLVMValueRef bits, struct weft_map *seen)
 {
     if (!is_choice(bits) || !weft_map_mark(seen, bits))
         return is_recast(bits) || LLVMIsALoadInst(bits);
-    for (unsigned i = !LLVMIsAPHINode(bits); i < weft_operand_count(bits); i++)
+    for (unsigned i = weft_first_option(bits); i < weft_operand_count(bits); i++)
         if (holds_data(LLVMGetOperand(bits, i), seen))
             return true;
     return false;
@@ -46,8 +46,7 @@ static LLVMValueRef as_bytes(const struct weft_builder *b, struct weft_map *done
     for (unsigned i = 0; is_choice(bits) && i < 2; i++)
         options[i] = as_bytes(b, done, LLVMGetOperand(bits, i + 1), type);
     if (LLVMIsAArgument(bits))
-        weft_build_before(
-            b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(LLVMGetParamParent(bits))));
+        weft_build_at_entry(b, LLVMGetParamParent(bits));
     else
         weft_build_after(b, bits);
     if (options[0])

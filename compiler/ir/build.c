@@ -44,6 +44,11 @@ void weft_build_after(const struct weft_builder *b, LLVMValueRef instruction)
     LLVMSetCurrentDebugLocation2(b->ir, LLVMInstructionGetDebugLoc(instruction));
 }
 
+void weft_build_at_entry(const struct weft_builder *b, LLVMValueRef function)
+{
+    weft_build_at_start(b, LLVMGetEntryBasicBlock(function));
+}
+
 void weft_build_in(const struct weft_builder *b, LLVMBasicBlockRef block)
 {
     LLVMPositionBuilderAtEnd(b->ir, block);
@@ -259,6 +264,14 @@ void weft_replace(LLVMValueRef instruction, LLVMValueRef value)
     LLVMInstructionEraseFromParent(instruction);
 }
 
+void weft_erase_calls(LLVMValueRef function, const char *prefix)
+{
+    struct weft_list all = weft_instructions(function);
+    for (size_t i = 0; i < all.count; i++)
+        if (weft_calls(all.items[i], prefix))
+            LLVMInstructionEraseFromParent(all.items[i]);
+}
+
 struct weft_counted_loop weft_begin_loop(const struct weft_builder *b, LLVMValueRef first,
                                          const char *name)
 {
@@ -301,6 +314,11 @@ static void set_loop_property(LLVMValueRef branch, const char *name, LLVMValueRe
 void weft_set_loop_property(LLVMValueRef branch, const char *name)
 {
     set_loop_property(branch, name, NULL);
+}
+
+void weft_forbid_unrolling(LLVMValueRef branch)
+{
+    set_loop_property(branch, "llvm.loop.unroll.disable", NULL);
 }
 
 void weft_set_unroll_count(LLVMValueRef branch, unsigned count)

@@ -23,6 +23,7 @@ void weft_build_before(const struct weft_builder *b, LLVMValueRef instruction);
 void weft_build_at_start(const struct weft_builder *b, LLVMBasicBlockRef block);
 /* Behind any further phis. */
 void weft_build_after(const struct weft_builder *b, LLVMValueRef instruction);
+void weft_build_at_entry(const struct weft_builder *b, LLVMValueRef function);
 void weft_build_in(const struct weft_builder *b, LLVMBasicBlockRef block);
 /* Gives what is built next the instruction's source location. */
 void weft_build_for(const struct weft_builder *b, LLVMValueRef instruction);
@@ -83,6 +84,8 @@ void weft_end_if(const struct weft_builder *b, LLVMBasicBlockRef after);
 
 /* Replaces every use and erases the instruction. */
 void weft_replace(LLVMValueRef instruction, LLVMValueRef value);
+/* Erases a function's calls of those whose names start so. Their results must have no use. */
+void weft_erase_calls(LLVMValueRef function, const char *prefix);
 
 /* A loop that runs at least once. */
 struct weft_counted_loop {
@@ -96,6 +99,7 @@ LLVMValueRef weft_end_loop(const struct weft_builder *b, struct weft_counted_loo
                            int64_t step, LLVMValueRef limit);
 /* Gives the loop that `branch` closes a property such as "llvm.loop.unroll.full". */
 void weft_set_loop_property(LLVMValueRef branch, const char *name);
+void weft_forbid_unrolling(LLVMValueRef branch);
 void weft_set_unroll_count(LLVMValueRef branch, unsigned count);
 /* Has a conditional branch's second target laid out and given registers as a rare one. */
 void weft_expect_taken(const struct weft_builder *b, LLVMValueRef branch);

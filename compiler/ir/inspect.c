@@ -1,5 +1,6 @@
 #include "compiler/ir/inspect.h"
 
+#include <llvm-c/Target.h>
 #include <string.h>
 
 struct weft_list weft_instructions(LLVMValueRef function)
@@ -19,6 +20,12 @@ struct weft_list weft_users(LLVMValueRef value)
         if (weft_map_mark(&seen, LLVMGetUser(use)))
             weft_list_add(&list, LLVMGetUser(use));
     return list;
+}
+
+LLVMValueRef weft_only_user(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
 }
 
 LLVMOpcode weft_opcode(LLVMValueRef value)
@@ -70,6 +77,16 @@ LLVMValueRef weft_phi_value_from(LLVMValueRef phi, LLVMBasicBlockRef block)
     return NULL;
 }
 
+bool weft_is_choice(LLVMValueRef value)
+{
+    return LLVMIsAPHINode(value) || LLVMIsASelectInst(value);
+}
+
+unsigned weft_first_option(LLVMValueRef choice)
+{
+    return LLVMIsAPHINode(choice) ? 0 : 1;
+}
+
 const char *weft_name(LLVMValueRef value)
 {
     size_t length;
@@ -92,6 +109,21 @@ bool weft_calls(LLVMValueRef value, const char *prefix)
     return callee && weft_name_starts(callee, prefix);
 }
 
+bool weft_is_hint(LLVMValueRef instruction)
+{
+    return LLVMIsAIntrinsicInst(instruction) &&
+           (weft_calls(instruction, "llvm.assume") || weft_calls(instruction, "llvm.lifetime.") ||
+            weft_calls(instruction, "llvm.experimental.noalias") ||
+            weft_calls(instruction, "llvm.prefetch"));
+}
+
+bool weft_is_min_or_max(LLVMValueRef value)
+{
+    return LLVMIsAIntrinsicInst(value) &&
+           (weft_calls(value, "llvm.smin.") || weft_calls(value, "llvm.smax.") ||
+            weft_calls(value, "llvm.umin.") || weft_calls(value, "llvm.umax."));
+}
+
 LLVMValueRef weft_address_of(LLVMValueRef access)
 {
     switch (weft_opcode(access)) {
@@ -112,6 +144,12 @@ LLVMTypeRef weft_accessed_type(LLVMValueRef access)
     case LLVMStore: return LLVMTypeOf(LLVMGetOperand(access, 0));
     default: return NULL;
     }
+}
+
+int64_t weft_accessed_size(LLVMValueRef access)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(weft_function_of(access));
+    return (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(module), weft_accessed_type(access));
 }
 
 bool weft_is_plain_access(LLVMValueRef value)
@@ -170,21 +208,41 @@ LLVMTypeRef weft_innermost_type(LLVMTypeRef type)
     return type;
 }
 
-static unsigned attribute_kind(const char *name)
+unsigned weft_attribute_kind(const char *name)
 {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
+LLVMAttributeRef weft_attribute(LLVMValueRef value, LLVMAttributeIndex index, const char *name)
+{
+    unsigned kind = weft_attribute_kind(name);
+    return LLVMIsAFunction(value) ? LLVMGetEnumAttributeAtIndex(value, index, kind)
+                                  : LLVMGetCallSiteEnumAttribute(value, index, kind);
+}
+
+unsigned weft_argument_alignment(LLVMValueRef value, unsigned argument)
+{
+    LLVMAttributeRef align = weft_attribute(value, argument + 1, "align");
+    return align ? LLVMGetEnumAttributeValue(align) : 1;
+}
+
+LLVMTypeRef weft_by_value_type(LLVMValueRef function, unsigned argument)
+{
+    LLVMAttributeRef by_value = weft_attribute(function, argument + 1, "byval");
+    return by_value ? LLVMGetTypeAttributeValue(by_value) : NULL;
+}
+
 bool weft_has_attribute(LLVMValueRef function, const char *name)
 {
-    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                       weft_attribute_kind(name));
 }
 
 void weft_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
                         uint64_t value)
 {
     LLVMAttributeRef attribute =
-        LLVMCreateEnumAttribute(LLVMGetValueContext(function), attribute_kind(name), value);
+        LLVMCreateEnumAttribute(LLVMGetValueContext(function), weft_attribute_kind(name), value);
     if (LLVMIsAFunction(function))
         LLVMAddAttributeAtIndex(function, index, attribute);
     else
@@ -194,14 +252,20 @@ void weft_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const c
 void weft_remove_attribute(LLVMValueRef value, LLVMAttributeIndex index, const char *name)
 {
     if (LLVMIsAFunction(value))
-        LLVMRemoveEnumAttributeAtIndex(value, index, attribute_kind(name));
+        LLVMRemoveEnumAttributeAtIndex(value, index, weft_attribute_kind(name));
     else
-        LLVMRemoveCallSiteEnumAttribute(value, index, attribute_kind(name));
+        LLVMRemoveCallSiteEnumAttribute(value, index, weft_attribute_kind(name));
 }
 
 unsigned weft_metadata_kind(LLVMValueRef value, const char *name)
 {
     return LLVMGetMDKindIDInContext(LLVMGetValueContext(value), name, strlen(name));
+}
+
+void weft_copy_alias_tag(LLVMValueRef from, LLVMValueRef to)
+{
+    unsigned tbaa = weft_metadata_kind(from, "tbaa");
+    LLVMSetMetadata(to, tbaa, LLVMGetMetadata(from, tbaa));
 }
 
 void weft_tag(LLVMValueRef instruction, const char *name)

@@ -18,6 +18,9 @@ enum weft_address_space {
 #define WEFT_EACH_FUNCTION(function, module)                             \
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
          function = LLVMGetNextFunction(function))
+#define WEFT_EACH_GLOBAL(variable, module)                             \
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable; \
+         variable = LLVMGetNextGlobal(variable))
 #define WEFT_EACH_BLOCK(block, function)                                    \
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
          block = LLVMGetNextBasicBlock(block))
@@ -33,6 +36,8 @@ enum weft_address_space {
 /* Copies, so that the function or the uses can be changed meanwhile. */
 struct weft_list weft_instructions(LLVMValueRef function);
 struct weft_list weft_users(LLVMValueRef value);
+/* Null unless the value has exactly one use. */
+LLVMValueRef weft_only_user(LLVMValueRef value);
 
 /* The opcode of an instruction; 0 for other values. */
 LLVMOpcode weft_opcode(LLVMValueRef value);
@@ -42,6 +47,9 @@ unsigned weft_parameter_index(LLVMValueRef parameter);
 bool weft_constant_integer(LLVMValueRef value, int64_t *result); /* sign-extended */
 LLVMValueRef weft_first_after_phis(LLVMBasicBlockRef block);
 LLVMValueRef weft_phi_value_from(LLVMValueRef phi, LLVMBasicBlockRef block);
+/* A phi or a select. Its options are its operands from weft_first_option on. */
+bool weft_is_choice(LLVMValueRef value);
+unsigned weft_first_option(LLVMValueRef choice);
 
 const char *weft_name(LLVMValueRef value);
 bool weft_name_starts(LLVMValueRef value, const char *prefix);
@@ -49,10 +57,15 @@ bool weft_name_starts(LLVMValueRef value, const char *prefix);
 LLVMValueRef weft_callee(LLVMValueRef value);
 /* Whether a value calls a function whose name starts so. */
 bool weft_calls(LLVMValueRef value, const char *prefix);
+/* Calls that only inform the optimiser. */
+bool weft_is_hint(LLVMValueRef instruction);
+bool weft_is_min_or_max(LLVMValueRef value);
 
 /* The address and type of a load, store or atomic operation; null for other values. */
 LLVMValueRef weft_address_of(LLVMValueRef access);
 LLVMTypeRef weft_accessed_type(LLVMValueRef access);
+/* The size of that type, with its padding. */
+int64_t weft_accessed_size(LLVMValueRef access);
 /* Neither atomic nor volatile. */
 bool weft_is_plain_access(LLVMValueRef value);
 
@@ -69,6 +82,13 @@ LLVMTypeRef weft_element_type(LLVMTypeRef type);
 /* The first part of the first part, and so on. */
 LLVMTypeRef weft_innermost_type(LLVMTypeRef type);
 
+unsigned weft_attribute_kind(const char *name);
+/* Of a function or a call; null if it has none. */
+LLVMAttributeRef weft_attribute(LLVMValueRef value, LLVMAttributeIndex index, const char *name);
+/* These two count arguments from 0. One with no stated alignment has 1. */
+unsigned weft_argument_alignment(LLVMValueRef value, unsigned argument);
+/* What a `byval` pointer leads to; else null. */
+LLVMTypeRef weft_by_value_type(LLVMValueRef function, unsigned argument);
 bool weft_has_attribute(LLVMValueRef function, const char *name);
 void weft_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
                         uint64_t value);
@@ -76,6 +96,8 @@ void weft_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const c
 void weft_remove_attribute(LLVMValueRef value, LLVMAttributeIndex index, const char *name);
 
 unsigned weft_metadata_kind(LLVMValueRef value, const char *name);
+/* Gives an access the alias tag (lower/aliases.c) of the one that it stands for. */
+void weft_copy_alias_tag(LLVMValueRef from, LLVMValueRef to);
 /* LLVM's tag for a load of what never changes. */
 #define WEFT_INVARIANT "invariant.load"
 /* A tag is metadata that says nothing but its name. */

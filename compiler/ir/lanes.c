@@ -139,3 +139,11 @@ LLVMValueRef weft_lowest_bit(const struct weft_builder *b, LLVMValueRef bits)
     bits = weft_resize(b, bits, b->i64, false);
     return weft_binary_intrinsic(b, "llvm.cttz", bits, weft_integer(b->i1, 1));
 }
+
+LLVMValueRef weft_splat_first_active(const struct weft_builder *b, LLVMValueRef mask,
+                                     LLVMValueRef vector)
+{
+    LLVMValueRef first = weft_lowest_bit(b, weft_mask_bits(b, mask));
+    return weft_splat(b, LLVMBuildExtractElement(b->ir, vector, first, ""),
+                      LLVMGetVectorSize(LLVMTypeOf(vector)));
+}

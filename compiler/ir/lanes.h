@@ -42,5 +42,8 @@ LLVMValueRef weft_any(const struct weft_builder *b, LLVMValueRef mask);
 LLVMValueRef weft_all(const struct weft_builder *b, LLVMValueRef mask);
 /* Of an integer that is not zero. */
 LLVMValueRef weft_lowest_bit(const struct weft_builder *b, LLVMValueRef bits);
+/* The first active lane's element of a vector, in every lane. The mask is not null. */
+LLVMValueRef weft_splat_first_active(const struct weft_builder *b, LLVMValueRef mask,
+                                     LLVMValueRef vector);
 
 #endif

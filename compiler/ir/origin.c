@@ -71,7 +71,7 @@ static struct weft_origin either(struct weft_origin a, struct weft_origin b)
 struct weft_origin weft_origin_of(LLVMValueRef pointer)
 {
     pointer = strip_offsets(pointer);
-    if (!LLVMIsAPHINode(pointer) && !LLVMIsASelectInst(pointer))
+    if (!weft_is_choice(pointer))
         return describe(pointer);
 
     struct weft_origin origin = {.space = WEFT_GENERIC};
@@ -84,8 +84,8 @@ struct weft_origin weft_origin_of(LLVMValueRef pointer)
         /* Null is what an unset pointer holds, and leads to no memory. */
         if (LLVMIsUndef(value) || LLVMIsAConstantPointerNull(value) || !weft_map_mark(&seen, value))
             continue;
-        if (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) {
-            for (unsigned i = !LLVMIsAPHINode(value); i < weft_operand_count(value); i++)
+        if (weft_is_choice(value)) {
+            for (unsigned i = weft_first_option(value); i < weft_operand_count(value); i++)
                 weft_list_add(&work, LLVMGetOperand(value, i));
             continue;
         }

@@ -1,5 +1,6 @@
 #include "compiler/library/index.h"
 
+#include "compiler/ir/inspect.h"
 #include "compiler/library/pack_format.h"
 #include "compiler/library/signature.h"
 
@@ -7,8 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { PRIVATE_SPACE = 0, GENERIC_SPACE = 4 };
 
 extern const struct weft_pack weft_library_pack;
 
@@ -64,7 +63,7 @@ static const struct weft_pack_entry *find_elementwise(struct weft_signature *sig
             width = parameter->width;
         parameter->width = 1;
     }
-    move_pointers(signature, PRIVATE_SPACE);
+    move_pointers(signature, WEFT_PRIVATE);
     if (strncmp(signature->name, "convert_", strlen("convert_")) == 0)
         drop_width(signature->name);
     const struct weft_pack_entry *entry = width > 1 ? find_lane(signature) : NULL;
@@ -80,7 +79,7 @@ bool weft_library_find(const char *mangled_name, struct weft_builtin *builtin)
     const struct weft_pack_entry *entry =
         is_overloaded ? find_signature(&signature) : find_key(mangled_name);
     if (!entry && is_overloaded) {
-        move_pointers(&signature, GENERIC_SPACE);
+        move_pointers(&signature, WEFT_GENERIC);
         entry = find_signature(&signature);
     }
     builtin->is_elementwise = !entry;

@@ -2,6 +2,7 @@
  * them, lane by lane. They become calls of the built-in functions. */
 #include "compiler/library/intrinsics.h"
 
+#include "compiler/ir/inspect.h"
 #include "compiler/library/library.h"
 
 #include <llvm-c/Core.h>
@@ -22,7 +23,7 @@ static const struct replacement {
 
 static const char *built_in_for(const char *name)
 {
-    for (size_t i = 0; i < sizeof replacements / sizeof *replacements; i++)
+    for (size_t i = 0; i < WEFT_COUNT(replacements); i++)
         if (!strncmp(name, replacements[i].intrinsic, strlen(replacements[i].intrinsic)))
             return replacements[i].built_in;
     return NULL;
@@ -63,10 +64,8 @@ void weft_replace_maths_intrinsics(LLVMModuleRef module)
 {
     for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
         next = LLVMGetNextFunction(function);
-        size_t length;
-        const char *built_in = LLVMGetIntrinsicID(function)
-                                   ? built_in_for(LLVMGetValueName2(function, &length))
-                                   : NULL;
+        const char *built_in =
+            LLVMGetIntrinsicID(function) ? built_in_for(weft_name(function)) : NULL;
         if (built_in)
             replace(module, function, built_in);
     }

@@ -3,6 +3,7 @@
  * is now `ptr`, which may replace job->kernel; only what builtins/primitives.h lists is undefined.
  */
 #include "compiler/bridge/retype.h"
+#include "compiler/ir/inspect.h"
 #include "compiler/library/index.h"
 #include "compiler/library/intrinsics.h"
 #include "compiler/library/library.h"
@@ -15,17 +16,6 @@
 #include <string.h>
 
 enum { MAX_ARGUMENTS = 32 };
-
-#define FOR_FUNCTIONS(function, module)                                  \
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
-         function = LLVMGetNextFunction(function))
-
-static const char *name_of(LLVMValueRef value)
-{
-    size_t length;
-    const char *name = LLVMGetValueName2(value, &length);
-    return length ? name : "";
-}
 
 /* Functions that only turn a handle into an integer or a pointer, or back. */
 static bool is_cast(const char *name)
@@ -43,18 +33,18 @@ bool weft_library_defines(const char *mangled_name)
 static bool find_missing(LLVMValueRef function, struct weft_builtin *builtin)
 {
     return LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) &&
-           weft_library_find(name_of(function), builtin);
+           weft_library_find(weft_name(function), builtin);
 }
 
 /* A program may define its own overload of a built-in, which the library must not call. */
 static void rename_program_overloads(struct weft_job *job)
 {
-    FOR_FUNCTIONS (function, job->module) {
+    WEFT_EACH_FUNCTION (function, job->module) {
         if (LLVMIsDeclaration(function) || function == job->kernel ||
-            !weft_library_defines(name_of(function)))
+            !weft_library_defines(weft_name(function)))
             continue;
         struct weft_text name = {0};
-        weft_text_print(&name, "%s.program", name_of(function));
+        weft_text_print(&name, "%s.program", weft_name(function));
         LLVMSetValueName2(function, name.bytes, name.length);
         weft_text_free(&name);
     }
@@ -63,7 +53,7 @@ static void rename_program_overloads(struct weft_job *job)
 static bool mismatch(struct weft_job *job, LLVMValueRef function)
 {
     weft_text_print(&job->log, "error: the built-in function %s is called with the wrong types\n",
-                    name_of(function));
+                    weft_name(function));
     return false;
 }
 
@@ -92,7 +82,7 @@ static bool link_module(struct weft_job *job, const struct weft_builtin *builtin
 static void declare_sources(LLVMModuleRef module)
 {
     struct weft_builtin builtin;
-    FOR_FUNCTIONS (function, module)
+    WEFT_EACH_FUNCTION (function, module)
         if (find_missing(function, &builtin) && !LLVMGetNamedFunction(module, builtin.symbol))
             LLVMAddFunction(module, builtin.symbol, LLVMGlobalGetValueType(function));
 }
@@ -100,15 +90,15 @@ static void declare_sources(LLVMModuleRef module)
 static bool find_unlinked(LLVMModuleRef module, struct weft_builtin *builtin)
 {
     declare_sources(module);
-    FOR_FUNCTIONS (function, module)
-        if (find_missing(function, builtin) && strcmp(builtin->symbol, name_of(function)) == 0)
+    WEFT_EACH_FUNCTION (function, module)
+        if (find_missing(function, builtin) && strcmp(builtin->symbol, weft_name(function)) == 0)
             return true;
     return false;
 }
 
 static bool define_overloads(struct weft_job *job)
 {
-    FOR_FUNCTIONS (function, job->module) {
+    WEFT_EACH_FUNCTION (function, job->module) {
         struct weft_builtin builtin;
         if (!find_missing(function, &builtin))
             continue;
@@ -165,7 +155,7 @@ static bool finish_functions(struct weft_job *job)
     bool ok = true;
     for (LLVMValueRef f = LLVMGetFirstFunction(job->module), next; f && ok; f = next) {
         next = LLVMGetNextFunction(f);
-        if (LLVMIsDeclaration(f) && is_cast(name_of(f))) {
+        if (LLVMIsDeclaration(f) && is_cast(weft_name(f))) {
             ok = repair_calls(builder, f, true) || mismatch(job, f);
             if (!LLVMGetFirstUse(f))
                 LLVMDeleteFunction(f);

@@ -1,22 +1,13 @@
 #include "compiler/library/overload.h"
 
+#include "compiler/ir/inspect.h"
 #include "compiler/library/signature.h"
 
 enum { MAX_ARGUMENTS = 32 };
 
-static bool is_kind(LLVMTypeRef type, LLVMTypeKind kind)
-{
-    return LLVMGetTypeKind(type) == kind;
-}
-
 static unsigned width_of(LLVMTypeRef type)
 {
-    return is_kind(type, LLVMVectorTypeKind) ? LLVMGetVectorSize(type) : 1;
-}
-
-static LLVMTypeRef lane_type(LLVMTypeRef type)
-{
-    return is_kind(type, LLVMVectorTypeKind) ? LLVMGetElementType(type) : type;
+    return weft_is_vector(type) ? LLVMGetVectorSize(type) : 1;
 }
 
 static LLVMTypeRef result_type_of(LLVMValueRef function)
@@ -29,12 +20,11 @@ LLVMValueRef weft_build_conversion(LLVMBuilderRef builder, LLVMValueRef value, L
     LLVMTypeRef from = LLVMTypeOf(value);
     if (from == type)
         return value;
-    if (is_kind(from, LLVMPointerTypeKind) &&
-        (is_kind(type, LLVMPointerTypeKind) || is_kind(type, LLVMIntegerTypeKind)))
+    if (weft_is_pointer(from) && (weft_is_pointer(type) || weft_is_integer(type)))
         return LLVMBuildPointerCast(builder, value, type, "");
-    if (is_kind(from, LLVMIntegerTypeKind) && is_kind(type, LLVMPointerTypeKind))
+    if (weft_is_integer(from) && weft_is_pointer(type))
         return LLVMBuildIntToPtr(builder, value, type, "");
-    if (is_kind(from, LLVMIntegerTypeKind) && is_kind(type, LLVMIntegerTypeKind))
+    if (weft_is_integer(from) && weft_is_integer(type))
         return LLVMBuildIntCast2(builder, value, type, false, "");
     return NULL;
 }
@@ -60,7 +50,7 @@ LLVMValueRef weft_build_converted_call(LLVMBuilderRef builder, LLVMValueRef call
             return NULL;
     }
     LLVMValueRef call = build_call(builder, callee, arguments);
-    if (is_kind(result_type, LLVMVoidTypeKind))
+    if (LLVMGetTypeKind(result_type) == LLVMVoidTypeKind)
         return call;
     return weft_build_conversion(builder, call, result_type);
 }
@@ -83,7 +73,7 @@ bool weft_define_forwarding(LLVMValueRef overload, LLVMValueRef target)
     LLVMBuilderRef builder = begin_body(overload);
     LLVMTypeRef type = result_type_of(overload);
     LLVMValueRef result = weft_build_converted_call(builder, target, arguments, count, type);
-    if (result && is_kind(type, LLVMVoidTypeKind))
+    if (result && LLVMGetTypeKind(type) == LLVMVoidTypeKind)
         LLVMBuildRetVoid(builder);
     else if (result)
         LLVMBuildRet(builder, result);
@@ -94,7 +84,7 @@ bool weft_define_forwarding(LLVMValueRef overload, LLVMValueRef target)
 /* What the scalar stores through a pointer parameter, or null if that cannot be seen. */
 static LLVMTypeRef output_type(LLVMValueRef parameter)
 {
-    for (LLVMUseRef use = LLVMGetFirstUse(parameter); use; use = LLVMGetNextUse(use)) {
+    WEFT_EACH_USE (use, parameter) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAStoreInst(user))
             return LLVMTypeOf(LLVMGetOperand(user, 0));
@@ -106,16 +96,16 @@ static bool fits_lanes(LLVMValueRef overload, LLVMValueRef scalar, unsigned widt
 {
     unsigned count = LLVMCountParams(overload);
     if (count != LLVMCountParams(scalar) || count > WEFT_SIGNATURE_PARAMETERS ||
-        lane_type(result_type_of(overload)) != result_type_of(scalar) ||
-        is_kind(result_type_of(scalar), LLVMVoidTypeKind))
+        weft_element_type(result_type_of(overload)) != result_type_of(scalar) ||
+        LLVMGetTypeKind(result_type_of(scalar)) == LLVMVoidTypeKind)
         return false;
     for (unsigned i = 0; i < count; i++) {
         LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(overload, i));
         LLVMValueRef parameter = LLVMGetParam(scalar, i);
-        if (is_kind(type, LLVMPointerTypeKind)) {
-            if (!is_kind(LLVMTypeOf(parameter), LLVMPointerTypeKind) || !output_type(parameter))
+        if (weft_is_pointer(type)) {
+            if (!weft_is_pointer(LLVMTypeOf(parameter)) || !output_type(parameter))
                 return false;
-        } else if (lane_type(type) != LLVMTypeOf(parameter) ||
+        } else if (weft_element_type(type) != LLVMTypeOf(parameter) ||
                    (width_of(type) != 1 && width_of(type) != width)) {
             return false;
         }
@@ -136,7 +126,7 @@ static LLVMValueRef build_lane(LLVMBuilderRef builder, LLVMValueRef overload, LL
     unsigned count = LLVMCountParams(overload);
     for (unsigned i = 0; i < count; i++) {
         arguments[i] = slots[i] ? slots[i] : LLVMGetParam(overload, i);
-        if (is_kind(LLVMTypeOf(arguments[i]), LLVMVectorTypeKind))
+        if (weft_is_vector(LLVMTypeOf(arguments[i])))
             arguments[i] = LLVMBuildExtractElement(builder, arguments[i], index, "");
     }
     LLVMValueRef result = build_call(builder, scalar, arguments);
@@ -157,7 +147,7 @@ static void define_by_lane(LLVMValueRef overload, LLVMValueRef scalar, unsigned 
     LLVMValueRef slots[WEFT_SIGNATURE_PARAMETERS] = {0};
     for (unsigned i = 0; i < LLVMCountParams(scalar); i++) {
         LLVMValueRef parameter = LLVMGetParam(scalar, i);
-        if (is_kind(LLVMTypeOf(parameter), LLVMPointerTypeKind))
+        if (weft_is_pointer(LLVMTypeOf(parameter)))
             slots[i] = LLVMBuildAlloca(builder, output_type(parameter), "");
     }
     LLVMValueRef result = LLVMGetPoison(result_type_of(overload));

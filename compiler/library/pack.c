@@ -4,6 +4,7 @@
  *   weft-pack split OUT.pack IN.bc                cuts a module into small indexed ones
  *   weft-pack join OUT.pack OUT.c IN.pack...      merges packs; the first to define a key wins
  */
+#include "compiler/ir/inspect.h"
 #include "compiler/library/pack_format.h"
 #include "compiler/library/signature.h"
 #include "compiler/support/text.h"
@@ -57,10 +58,10 @@ static bool is_exported(LLVMValueRef function)
 /* The linker copies a linkonce function only if something refers to it. */
 static void make_discardable(LLVMModuleRef module)
 {
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+    WEFT_EACH_FUNCTION (f, module)
         if (is_exported(f))
             LLVMSetLinkage(f, LLVMLinkOnceODRLinkage);
-    for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
+    WEFT_EACH_GLOBAL (g, module)
         if (!LLVMIsDeclaration(g) && LLVMGetLinkage(g) != LLVMAppendingLinkage)
             LLVMSetLinkage(g, LLVMInternalLinkage);
 }
@@ -125,10 +126,8 @@ static LLVMValueRef without_flags(LLVMValueRef old)
 /* libclc is built to be optimised as LLVM likes, but every variant must give the same bits. */
 static void make_exact(LLVMValueRef function)
 {
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
-             at = LLVMGetNextInstruction(at)) {
+    WEFT_EACH_BLOCK (block, function) {
+        WEFT_EACH_INSTRUCTION (at, block) {
             if (LLVMCanValueUseFastMathFlags(at) && LLVMGetFastMathFlags(at))
                 at = without_flags(at);
             if (LLVMGetInstructionOpcode(at) == LLVMAdd) /* a built-in's sum may wrap */
@@ -149,7 +148,7 @@ static void import(const char *output, const char *libclc, char **symbols, size_
         extract(LLVMContextCreate(), libclc, (const char *const *)symbols, count);
     replace_intrinsic(module, "llvm.fma.f32", "_Z3fmafff");
     replace_intrinsic(module, "llvm.fma.f64", "_Z3fmaddd");
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+    WEFT_EACH_FUNCTION (f, module) {
         make_exact(f);
         remove_attribute(f, "target-cpu");
         remove_attribute(f, "target-features");
@@ -222,7 +221,7 @@ static void add_module(struct writer *writer, const char *path, const char *cons
         const char *section = LLVMGetSection(LLVMGetNamedFunction(module, symbols[i]));
         is_elementwise[i] = section && strcmp(section, WEFT_ELEMENTWISE_SECTION) == 0;
     }
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+    WEFT_EACH_FUNCTION (f, module)
         LLVMSetSection(f, "");
 
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
@@ -250,7 +249,7 @@ static void split(const char *output, const char *input)
     struct writer writer = {0};
     const char *symbols[FUNCTIONS_PER_MODULE];
     size_t count = 0;
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+    WEFT_EACH_FUNCTION (f, module) {
         if (is_exported(f))
             symbols[count++] = name_of(f);
         if (count == FUNCTIONS_PER_MODULE || (count > 0 && !LLVMGetNextFunction(f))) {

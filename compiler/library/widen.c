@@ -3,32 +3,20 @@
  *
  * Calls without arguments (__weft_has_fma) and what follows from them alone stay scalar, and so do
  * branches on them. A branch to a slow path is taken if any lane wants it. */
+#include "compiler/ir/inspect.h"
 #include "compiler/library/overload.h"
 
 #include "compiler/support/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_OPERANDS = 4 };
-
-#define FOR_BLOCKS(block, function)                                         \
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
-         block = LLVMGetNextBasicBlock(block))
-#define FOR_INSTRUCTIONS(instruction, block)                                     \
-    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; \
-         instruction = LLVMGetNextInstruction(instruction))
-
-struct mapping {
-    LLVMValueRef from, to;
-};
 
 struct widener {
     LLVMBuilderRef builder;
     LLVMModuleRef module;
     unsigned width;
-    struct mapping *map; /* open addressing */
-    size_t capacity;
+    struct weft_map copies; /* by the scalar's value or block */
 };
 
 /* Intrinsics that work lane by lane. */
@@ -37,36 +25,23 @@ static const struct intrinsic {
     unsigned scalar_operands; /* a bit for each that is not widened */
     bool overloads_result, overloads_operand;
 } intrinsics[] = {
-    {" fabs copysign sqrt fma fmuladd floor ceil trunc rint roundeven round nearbyint minnum maxnum"
+    {"fabs copysign sqrt fma fmuladd floor ceil trunc rint roundeven round nearbyint minnum maxnum"
      " minimumnum maximumnum minimum maximum smin smax umin umax sadd.sat ssub.sat uadd.sat"
-     " usub.sat fshl fshr ctpop bswap bitreverse ",
+     " usub.sat fshl fshr ctpop bswap bitreverse",
      0, true, false},
-    {" abs ctlz cttz ", 1U << 1, true, false},
-    {" fptosi.sat fptoui.sat scmp ucmp ", 0, true, true},
-    {" is.fpclass ", 1U << 1, false, true},
+    {"abs ctlz cttz", 1U << 1, true, false},
+    {"fptosi.sat fptoui.sat scmp ucmp", 0, true, true},
+    {"is.fpclass", 1U << 1, false, true},
 };
-
-static struct mapping *slot_for(const struct widener *w, LLVMValueRef value)
-{
-    size_t i = ((uintptr_t)value >> 4) % w->capacity;
-    while (w->map[i].from && w->map[i].from != value)
-        i = (i + 1) % w->capacity;
-    return &w->map[i];
-}
-
-static void record(struct widener *w, LLVMValueRef from, LLVMValueRef to)
-{
-    *slot_for(w, from) = (struct mapping){from, to};
-}
 
 static LLVMValueRef mapped(const struct widener *w, LLVMValueRef value)
 {
-    return LLVMIsAConstant(value) ? value : slot_for(w, value)->to;
+    return LLVMIsAConstant(value) ? value : weft_map_get(&w->copies, value);
 }
 
 static bool is_vector(LLVMValueRef value)
 {
-    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
+    return weft_is_vector(LLVMTypeOf(value));
 }
 
 static bool is_number(LLVMTypeRef type)
@@ -96,16 +71,13 @@ static LLVMValueRef wide(const struct widener *w, LLVMValueRef original)
 
 static const struct intrinsic *find_intrinsic(unsigned id)
 {
-    size_t length, prefix = strlen("llvm.");
+    size_t length;
     const char *name = LLVMIntrinsicGetName(id, &length);
-    if (!name || length < prefix)
+    if (!name || length < strlen("llvm."))
         return NULL;
-    name += prefix;
-    length -= prefix;
-    for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++)
-        for (const char *space = intrinsics[i].names; space[1]; space = strchr(space + 1, ' '))
-            if (strncmp(space + 1, name, length) == 0 && space[1 + length] == ' ')
-                return &intrinsics[i];
+    for (size_t i = 0; i < WEFT_COUNT(intrinsics); i++)
+        if (weft_is_listed(intrinsics[i].names, name + strlen("llvm.")))
+            return &intrinsics[i];
     return NULL;
 }
 
@@ -121,9 +93,8 @@ static LLVMValueRef widen_library_call(struct widener *w, LLVMValueRef call, uns
         types[i] = LLVMTypeOf(arguments[i]);
     }
     LLVMTypeRef type = LLVMFunctionType(wide_type(w, call), types, count, false);
-    size_t length;
     struct weft_text name = {0};
-    weft_text_print(&name, "vector%u.%s", w->width, LLVMGetValueName2(callee, &length));
+    weft_text_print(&name, "vector%u.%s", w->width, weft_name(callee));
     LLVMValueRef function = LLVMGetNamedFunction(w->module, name.bytes);
     if (!function) {
         function = LLVMAddFunction(w->module, name.bytes, type);
@@ -213,16 +184,10 @@ static LLVMValueRef copy(struct widener *w, LLVMValueRef instruction)
     return clone;
 }
 
-static LLVMAttributeRef attribute_of(LLVMValueRef function, const char *name)
-{
-    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
-}
-
 /* As COLD in builtins/families.h marks it. */
 static bool is_cold(LLVMValueRef function)
 {
-    return LLVMIsAFunction(function) && attribute_of(function, "cold");
+    return LLVMIsAFunction(function) && weft_has_attribute(function, "cold");
 }
 
 /* Whether this block is entered only by one branch, which it then rejoins, and can run for lanes
@@ -234,7 +199,7 @@ static bool is_slow_path(LLVMBasicBlockRef block, LLVMBasicBlockRef join)
         LLVMGetNumSuccessors(exit) != 1 || LLVMGetSuccessor(exit, 0) != join)
         return false;
     bool calls_cold = false;
-    FOR_INSTRUCTIONS (instruction, block) {
+    WEFT_EACH_INSTRUCTION (instruction, block) {
         LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
         LLVMValueRef callee = opcode == LLVMCall ? LLVMGetCalledValue(instruction) : NULL;
         if (opcode == LLVMStore || opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem ||
@@ -315,8 +280,7 @@ static LLVMValueRef incoming_value(struct widener *w, LLVMValueRef phi, unsigned
 
 static void connect_phis(struct widener *w, LLVMBasicBlockRef block)
 {
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi)) {
+    WEFT_EACH_PHI (phi, block) {
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
             LLVMBasicBlockRef from = mapped_block(w, LLVMGetIncomingBlock(phi, i));
             LLVMPositionBuilderBefore(w->builder, LLVMGetBasicBlockTerminator(from));
@@ -330,36 +294,27 @@ static bool widen_body(struct widener *w, LLVMValueRef function, LLVMValueRef sc
 {
     LLVMContextRef context = LLVMGetModuleContext(w->module);
     for (unsigned i = 0; i < LLVMCountParams(scalar); i++)
-        record(w, LLVMGetParam(scalar, i), LLVMGetParam(function, i));
-    FOR_BLOCKS (block, scalar)
-        record(w, LLVMBasicBlockAsValue(block),
-               LLVMBasicBlockAsValue(LLVMAppendBasicBlockInContext(context, function, "")));
-    FOR_BLOCKS (block, scalar) {
+        weft_map_put(&w->copies, LLVMGetParam(scalar, i), LLVMGetParam(function, i));
+    WEFT_EACH_BLOCK (block, scalar)
+        weft_map_put(&w->copies, LLVMBasicBlockAsValue(block),
+                     LLVMBasicBlockAsValue(LLVMAppendBasicBlockInContext(context, function, "")));
+    WEFT_EACH_BLOCK (block, scalar) {
         LLVMPositionBuilderAtEnd(w->builder, mapped_block(w, block));
-        FOR_INSTRUCTIONS (instruction, block) {
+        WEFT_EACH_INSTRUCTION (instruction, block) {
             LLVMValueRef result = widen_instruction(w, instruction);
             if (!result)
                 return false;
-            record(w, instruction, result);
+            weft_map_put(&w->copies, instruction, result);
         }
     }
-    FOR_BLOCKS (block, scalar)
+    WEFT_EACH_BLOCK (block, scalar)
         connect_phis(w, block);
     return true;
 }
 
-static size_t count_values(LLVMValueRef function)
-{
-    size_t count = LLVMCountParams(function) + LLVMCountBasicBlocks(function);
-    FOR_BLOCKS (block, function)
-        FOR_INSTRUCTIONS (instruction, block)
-            count++;
-    return count;
-}
-
 static void delete_body(LLVMValueRef function)
 {
-    FOR_BLOCKS (block, function) {
+    WEFT_EACH_BLOCK (block, function) {
         for (LLVMValueRef last; (last = LLVMGetLastInstruction(block));) {
             if (LLVMGetFirstUse(last))
                 LLVMReplaceAllUsesWith(last, LLVMGetPoison(LLVMTypeOf(last)));
@@ -374,17 +329,11 @@ bool weft_define_widened(LLVMValueRef overload, LLVMValueRef scalar, unsigned wi
 {
     if (LLVMIsDeclaration(scalar) || is_cold(scalar))
         return false;
-    struct widener w = {.module = LLVMGetGlobalParent(overload),
-                        .width = width,
-                        .capacity = 2 * count_values(scalar) + 1};
-    w.map = calloc(w.capacity, sizeof *w.map);
-    if (!w.map)
-        return false;
+    struct widener w = {.module = LLVMGetGlobalParent(overload), .width = width};
     w.builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(w.module));
     bool widened = widen_body(&w, overload, scalar);
     if (!widened)
         delete_body(overload);
     LLVMDisposeBuilder(w.builder);
-    free(w.map);
     return widened;
 }

@@ -1,5 +1,6 @@
 /* Finds a device and its limits in the lines of clinfo, or of AMD's program of the same name. */
 #include "compiler/listing/listing.h"
+#include "compiler/support/memory.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -219,7 +220,7 @@ static bool starts_entry(const char *line)
 {
     static const char *const flags[] = {"SVM_COARSE", "SVM_FINE", "SVM_ATOMICS",
                                         "PARTITION_EQUALLY", "PARTITION_BY"};
-    for (size_t i = 0; is_keyed(line) && i < sizeof flags / sizeof *flags; i++)
+    for (size_t i = 0; is_keyed(line) && i < WEFT_COUNT(flags); i++)
         if (starts_with(line + strlen("CL_DEVICE_"), flags[i]))
             return false;
     return is_keyed(line) || !*line;
@@ -242,7 +243,7 @@ static void read_truth(struct weft_listing *listing, const struct row *row, cons
 {
     static const char *const words[] = {"No",    "Yes",  "0",        "1",
                                         "false", "true", "CL_FALSE", "CL_TRUE"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    for (size_t i = 0; i < WEFT_COUNT(words); i++)
         if (after(value, words[i]))
             note(listing, row->first, i % 2);
 }
@@ -378,7 +379,7 @@ static void read_line(struct reader *reader, const char *line)
         reader->is_in_names = false;
     reader->is_in_names &= !is_keyed(line);
     reader->is_in_names |= starts_name(line);
-    for (const struct row *row = rows; row < rows + sizeof rows / sizeof *rows; row++) {
+    for (const struct row *row = rows; row < rows + WEFT_COUNT(rows); row++) {
         const char *value = value_in(line, row);
         if (value && !read_value(reader, row, line, value) && !reader->bad_line)
             reader->bad_line = line;

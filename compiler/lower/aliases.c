@@ -62,7 +62,7 @@ void weft_tag_local_access(const struct weft_builder *b, LLVMValueRef access)
  * races, so it would look the same for the whole group and yet differ from tile to tile. */
 static void forbid_speculative_loads(LLVMModuleRef module)
 {
-    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v)) {
+    WEFT_EACH_GLOBAL (v, module) {
         if (!weft_is_local_variable(v))
             continue;
         LLVMSetInitializer(v, NULL);

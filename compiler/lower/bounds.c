@@ -41,11 +41,6 @@ struct clamping {
     struct object *null;
 };
 
-static bool is_choice(LLVMValueRef pointer)
-{
-    return LLVMIsAPHINode(pointer) || LLVMIsASelectInst(pointer);
-}
-
 static LLVMValueRef root_of(LLVMValueRef pointer, bool *moved)
 {
     while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer)) {
@@ -53,14 +48,6 @@ static LLVMValueRef root_of(LLVMValueRef pointer, bool *moved)
         pointer = LLVMGetOperand(pointer, 0);
     }
     return pointer;
-}
-
-static LLVMTypeRef type_passed_by_value(LLVMValueRef argument)
-{
-    LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(
-        LLVMGetParamParent(argument), weft_parameter_index(argument) + 1,
-        LLVMGetEnumAttributeKindForName("byval", strlen("byval")));
-    return by_value ? LLVMGetTypeAttributeValue(by_value) : NULL;
 }
 
 static bool is_constant_array(LLVMValueRef value)
@@ -78,7 +65,7 @@ static LLVMTypeRef type_of_object(const struct weft_builder *b, LLVMValueRef roo
     if (is_constant_array(root))
         return LLVMGlobalGetValueType(root);
     if (LLVMIsAArgument(root))
-        return type_passed_by_value(root);
+        return weft_by_value_type(LLVMGetParamParent(root), weft_parameter_index(root));
     return root == LLVMConstNull(b->pointer) ? LLVMArrayType2(b->i8, 0) : NULL;
 }
 
@@ -114,8 +101,8 @@ static const struct targets *targets_of(struct clamping *c, LLVMValueRef root)
         LLVMValueRef value = root_of(work.items[--work.count], &targets->has_offsets);
         if (!weft_map_mark(&seen, value))
             continue;
-        if (is_choice(value)) {
-            for (unsigned i = !LLVMIsAPHINode(value); i < weft_operand_count(value); i++)
+        if (weft_is_choice(value)) {
+            for (unsigned i = weft_first_option(value); i < weft_operand_count(value); i++)
                 weft_list_add(&work, LLVMGetOperand(value, i));
             continue;
         }
@@ -313,15 +300,6 @@ static void clamp(struct clamping *c, struct access *access)
                    LLVMBuildPointerCast(b->ir, address, type, ""));
 }
 
-static unsigned alignment_of_argument(LLVMValueRef value, unsigned index)
-{
-    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
-    LLVMAttributeRef align = LLVMIsAFunction(value)
-                                 ? LLVMGetEnumAttributeAtIndex(value, index + 1, kind)
-                                 : LLVMGetCallSiteEnumAttribute(value, index + 1, kind);
-    return align ? LLVMGetEnumAttributeValue(align) : 1;
-}
-
 static void consider(struct clamping *c, struct weft_list *accesses, struct access access)
 {
     LLVMValueRef pointer = LLVMGetOperand(access.instruction, access.operand);
@@ -355,7 +333,7 @@ static void consider_operands(struct clamping *c, struct weft_list *accesses,
             consider(c, accesses,
                      (struct access){.instruction = instruction,
                                      .operand = i,
-                                     .alignment = alignment_of_argument(instruction, i),
+                                     .alignment = weft_argument_alignment(instruction, i),
                                      .size = bytes});
     }
 }
@@ -404,7 +382,7 @@ static void lengthen(const struct weft_builder *b, const struct object *object)
         return;
     }
     unsigned alignment = LLVMIsAArgument(old)
-                             ? alignment_of_argument(object->function, weft_parameter_index(old))
+                             ? weft_argument_alignment(object->function, weft_parameter_index(old))
                              : LLVMGetAlignment(old);
     LLVMValueRef start = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(object->function));
     while (LLVMIsAAllocaInst(start))
@@ -426,7 +404,7 @@ static void lengthen(const struct weft_builder *b, const struct object *object)
 
 void weft_clamp_accesses(const struct weft_builder *b)
 {
-    for (LLVMValueRef v = LLVMGetFirstGlobal(b->module); v; v = LLVMGetNextGlobal(v))
+    WEFT_EACH_GLOBAL (v, b->module)
         if (is_constant_array(v))
             weft_llvm_expand_constant_uses(v);
     struct clamping c = {.b = b};

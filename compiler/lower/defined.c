@@ -18,7 +18,7 @@ static void promote_variables(LLVMModuleRef module)
  * follows a store to null. Both are held off until the accesses can be clamped. */
 static void shield_accesses(LLVMModuleRef module, bool on)
 {
-    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
+    WEFT_EACH_GLOBAL (v, module)
         if (LLVMIsGlobalConstant(v) && !LLVMIsDeclaration(v))
             LLVMSetExternallyInitialized(v, on);
     WEFT_EACH_FUNCTION (function, module) {

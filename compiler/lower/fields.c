@@ -103,7 +103,7 @@ void weft_hoist_descriptor(const struct weft_builder *b, LLVMValueRef image, boo
     }
     for (size_t i = 0; i < places.count; i++) {
         const struct place *place = places.items[i];
-        if (!place->is_fixed || (uint64_t)place->offset >= sizeof fields / sizeof *fields)
+        if (!place->is_fixed || (uint64_t)place->offset >= WEFT_COUNT(fields))
             continue;
         struct weft_list users = weft_users(place->address);
         for (size_t k = 0; k < users.count; k++) {

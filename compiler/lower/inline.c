@@ -129,12 +129,8 @@ bool weft_inline_calls(struct weft_job *job)
         }
         weft_run_module_passes(job->machine, job->module, "always-inline,globaldce");
     }
-    WEFT_EACH_FUNCTION (function, job->module) {
-        struct weft_list all = weft_instructions(function);
-        for (size_t i = 0; i < all.count; i++)
-            if (weft_calls(all.items[i], "llvm.lifetime."))
-                LLVMInstructionEraseFromParent(all.items[i]);
-    }
+    WEFT_EACH_FUNCTION (function, job->module)
+        weft_erase_calls(function, "llvm.lifetime.");
     weft_run_passes(job->machine, job->kernel, "sroa");
     return has_fixed_frames(job);
 }

@@ -38,7 +38,7 @@ static void set_range(const struct weft_builder *b, LLVMValueRef function, unsig
 {
     if (LLVMTypeOf(LLVMGetParam(function, input)) != b->i32)
         return;
-    unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
+    unsigned kind = weft_attribute_kind("range");
     LLVMAddAttributeAtIndex(function, input + 1,
                             LLVMCreateConstantRangeAttribute(b->context, kind, 32, &lowest, &end));
 }
@@ -61,12 +61,6 @@ static void set_ranges(const struct weft_job *job, const struct weft_builder *b,
         set_range(b, function, WEFT_IN_GROUP_COUNT + axis, 1, WEFT_SMALL_LIMIT);
     }
     set_range(b, function, WEFT_IN_SUB_GROUP_LANE, 0, job->sub_group_size);
-}
-
-static LLVMAttributeRef attribute_of(LLVMValueRef function, unsigned argument, const char *name)
-{
-    return LLVMGetEnumAttributeAtIndex(function, argument + 1,
-                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
 }
 
 /* Each work-item gets its own copy, which LLVM removes again if nothing writes to it. */
@@ -129,28 +123,27 @@ static void bind_argument(const struct weft_job *job, const struct weft_builder 
 {
     LLVMValueRef argument = LLVMGetParam(job->kernel, index);
     LLVMValueRef value = LLVMGetParam(body, WEFT_IN_ARGUMENTS + index);
-    LLVMAttributeRef by_value = attribute_of(job->kernel, index, "byval");
+    LLVMTypeRef by_value = weft_by_value_type(job->kernel, index);
     const struct weft_argument_fact *fact = fact_about(job->facts, index);
     LLVMSetValueName2(value, weft_name(argument), strlen(weft_name(argument)));
     if (by_value) {
-        LLVMTypeRef type = LLVMGetTypeAttributeValue(by_value);
-        LLVMAttributeRef align = attribute_of(job->kernel, index, "align");
+        LLVMAttributeRef align = weft_attribute(job->kernel, index + 1, "align");
         weft_bind_fields(job->facts, index, argument);
-        value = copy_structure(b, value, type,
+        value = copy_structure(b, value, by_value,
                                align ? LLVMGetEnumAttributeValue(align)
-                                     : LLVMABIAlignmentOfType(b->layout, type));
+                                     : LLVMABIAlignmentOfType(b->layout, by_value));
     } else if (fact) {
         LLVMValueRef constant = apply_fact(b, argument, fact->value);
         value = constant ? constant : value;
     } else if (weft_is_pointer(LLVMTypeOf(value))) {
         if (weft_knows(job, WEFT_FACT_SMALL_BUFFERS))
             weft_declare_origin(value, WEFT_ORIGIN_SMALL);
-        if (attribute_of(job->kernel, index, "noalias"))
+        if (weft_attribute(job->kernel, index + 1, "noalias"))
             weft_declare_origin(value, WEFT_ORIGIN_RESTRICT);
     }
     LLVMReplaceAllUsesWith(argument, value);
     if (fact && !by_value && LLVMIsAArgument(value)) {
-        weft_build_before(b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(body)));
+        weft_build_at_entry(b, body);
         weft_hoist_descriptor(b, value, weft_knows(job, WEFT_FACT_SMALL_BUFFERS));
     }
 }
@@ -175,7 +168,7 @@ LLVMValueRef weft_bind_inputs(struct weft_job *job)
     weft_declare_origin(LLVMGetParam(body, WEFT_IN_PRIVATISED), WEFT_ORIGIN_SCRATCH);
 
     for (unsigned i = 0; i < count - WEFT_IN_ARGUMENTS; i++) {
-        weft_build_before(&b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(body)));
+        weft_build_at_entry(&b, body);
         bind_argument(job, &b, body, i);
     }
     LLVMReplaceAllUsesWith(job->kernel, LLVMGetPoison(LLVMTypeOf(job->kernel)));

@@ -44,7 +44,7 @@ static bool copies_bits(LLVMValueRef function)
     };
     if (weft_name_starts(function, WEFT_USER_PREFIX))
         return true;
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    for (size_t i = 0; i < WEFT_COUNT(words); i++)
         if (strstr(weft_name(function), words[i]))
             return !weft_name_starts(function, "_Z5isnan");
     return false;

@@ -42,11 +42,8 @@ static uint64_t lanes_read_by(LLVMValueRef user, unsigned operand, int steps)
 
 static uint64_t lanes_read(LLVMValueRef vector, int steps)
 {
-    LLVMUseRef use = LLVMGetFirstUse(vector);
-    if (!use || LLVMGetNextUse(use) || !steps)
-        return ALL_LANES;
-    LLVMValueRef user = LLVMGetUser(use);
-    if (!LLVMIsAInsertElementInst(user) && !LLVMIsAShuffleVectorInst(user))
+    LLVMValueRef user = weft_only_user(vector);
+    if (!user || !steps || (!LLVMIsAInsertElementInst(user) && !LLVMIsAShuffleVectorInst(user)))
         return ALL_LANES;
     return lanes_read_by(user, LLVMGetOperand(user, 0) != vector, steps - 1);
 }
@@ -192,7 +189,7 @@ void weft_replace_poison(const struct weft_builder *b, LLVMValueRef function)
 
 void weft_replace_poison_in_constants(LLVMModuleRef module)
 {
-    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v))
+    WEFT_EACH_GLOBAL (v, module)
         if (LLVMIsGlobalConstant(v) && !LLVMIsDeclaration(v))
             LLVMSetInitializer(v, with_zeros(LLVMGetInitializer(v)));
 }

@@ -7,8 +7,6 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 static const char *const value_attributes[] = {
     "noundef", "nonnull", "dereferenceable", "dereferenceable_or_null", "range", "nofpclass"};
 static const char *const function_attributes[] = {"mustprogress", "noreturn"};
@@ -20,10 +18,10 @@ static void drop_attributes(LLVMValueRef value, unsigned parameter_count)
     for (unsigned index = 0; index <= parameter_count; index++) {
         bool has_any = LLVMIsAFunction(value) ? LLVMGetAttributeCountAtIndex(value, index)
                                               : LLVMGetCallSiteAttributeCount(value, index);
-        for (size_t i = 0; has_any && i < COUNT(value_attributes); i++)
+        for (size_t i = 0; has_any && i < WEFT_COUNT(value_attributes); i++)
             weft_remove_attribute(value, index, value_attributes[i]);
     }
-    for (size_t i = 0; i < COUNT(function_attributes); i++)
+    for (size_t i = 0; i < WEFT_COUNT(function_attributes); i++)
         weft_remove_attribute(value, LLVMAttributeFunctionIndex, function_attributes[i]);
 }
 
@@ -59,7 +57,7 @@ static void drop_metadata(LLVMValueRef instruction)
         LLVMReplaceMDNodeOperandWith(loop, promise, LLVMMDNodeInContext2(context, &name, 1));
     }
     if (LLVMIsALoadInst(instruction) || LLVMIsACallInst(instruction))
-        for (size_t i = 0; i < COUNT(value_metadata); i++)
+        for (size_t i = 0; i < WEFT_COUNT(value_metadata); i++)
             LLVMSetMetadata(instruction, weft_metadata_kind(instruction, value_metadata[i]), NULL);
 }
 
@@ -140,7 +138,7 @@ void weft_drop_promises(LLVMValueRef function)
 bool weft_is_promise(LLVMValueRef instruction)
 {
     LLVMValueRef loop;
-    for (size_t i = 0; i < COUNT(value_metadata); i++)
+    for (size_t i = 0; i < WEFT_COUNT(value_metadata); i++)
         if (weft_is_tagged(instruction, value_metadata[i]))
             return true;
     return LLVMIsAUnreachableInst(instruction) || weft_calls(instruction, "llvm.assume") ||

@@ -16,10 +16,10 @@ static bool is_collective(LLVMValueRef function)
         return false;
     char *name;
     size_t length = strtoul(weft_name(function) + strlen("_Z"), &name, 10);
-    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++)
+    for (size_t i = 0; i < WEFT_COUNT(stems); i++)
         if (!strncmp(name, stems[i], strlen(stems[i])))
             return true;
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    for (size_t i = 0; i < WEFT_COUNT(names); i++)
         if (length == strlen(names[i]) && !strncmp(name, names[i], length))
             return true;
     return false;
@@ -91,8 +91,5 @@ void weft_add_reconvergence(LLVMValueRef body)
         return;
     if (weft_has_sync(body, WEFT_YIELD))
         follow_yields(body);
-    struct weft_list all = weft_instructions(body);
-    for (size_t i = 0; i < all.count; i++)
-        if (weft_calls(all.items[i], WEFT_SUB_GROUP_COLLECTIVE))
-            LLVMInstructionEraseFromParent(all.items[i]);
+    weft_erase_calls(body, WEFT_SUB_GROUP_COLLECTIVE);
 }

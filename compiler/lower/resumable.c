@@ -31,11 +31,9 @@ static uint64_t add_field(struct frame *frame, uint64_t bytes, uint64_t alignmen
 static LLVMValueRef own_argument(const struct weft_builder *b, LLVMValueRef old, unsigned index,
                                  LLVMValueRef parameter)
 {
-    LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(
-        old, index + 1, LLVMGetEnumAttributeKindForName("byval", strlen("byval")));
-    if (!by_value)
+    LLVMTypeRef type = weft_by_value_type(old, index);
+    if (!type)
         return parameter;
-    LLVMTypeRef type = LLVMGetTypeAttributeValue(by_value);
     LLVMValueRef copy = weft_new_variable(b, type);
     LLVMSetAlignment(copy, FRAME_ALIGNMENT);
     LLVMBuildMemCpy(b->ir, copy, 1, parameter, 1, weft_integer(b->i64, weft_size_of(b, type)));
@@ -53,7 +51,7 @@ static LLVMValueRef move_to_new_function(const struct weft_builder *b, LLVMValue
     LLVMSetLinkage(function, LLVMInternalLinkage);
     weft_add_attribute(function, LLVMAttributeFunctionIndex, "noinline", 0);
     weft_llvm_move_body(old, function);
-    weft_build_at_start(b, LLVMGetEntryBasicBlock(function));
+    weft_build_at_entry(b, function);
     for (unsigned i = 0; i < count; i++)
         LLVMReplaceAllUsesWith(LLVMGetParam(old, i),
                                own_argument(b, old, i, LLVMGetParam(function, i)));

@@ -36,8 +36,7 @@ static void keep_callers_apart(LLVMValueRef function)
         WEFT_EACH_USE (use, callee) {
             if (!LLVMIsACallInst(LLVMGetUser(use)))
                 continue;
-            LLVMValueRef caller =
-                LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)));
+            LLVMValueRef caller = weft_function_of(LLVMGetUser(use));
             if (weft_has_attribute(caller, "nomerge"))
                 continue;
             weft_add_attribute(caller, LLVMAttributeFunctionIndex, "nomerge", 0);
@@ -59,7 +58,7 @@ static void retarget_function(LLVMValueRef function, bool is_kernel)
     }
     static const char *const stale[] = {"target-cpu", "target-features", "frame-pointer",
                                         "min-legal-vector-width"};
-    for (size_t i = 0; i < sizeof stale / sizeof *stale; i++)
+    for (size_t i = 0; i < WEFT_COUNT(stale); i++)
         LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, stale[i],
                                          strlen(stale[i]));
 }

@@ -57,7 +57,7 @@ static void split_reduction(const struct weft_builder *b, LLVMValueRef call)
                       {"llvm.vector.reduce.and", LLVMAnd},
                       {"llvm.vector.reduce.or", LLVMOr},
                       {"llvm.vector.reduce.xor", LLVMXor}};
-    for (size_t i = 0; i < sizeof reductions / sizeof *reductions; i++) {
+    for (size_t i = 0; i < WEFT_COUNT(reductions); i++) {
         if (!weft_calls(call, reductions[i].name))
             continue;
         LLVMValueRef vector = LLVMGetOperand(call, 0), result = weft_part(b, vector, 0);
@@ -122,13 +122,6 @@ void weft_split_function(const struct weft_machine *machine, LLVMValueRef functi
     weft_run_passes(machine, function, "early-cse,dce");
 }
 
-static unsigned alignment_of(LLVMValueRef call, unsigned argument)
-{
-    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(
-        call, argument + 1, LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1));
-    return align ? LLVMGetEnumAttributeValue(align) : 1;
-}
-
 /* A private array is interleaved best if all its accesses have the size of its elements. */
 static int64_t best_piece_size(const struct weft_builder *b, LLVMValueRef to)
 {
@@ -152,8 +145,8 @@ static void expand_block_operation(const struct weft_builder *b, LLVMValueRef ca
     if (LLVMIsAMemMoveInst(call) || !weft_constant_integer(LLVMGetOperand(call, 2), &bytes))
         return;
     int64_t size = best_piece_size(b, LLVMGetOperand(call, 0));
-    while (size > 1 && (bytes % size || alignment_of(call, 0) < size ||
-                        (!fills && alignment_of(call, 1) < size)))
+    while (size > 1 && (bytes % size || weft_argument_alignment(call, 0) < size ||
+                        (!fills && weft_argument_alignment(call, 1) < size)))
         size /= 2;
     LLVMTypeRef piece = weft_integer_type(b, 8 * size);
     LLVMValueRef to = LLVMGetOperand(call, 0), from = LLVMGetOperand(call, 1);

@@ -171,7 +171,7 @@ static const struct primitive {
 
 static const struct primitive *find_primitive(LLVMValueRef function)
 {
-    for (size_t i = 0; i < sizeof primitives / sizeof *primitives; i++)
+    for (size_t i = 0; i < WEFT_COUNT(primitives); i++)
         if (LLVMIsDeclaration(function) && weft_name_starts(function, primitives[i].name))
             return &primitives[i];
     return NULL;

@@ -154,7 +154,7 @@ static bool any_planes(struct search *s, const struct weft_choices *choices)
     if (choices->of[WEFT_AXIS] == WEFT_ALONG_LOOPS)
         return true;
     const struct weft_shapes *along = NULL;
-    for (LLVMValueRef v = LLVMGetFirstGlobal(s->job->module); v; v = LLVMGetNextGlobal(v)) {
+    WEFT_EACH_GLOBAL (v, s->job->module) {
         if (weft_is_local_variable(v) && !along)
             along = weft_shapes_along_lanes(subject_of(s, choices),
                                             s->job->machine->vector_bytes / sizeof(float), true);

@@ -4,10 +4,11 @@
 #include "compiler/printf/printf.h"
 
 #include "abi/printf.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Core.h>
 
-enum { CONSTANT_SPACE = 2, MAX_ELEMENTS = 16 };
+enum { MAX_ELEMENTS = 16 };
 
 struct lowering {
     LLVMModuleRef module;
@@ -16,16 +17,11 @@ struct lowering {
     LLVMTypeRef word, constant_pointer;
 };
 
-static bool is_vector(LLVMTypeRef type)
-{
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-}
-
 static struct weft_printf_type classify(LLVMValueRef argument)
 {
     LLVMTypeRef type = LLVMTypeOf(argument);
-    unsigned count = is_vector(type) ? LLVMGetVectorSize(type) : 1;
-    LLVMTypeRef element = is_vector(type) ? LLVMGetElementType(type) : type;
+    unsigned count = weft_is_vector(type) ? LLVMGetVectorSize(type) : 1;
+    LLVMTypeRef element = weft_element_type(type);
     struct weft_printf_type other = {WEFT_PRINTF_OTHER, 0, 0};
     if (count > MAX_ELEMENTS)
         return other;
@@ -48,7 +44,7 @@ static LLVMValueRef packed_element(const struct lowering *lowering, LLVMValueRef
 {
     LLVMBuilderRef builder = lowering->builder;
     LLVMValueRef element = argument;
-    if (is_vector(LLVMTypeOf(argument)))
+    if (weft_is_vector(LLVMTypeOf(argument)))
         element = LLVMBuildExtractElement(builder, argument,
                                           LLVMConstInt(lowering->word, lane, false), "");
     if (kind == WEFT_PRINTF_POINTER)
@@ -73,7 +69,7 @@ static LLVMValueRef describe_arguments(const struct lowering *lowering, LLVMValu
     weft_text_free(&types);
 
     LLVMValueRef global = LLVMAddGlobalInAddressSpace(lowering->module, LLVMTypeOf(bytes),
-                                                      "printf.types", CONSTANT_SPACE);
+                                                      "printf.types", WEFT_CONSTANT);
     LLVMSetInitializer(global, bytes);
     LLVMSetGlobalConstant(global, true);
     LLVMSetLinkage(global, LLVMPrivateLinkage);
@@ -88,7 +84,7 @@ static LLVMValueRef pack_arguments(const struct lowering *lowering, LLVMValueRef
     uint64_t count = 1;
     for (unsigned i = 1; i < LLVMGetNumArgOperands(call); i++)
         count += classify(LLVMGetOperand(call, i)).count;
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+    LLVMValueRef function = weft_function_of(call);
     LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     LLVMValueRef values =
         LLVMBuildAlloca(builder, LLVMArrayType2(lowering->word, count), "printf.values");
@@ -141,7 +137,7 @@ bool weft_lower_printf(struct weft_job *job)
     LLVMContextRef context = LLVMGetModuleContext(job->module);
     struct lowering lowering = {job->module, context, LLVMCreateBuilderInContext(context),
                                 LLVMInt64TypeInContext(context),
-                                LLVMPointerTypeInContext(context, CONSTANT_SPACE)};
+                                LLVMPointerTypeInContext(context, WEFT_CONSTANT)};
     LLVMUseRef use;
     while ((use = LLVMGetFirstUse(function)) && is_printf_call(LLVMGetUser(use), function))
         lower_call(&lowering, LLVMGetUser(use));

@@ -37,7 +37,7 @@ static const char *const lowered_functions[] = {
 
 bool weft_is_built_in(const char *name)
 {
-    for (size_t i = 0; i < sizeof lowered_functions / sizeof lowered_functions[0]; i++)
+    for (size_t i = 0; i < WEFT_COUNT(lowered_functions); i++)
         if (strcmp(name, lowered_functions[i]) == 0)
             return true;
     return weft_library_defines(name);
@@ -46,7 +46,7 @@ bool weft_is_built_in(const char *name)
 static bool is_built_in(LLVMValueRef declaration)
 {
     return LLVMIsAFunction(declaration) &&
-           (LLVMGetIntrinsicID(declaration) || weft_is_built_in(weft_symbol_name(declaration)));
+           (LLVMGetIntrinsicID(declaration) || weft_is_built_in(weft_name(declaration)));
 }
 
 static void start_error(struct weft_text *log, LLVMValueRef place)
@@ -61,7 +61,7 @@ static void start_error(struct weft_text *log, LLVMValueRef place)
 
 static void print_name(struct weft_text *log, const struct weft_symbol *symbol)
 {
-    char *name = weft_demangle(weft_symbol_name(symbol->value));
+    char *name = weft_demangle(weft_name(symbol->value));
     const char *stub = strstr(name, WEFT_KERNEL_BODY_PREFIX);
     weft_text_print(log, "'%s'", stub ? stub + strlen(WEFT_KERNEL_BODY_PREFIX) : name);
     free(name);
@@ -88,10 +88,8 @@ static bool check_operations(struct weft_symbol *symbol, struct weft_text *log)
     if (symbol->visit & SCANNED || !LLVMIsAFunction(symbol->value))
         return true;
     symbol->visit |= SCANNED;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(symbol->value); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
-             at = LLVMGetNextInstruction(at)) {
+    WEFT_EACH_BLOCK (block, symbol->value) {
+        WEFT_EACH_INSTRUCTION (at, block) {
             const char *operation = weft_unsupported_operation(at);
             if (operation) {
                 start_error(log, at);

@@ -23,7 +23,7 @@ static void set_callee(LLVMValueRef call, LLVMValueRef callee)
 static void replace_address(LLVMValueRef function, LLVMValueRef number)
 {
     struct weft_list calls = {0};
-    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+    WEFT_EACH_USE (use, function) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsACallInst(user) && LLVMGetCalledValue(user) == function &&
             LLVMGetCalledFunctionType(user) == LLVMGlobalGetValueType(function))
@@ -54,9 +54,7 @@ static LLVMValueRef make_dispatcher(struct weft_build *build, LLVMTypeRef type,
                                               LLVMFunctionType(result, types, count + 1, false));
     LLVMSetLinkage(dispatcher, LLVMInternalLinkage);
     LLVMSetFunctionCallConv(dispatcher, LLVMSPIRFUNCCallConv);
-    LLVMAddAttributeAtIndex(
-        dispatcher, LLVMAttributeFunctionIndex,
-        LLVMCreateEnumAttribute(build->context, weft_attribute_kind("convergent"), 0));
+    weft_add_attribute(dispatcher, LLVMAttributeFunctionIndex, "convergent", 0);
     LLVMValueRef *arguments = WEFT_NEW(LLVMValueRef, count + 1);
     LLVMGetParams(dispatcher, arguments);
 
@@ -103,15 +101,15 @@ static bool is_indirect_call(LLVMValueRef instruction)
 void weft_make_calls_direct(struct weft_build *build)
 {
     struct weft_list targets = {0}, calls = {0};
-    for (LLVMValueRef f = LLVMGetFirstFunction(build->module); f; f = LLVMGetNextFunction(f)) {
+    WEFT_EACH_FUNCTION (f, build->module) {
         if (!weft_has_mark(f, WEFT_ADDRESSED_ATTRIBUTE))
             continue;
         replace_address(f, number_of(build->context, targets.count));
         weft_list_add(&targets, f);
     }
-    for (LLVMValueRef f = LLVMGetFirstFunction(build->module); f; f = LLVMGetNextFunction(f))
-        for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(f); b; b = LLVMGetNextBasicBlock(b))
-            for (LLVMValueRef at = LLVMGetFirstInstruction(b); at; at = LLVMGetNextInstruction(at))
+    WEFT_EACH_FUNCTION (f, build->module)
+        WEFT_EACH_BLOCK (b, f)
+            WEFT_EACH_INSTRUCTION (at, b)
                 if (is_indirect_call(at))
                     weft_list_add(&calls, at);
 

@@ -8,6 +8,7 @@
 
 #include "abi/hash.h"
 #include "compiler/bridge/module.h"
+#include "compiler/support/memory.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -26,7 +27,7 @@ static bool starts(const char *text, const char *start)
 static const char *past_result(const char *text)
 {
     static const char *const words[] = {"typeinfo name for ", "auto ", "void ", "unsigned long "};
-    for (size_t i = 0; i < WEFT_COUNT_OF(words); i++)
+    for (size_t i = 0; i < WEFT_COUNT(words); i++)
         text += starts(text, words[i]) ? strlen(words[i]) : 0;
     return text;
 }
@@ -35,7 +36,7 @@ static size_t noise_at(const char *text)
 {
     static const char *const noise[] = {
         "sycl::_V1::detail::", "sycl::_V1::", "(anonymous namespace)::", "::operator()", "'"};
-    for (size_t i = 0; i < WEFT_COUNT_OF(noise); i++)
+    for (size_t i = 0; i < WEFT_COUNT(noise); i++)
         if (starts(text, noise[i]))
             return strlen(noise[i]);
     return 0;
@@ -120,7 +121,7 @@ const char *weft_short_name(struct weft_pool *pool, const char *name)
 {
     static const struct style styles[] = {
         {false, true, INT_MAX}, {false, false, INT_MAX}, {false, false, 1}, {false, false, 0}};
-    return readable(pool, name, styles, WEFT_COUNT_OF(styles));
+    return readable(pool, name, styles, WEFT_COUNT(styles));
 }
 
 static int compare_labels(const void *a, const void *b)

@@ -1,6 +1,7 @@
 #include "compiler/program/options.h"
 
 #include "compiler/os/files.h"
+#include "compiler/support/memory.h"
 
 #include <string.h>
 #include <strings.h>
@@ -147,7 +148,7 @@ static bool parse_value(struct parser *parser, const char *word)
 
 const struct weft_language *weft_language_named(const char *name)
 {
-    for (size_t i = 0; i < WEFT_COUNT_OF(languages); i++)
+    for (size_t i = 0; i < WEFT_COUNT(languages); i++)
         if (strcasecmp(name, languages[i].name) == 0)
             return &languages[i];
     return NULL;
@@ -170,7 +171,7 @@ static bool parse_language(struct parser *parser, const char *name)
 
 static bool parse_option(struct parser *parser, const char *word)
 {
-    for (size_t i = 0; i < WEFT_COUNT_OF(switches); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(switches); i++) {
         if (strcmp(word, switches[i].name) == 0) {
             parser->options->flags |= switches[i].flags;
             if (switches[i].for_clang)
@@ -186,7 +187,7 @@ static bool parse_option(struct parser *parser, const char *word)
         pass_to_clang(parser, word);
         return true;
     }
-    for (size_t i = 0; i < WEFT_COUNT_OF(foreign_prefixes); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(foreign_prefixes); i++) {
         if (starts_with(word, foreign_prefixes[i])) {
             weft_text_print(parser->log, "note: ignoring %.200s, which tunes another driver\n",
                             word);

@@ -1,7 +1,8 @@
 #include "compiler/program/pool.h"
 
+#include "compiler/support/text.h"
+
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,15 +31,13 @@ char *weft_pool_copy(struct weft_pool *pool, const void *bytes, size_t size)
 
 char *weft_pool_print(struct weft_pool *pool, const char *format, ...)
 {
-    char *printed;
+    struct weft_text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&printed, format, arguments);
+    weft_text_vprint(&text, format, arguments);
     va_end(arguments);
-    if (length < 0)
-        abort();
-    char *copy = weft_pool_copy(pool, printed, (size_t)length);
-    free(printed);
+    char *copy = weft_pool_copy(pool, text.bytes, text.length);
+    weft_text_free(&text);
     return copy;
 }
 

@@ -5,8 +5,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define WEFT_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
 struct weft_pool {
     struct weft_pool_block *newest;
 };

@@ -1,6 +1,7 @@
 #include "compiler/program/reach.h"
 
 #include "compiler/bridge/module.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -68,10 +69,8 @@ static void scan_function(struct weft_reach *reach, struct weft_symbol *function
 {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(reach->module);
     weft_materialise(function->value);
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function->value); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
-             instruction = LLVMGetNextInstruction(instruction)) {
+    WEFT_EACH_BLOCK (block, function->value) {
+        WEFT_EACH_INSTRUCTION (instruction, block) {
             if (LLVMIsAAllocaInst(instruction))
                 function->stack_bytes +=
                     LLVMABISizeOfType(layout, LLVMGetAllocatedType(instruction));

@@ -29,7 +29,7 @@ static const char *const intrinsics[] = {
 static bool is_supported_intrinsic(const char *name)
 {
     const char *rest = name + strlen("llvm.");
-    for (size_t i = 0; i < WEFT_COUNT_OF(intrinsics); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(intrinsics); i++) {
         size_t length = strlen(intrinsics[i]);
         if (!strncmp(rest, intrinsics[i], length) && (!rest[length] || rest[length] == '.'))
             return true;
@@ -60,8 +60,8 @@ static const char *unsupported_call(LLVMValueRef callee)
     if (LLVMIsAInlineAsm(callee))
         return "inline assembly";
     if (LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee) &&
-        !is_supported_intrinsic(weft_symbol_name(callee)))
-        return weft_symbol_name(callee);
+        !is_supported_intrinsic(weft_name(callee)))
+        return weft_name(callee);
     return NULL;
 }
 
@@ -77,7 +77,7 @@ static bool is_fixed_allocation(LLVMValueRef allocation)
 
 static const char *unsupported_atomic(LLVMValueRef access, LLVMValueRef value)
 {
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(access));
+    LLVMValueRef function = weft_function_of(access);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
     uint64_t bytes = LLVMStoreSizeOfType(layout, LLVMTypeOf(value));
     return bytes > WIDEST_ATOMIC_BYTES || bytes > LLVMGetAlignment(access)
@@ -132,8 +132,8 @@ static void remove_assembly(LLVMValueRef call)
 
 void weft_remove_empty_assembly(LLVMModuleRef module)
 {
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
-        for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(f); b; b = LLVMGetNextBasicBlock(b)) {
+    WEFT_EACH_FUNCTION (f, module) {
+        WEFT_EACH_BLOCK (b, f) {
             for (LLVMValueRef at = LLVMGetFirstInstruction(b), next; at; at = next) {
                 next = LLVMGetNextInstruction(at);
                 if (is_empty_assembly(at))

@@ -2,6 +2,8 @@
 #ifndef WEFT_COMPILER_PROGRAM_VALUES_H
 #define WEFT_COMPILER_PROGRAM_VALUES_H
 
+#include "compiler/ir/inspect.h"
+
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 #include <string.h>
@@ -9,22 +11,7 @@
 /* Clang makes each kernel a wrapper that calls a function with this before its name. */
 #define WEFT_KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_"
 
-enum weft_spir_space {
-    WEFT_SPIR_PRIVATE,
-    WEFT_SPIR_GLOBAL,
-    WEFT_SPIR_CONSTANT,
-    WEFT_SPIR_LOCAL,
-    WEFT_SPIR_GENERIC,
-};
-
-static inline const char *weft_symbol_name(LLVMValueRef global)
-{
-    size_t length;
-    const char *name = LLVMGetValueName2(global, &length);
-    return length ? name : "";
-}
-
-static inline unsigned weft_spir_space_of(LLVMValueRef pointer)
+static inline unsigned weft_address_space_of(LLVMValueRef pointer)
 {
     return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
 }
@@ -44,11 +31,6 @@ static inline bool weft_has_mark(LLVMValueRef function, const char *attribute)
 {
     return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute,
                                          strlen(attribute));
-}
-
-static inline unsigned weft_attribute_kind(const char *name)
-{
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
 /* With the convention that the function has, and copies of what it takes by value. */

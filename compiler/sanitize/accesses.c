@@ -206,9 +206,7 @@ static void instrument_atomic(struct weft_sanitizer *s, LLVMValueRef access)
 
 static uint16_t block_alignment(LLVMValueRef call, unsigned operand)
 {
-    LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(
-        call, operand + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
-    return site_alignment(aligned ? LLVMGetEnumAttributeValue(aligned) : 1);
+    return site_alignment(weft_argument_alignment(call, operand));
 }
 
 static LLVMValueRef block_site(struct weft_sanitizer *s, LLVMValueRef call, unsigned operand)

@@ -41,17 +41,17 @@ static void mark_copy(const struct weft_builder *b, LLVMValueRef call)
     for (unsigned i = 0; i < 4; i++)
         parts[i] = mix(b, call, i ? starts[i - 1] : 0, i < 3 ? starts[i] : last);
     LLVMSetOperand(call, last,
-                   WEFT_ADD_MARK(b, LLVMTypeOf(event), WEFT_MARK_COPY, parts[0], parts[1], parts[2],
-                                 parts[3], event));
+                   WEFT_CALL_MARK(b, LLVMTypeOf(event), WEFT_MARK_COPY, parts[0], parts[1],
+                                  parts[2], parts[3], event));
 }
 
 static void mark_call(const struct weft_builder *b, LLVMValueRef call)
 {
     weft_build_before(b, call);
     if (weft_calls(call, "_Z17wait_group_events"))
-        WEFT_ADD_MARK(b, NULL, WEFT_MARK_AWAIT, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
+        WEFT_CALL_MARK(b, NULL, WEFT_MARK_AWAIT, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
     else if (weft_calls(call, "_Z27async_work_group_copy_fence"))
-        WEFT_ADD_MARK(b, NULL, WEFT_MARK_AWAIT, LLVMGetOperand(call, 0));
+        WEFT_CALL_MARK(b, NULL, WEFT_MARK_AWAIT, LLVMGetOperand(call, 0));
     else if (weft_is_async_copy(weft_callee(call)))
         mark_copy(b, call);
 }

@@ -27,8 +27,8 @@ LLVMValueRef weft_call_runtime(const struct weft_builder *b, LLVMTypeRef result,
     return weft_call(b, function, arguments, count);
 }
 
-LLVMValueRef weft_add_mark(const struct weft_builder *b, LLVMTypeRef result, const char *name,
-                           LLVMValueRef *arguments, unsigned count)
+LLVMValueRef weft_call_mark(const struct weft_builder *b, LLVMTypeRef result, const char *name,
+                            LLVMValueRef *arguments, unsigned count)
 {
     LLVMValueRef function = LLVMGetNamedFunction(b->module, name);
     if (!function) {

@@ -7,10 +7,9 @@ enum { MOST_COMPONENTS = 16 };
 
 bool weft_only_goes_back(LLVMValueRef value, LLVMValueRef address)
 {
-    LLVMUseRef use = LLVMGetFirstUse(value);
-    if (!use || LLVMGetNextUse(use))
+    LLVMValueRef user = weft_only_user(value);
+    if (!user)
         return false;
-    LLVMValueRef user = LLVMGetUser(use);
     if (LLVMIsAStoreInst(user))
         return !LLVMIsALoadInst(value) && weft_address_of(user) == address;
     return (LLVMIsAInsertElementInst(user) || LLVMIsAShuffleVectorInst(user)) &&

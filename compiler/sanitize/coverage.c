@@ -1,12 +1,11 @@
 /* Counts how often each block of the program's own code runs, and lists the lines in each. */
 #include "compiler/bridge/module.h"
 #include "compiler/frontend/load.h"
+#include "compiler/program/values.h"
 #include "compiler/sanitize/sanitizer.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static const char kernel_body_prefix[] = "__clang_ocl_kern_imp_";
 
 static void add_line(struct weft_table *table, struct weft_place place, uint32_t function)
 {
@@ -21,8 +20,8 @@ static uint32_t function_name(struct weft_table *table, LLVMValueRef function)
     const char *name = weft_name(function);
     if (weft_name_starts(function, WEFT_USER_PREFIX))
         name += strlen(WEFT_USER_PREFIX);
-    if (!strncmp(name, kernel_body_prefix, strlen(kernel_body_prefix)))
-        name += strlen(kernel_body_prefix);
+    if (!strncmp(name, WEFT_KERNEL_BODY_PREFIX, strlen(WEFT_KERNEL_BODY_PREFIX)))
+        name += strlen(WEFT_KERNEL_BODY_PREFIX);
     char *plain = weft_demangle(name);
     uint32_t text = plain ? weft_table_text(table, plain, strlen(plain)) : 0;
     free(plain);

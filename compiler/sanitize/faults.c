@@ -5,9 +5,9 @@
 
 #include <math.h>
 
-#define MARK_FAULT(b, kind, size, ...)                                    \
-    WEFT_ADD_MARK(b, NULL, WEFT_MARK_FAULT, weft_integer((b)->i32, kind), \
-                  weft_integer((b)->i64, (int64_t)(size)), __VA_ARGS__)
+#define MARK_FAULT(b, kind, size, ...)                                     \
+    WEFT_CALL_MARK(b, NULL, WEFT_MARK_FAULT, weft_integer((b)->i32, kind), \
+                   weft_integer((b)->i64, (int64_t)(size)), __VA_ARGS__)
 
 static unsigned bits_of(LLVMValueRef integers)
 {

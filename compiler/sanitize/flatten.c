@@ -43,7 +43,7 @@ static const char *tag_for(LLVMValueRef function)
 {
     static const char *const with_second_result[] = {"_Z6sincos", "_Z5frexp",  "_Z4modf",
                                                      "_Z5fract",  "_Z6remquo", "_Z8lgamma_r"};
-    for (size_t i = 0; i < sizeof with_second_result / sizeof *with_second_result; i++)
+    for (size_t i = 0; i < WEFT_COUNT(with_second_result); i++)
         if (weft_name_starts(function, with_second_result[i]))
             return WEFT_ARITHMETIC_TAG;
     return weft_is_async_copy(function) ? WEFT_GROUP_COPY_TAG : NULL;
@@ -73,14 +73,6 @@ static size_t prepare(struct weft_map *sizes, LLVMValueRef function, const char 
     return *size;
 }
 
-static void erase_lifetimes(LLVMValueRef function)
-{
-    struct weft_list all = weft_instructions(function);
-    for (size_t i = 0; i < all.count; i++)
-        if (weft_calls(all.items[i], "llvm.lifetime."))
-            LLVMInstructionEraseFromParent(all.items[i]);
-}
-
 /* Or LLVM would take an address that is out of bounds for poison. */
 void weft_forget_bounds(LLVMValueRef function)
 {
@@ -94,7 +86,7 @@ void weft_forget_bounds(LLVMValueRef function)
 static void inline_without_folding(const struct weft_job *job)
 {
     struct weft_list constants = {0};
-    for (LLVMValueRef v = LLVMGetFirstGlobal(job->module); v; v = LLVMGetNextGlobal(v)) {
+    WEFT_EACH_GLOBAL (v, job->module) {
         if (LLVMIsGlobalConstant(v) && weft_name_starts(v, WEFT_USER_PREFIX)) {
             LLVMSetGlobalConstant(v, false);
             weft_list_add(&constants, v);
@@ -114,7 +106,7 @@ bool weft_flatten(struct weft_job *job)
         if (!is_inlined(function))
             weft_remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
         else
-            erase_lifetimes(function);
+            weft_erase_calls(function, "llvm.lifetime.");
     }
     weft_run_module_passes(job->machine, job->module, "globaldce,function(mem2reg)");
     weft_mark_async_copies(job->module);
@@ -127,7 +119,7 @@ bool weft_flatten(struct weft_job *job)
         return false;
     }
     inline_without_folding(job);
-    erase_lifetimes(job->kernel);
+    weft_erase_calls(job->kernel, "llvm.lifetime.");
     weft_run_passes(job->machine, job->kernel, "unreachableblockelim,mem2reg");
     weft_forget_bounds(job->kernel);
     return true;

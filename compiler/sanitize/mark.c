@@ -15,7 +15,7 @@ static void mark_declaration(const struct weft_builder *b, LLVMValueRef variable
     if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind)
         return;
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
-        WEFT_ADD_MARK(b, NULL, WEFT_MARK_DECLARED, variable);
+        WEFT_CALL_MARK(b, NULL, WEFT_MARK_DECLARED, variable);
         return;
     }
     LLVMValueRef unset = LLVMBuildFreeze(b->ir, LLVMGetPoison(type), "");
@@ -53,13 +53,13 @@ static void mark_instruction(const struct weft_builder *b, LLVMValueRef instruct
     }
     if (weft_calls(instruction, "printf"))
         for (unsigned i = 1; i < weft_operand_count(instruction); i++)
-            WEFT_ADD_MARK(b, NULL, WEFT_MARK_OUTPUT, LLVMGetOperand(instruction, i));
+            WEFT_CALL_MARK(b, NULL, WEFT_MARK_OUTPUT, LLVMGetOperand(instruction, i));
     weft_mark_faults(b, instruction);
 }
 
 static void mark_functions(const struct weft_builder *b)
 {
-    for (LLVMValueRef v = LLVMGetFirstGlobal(b->module); v; v = LLVMGetNextGlobal(v))
+    WEFT_EACH_GLOBAL (v, b->module)
         weft_llvm_expand_constant_uses(v);
     WEFT_EACH_FUNCTION (function, b->module) {
         weft_forget_bounds(function);

@@ -51,10 +51,7 @@ static LLVMTypeRef private_type(LLVMValueRef root)
     }
     if (!LLVMIsAArgument(root))
         return NULL;
-    LLVMAttributeRef by_value =
-        LLVMGetEnumAttributeAtIndex(LLVMGetParamParent(root), weft_parameter_index(root) + 1,
-                                    LLVMGetEnumAttributeKindForName("byval", strlen("byval")));
-    return by_value ? LLVMGetTypeAttributeValue(by_value) : NULL;
+    return weft_by_value_type(LLVMGetParamParent(root), weft_parameter_index(root));
 }
 
 static enum weft_space space_of(LLVMValueRef variable)
@@ -196,8 +193,8 @@ void weft_note_written(struct weft_sanitizer *s, LLVMValueRef handle, uint64_t b
     if (known && known <= bytes)
         return;
     weft_map_put(&s->written, handle, (void *)(uintptr_t)bytes);
-    if (LLVMIsAPHINode(handle) || LLVMIsASelectInst(handle)) {
-        for (unsigned i = !LLVMIsAPHINode(handle); i < weft_operand_count(handle); i++)
+    if (weft_is_choice(handle)) {
+        for (unsigned i = weft_first_option(handle); i < weft_operand_count(handle); i++)
             weft_note_written(s, LLVMGetOperand(handle, i), bytes);
         return;
     }

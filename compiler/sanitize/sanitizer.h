@@ -50,11 +50,11 @@ struct weft_sanitizer {
 LLVMValueRef weft_call_runtime(const struct weft_builder *b, LLVMTypeRef result, const char *name,
                                LLVMValueRef *arguments, unsigned count);
 /* Calls a mark, which takes any arguments. `result` is null for none. */
-#define WEFT_ADD_MARK(b, result, name, ...)                       \
-    weft_add_mark(b, result, name, (LLVMValueRef[]){__VA_ARGS__}, \
-                  sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef))
-LLVMValueRef weft_add_mark(const struct weft_builder *b, LLVMTypeRef result, const char *name,
-                           LLVMValueRef *arguments, unsigned count);
+#define WEFT_CALL_MARK(b, result, name, ...)                       \
+    weft_call_mark(b, result, name, (LLVMValueRef[]){__VA_ARGS__}, \
+                   sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef))
+LLVMValueRef weft_call_mark(const struct weft_builder *b, LLVMTypeRef result, const char *name,
+                            LLVMValueRef *arguments, unsigned count);
 bool weft_calls_named(LLVMValueRef instruction, const char *part);
 /* A new site at `instruction`, as an argument. */
 LLVMValueRef weft_new_site(struct weft_sanitizer *s, LLVMValueRef instruction,

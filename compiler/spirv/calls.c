@@ -36,7 +36,7 @@ void spv_pass_as(struct spv_call *call, LLVMValueRef value, const char *type_nam
 void spv_pass_pointer(struct spv_reader *r, struct spv_call *call, LLVMValueRef pointer,
                       LLVMTypeRef pointee, bool is_signed)
 {
-    unsigned space = weft_spir_space_of(pointer);
+    unsigned space = weft_address_space_of(pointer);
     add_argument(
         call, pointer,
         spv_print("P%s%.0u%s", space ? "U3AS" : "", space, mangled_number(r, pointee, is_signed)));

@@ -47,7 +47,7 @@ LLVMValueRef spv_expect(struct spv_reader *r, LLVMValueRef value, LLVMTypeRef ty
     return LLVMBuildAddrSpaceCast(r->builder, value, type, "");
 }
 
-LLVMValueRef spv_in_space(struct spv_reader *r, LLVMValueRef pointer, enum weft_spir_space space)
+LLVMValueRef spv_in_space(struct spv_reader *r, LLVMValueRef pointer, enum weft_address_space space)
 {
     return spv_expect(r, pointer, LLVMPointerTypeInContext(r->context, space));
 }
@@ -55,7 +55,7 @@ LLVMValueRef spv_in_space(struct spv_reader *r, LLVMValueRef pointer, enum weft_
 const char *spv_rounding_suffix(struct spv_reader *r, uint32_t mode)
 {
     static const char *const suffixes[] = {"_rte", "_rtz", "_rtp", "_rtn"};
-    if (mode >= WEFT_COUNT_OF(suffixes))
+    if (mode >= WEFT_COUNT(suffixes))
         spv_fail(r, "there is no rounding mode %u", mode);
     return suffixes[mode];
 }
@@ -105,17 +105,17 @@ static LLVMValueRef reinterpret(struct spv_reader *r, const struct spv_instructi
 static LLVMValueRef cast_if_in_space(struct spv_reader *r, const struct spv_instruction *in)
 {
     unsigned space = LLVMGetPointerAddressSpace(in->result_type);
-    const char *symbol = space == WEFT_SPIR_GLOBAL  ? "__to_global"
-                         : space == WEFT_SPIR_LOCAL ? "__to_local"
-                                                    : "__to_private";
-    LLVMValueRef pointer = spv_in_space(r, in->values[0], WEFT_SPIR_GENERIC);
+    const char *symbol = space == WEFT_GLOBAL  ? "__to_global"
+                         : space == WEFT_LOCAL ? "__to_local"
+                                               : "__to_private";
+    LLVMValueRef pointer = spv_in_space(r, in->values[0], WEFT_GENERIC);
     return spv_call_symbol(r, in->result_type, symbol, &pointer, 1);
 }
 
 /* The semantics are OpenCL C's fence flags, eight bits higher. */
 static LLVMValueRef semantics_of_pointer(struct spv_reader *r, const struct spv_instruction *in)
 {
-    LLVMValueRef pointer = spv_in_space(r, in->values[0], WEFT_SPIR_GENERIC);
+    LLVMValueRef pointer = spv_in_space(r, in->values[0], WEFT_GENERIC);
     LLVMValueRef flags = spv_call_symbol(r, r->i32, "_Z9get_fencePU3AS4v", &pointer, 1);
     return LLVMBuildShl(r->builder, flags, spv_integer(r->i32, 8), "");
 }

@@ -175,7 +175,7 @@ static LLVMMetadataRef describe(struct spv_reader *r, LLVMValueRef function, str
         while (in.opcode != SpvOpLine && in.opcode != SpvOpFunctionEnd)
             in = spv_decode(r, in.next);
         bool has_line = in.opcode == SpvOpLine;
-        subprogram = new_subprogram(r, id->name ? id->name : weft_symbol_name(function),
+        subprogram = new_subprogram(r, id->name ? id->name : weft_name(function),
                                     spv_debug_file(r, has_line ? spv_id(r, &in, 0) : NULL),
                                     has_line ? spv_word(r, &in, 1) : 0);
     }
@@ -260,7 +260,7 @@ static bool is_in_library(LLVMMetadataRef place)
     unsigned length;
     const char *name =
         LLVMDIFileGetFilename(LLVMDIScopeGetFile(LLVMDILocationGetScope(place)), &length);
-    for (size_t i = 0; i < WEFT_COUNT_OF(folders) && length; i++)
+    for (size_t i = 0; i < WEFT_COUNT(folders) && length; i++)
         if (memmem(name, length, folders[i], strlen(folders[i])))
             return true;
     return false;

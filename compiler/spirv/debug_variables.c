@@ -37,7 +37,7 @@ static struct type basic_type(struct describer *d, struct spv_record record)
         ATE_SIGNED,   ATE_SIGNED_CHAR, ATE_UNSIGNED, ATE_UNSIGNED_CHAR};
     const char *name = spv_record_text(d->r, record, 0);
     uint64_t bits = spv_record_constant(d->r, record, 1);
-    uint64_t encoding = spv_record_number(d->r, record, 2) % WEFT_COUNT_OF(encodings);
+    uint64_t encoding = spv_record_number(d->r, record, 2) % WEFT_COUNT(encodings);
     return (struct type){LLVMDIBuilderCreateBasicType(d->builder, name, strlen(name), bits,
                                                       encodings[encoding], LLVMDIFlagZero),
                          bits};

@@ -6,7 +6,7 @@ static LLVMValueRef argument(struct spv_reader *r, const struct spv_instruction 
 {
     switch (in->rule->form[index + 1]) {
     case 'n': return spv_resize(r, in->values[index], r->i32);
-    case 'p': return spv_in_space(r, in->values[index], WEFT_SPIR_GENERIC);
+    case 'p': return spv_in_space(r, in->values[index], WEFT_GENERIC);
     default: return spv_expect(r, in->values[index], r->handle);
     }
 }
@@ -49,7 +49,7 @@ static LLVMValueRef count_packets(struct spv_reader *r, const struct spv_instruc
 static LLVMValueRef capture_times(struct spv_reader *r, const struct spv_instruction *in)
 {
     LLVMValueRef arguments[] = {argument(r, in, 0), argument(r, in, 1),
-                                spv_in_space(r, in->values[2], WEFT_SPIR_GLOBAL)};
+                                spv_in_space(r, in->values[2], WEFT_GLOBAL)};
     return call_symbol(r, in, in->rule->name, arguments, 3);
 }
 
@@ -71,7 +71,7 @@ static LLVMValueRef build_range(struct spv_reader *r, const struct spv_instructi
         spv_fail(r, "its sizes are not one to three 64-bit integers");
     LLVMValueRef range = LLVMBuildInsertValue(r->builder, LLVMConstNull(range_type(r)),
                                               spv_integer(r->i32, axes), 0, "");
-    for (size_t i = 0; i < WEFT_COUNT_OF(members); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(members); i++) {
         LLVMValueRef sizes = LLVMConstNull(LLVMArrayType2(r->i64, 3));
         for (unsigned axis = 0; axis < axes; axis++) {
             LLVMValueRef size = is_array
@@ -88,7 +88,7 @@ static LLVMValueRef build_range(struct spv_reader *r, const struct spv_instructi
 static LLVMValueRef range_address(struct spv_reader *r, LLVMValueRef range)
 {
     if (spv_is(LLVMTypeOf(range), LLVMPointerTypeKind))
-        return spv_in_space(r, range, WEFT_SPIR_PRIVATE);
+        return spv_in_space(r, range, WEFT_PRIVATE);
     LLVMValueRef copy = spv_new_variable(r, range_type(r));
     LLVMBuildStore(r->builder, spv_expect(r, range, range_type(r)), copy);
     return copy;
@@ -99,7 +99,7 @@ static unsigned add_block(struct spv_reader *r, const struct spv_instruction *in
                           LLVMValueRef *arguments, unsigned count)
 {
     LLVMValueRef kernel = spv_block_kernel(r, spv_id(r, in, index));
-    arguments[count++] = spv_in_space(r, kernel, WEFT_SPIR_GENERIC);
+    arguments[count++] = spv_in_space(r, kernel, WEFT_GENERIC);
     arguments[count++] = argument(r, in, index + 1);
     return count;
 }

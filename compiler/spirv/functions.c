@@ -151,7 +151,7 @@ static LLVMValueRef call_through(struct spv_reader *r, const struct spv_instruct
     if (in->type->opcode != SpvOpTypeVoid)
         spv_sized_type(r, in->type);
     return LLVMBuildCall2(r->builder, LLVMFunctionType(in->result_type, types, count, false),
-                          spv_in_space(r, in->values[0], WEFT_SPIR_PRIVATE), arguments, count, "");
+                          spv_in_space(r, in->values[0], WEFT_PRIVATE), arguments, count, "");
 }
 
 static void translate_block(struct spv_reader *r, struct spv_id *label)

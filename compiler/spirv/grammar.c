@@ -19,7 +19,7 @@ static const struct {
 
 const char *spv_name(enum spv_name_kind kind, uint32_t number)
 {
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    for (size_t i = 0; i < WEFT_COUNT(names); i++)
         if (names[i].number == number && names[i].kind == kind)
             return names[i].name;
     enum { SIZE = sizeof "number 4294967295" };

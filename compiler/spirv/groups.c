@@ -59,7 +59,7 @@ static LLVMValueRef combine(struct spv_reader *r, const struct spv_instruction *
     static const char *const forms[] = {"reduce", "scan_inclusive", "scan_exclusive",
                                         "clustered_reduce"};
     uint32_t form = spv_word(r, in, 1);
-    if (form >= WEFT_COUNT_OF(forms))
+    if (form >= WEFT_COUNT(forms))
         spv_fail(r, "there is no group operation %u", form);
     const char *group = spv_group_name(r, in, 0);
     struct spv_call rest = {0};
@@ -130,7 +130,7 @@ static LLVMValueRef count_ballot(struct spv_reader *r, const struct spv_instruct
 {
     static const char *const forms[] = {"bit_count", "inclusive_scan", "exclusive_scan"};
     uint32_t form = spv_word(r, in, 1);
-    if (form >= WEFT_COUNT_OF(forms))
+    if (form >= WEFT_COUNT(forms))
         spv_fail(r, "there is no group operation %u", form);
     const char *name = spv_print("%s_ballot_%s", spv_group_name(r, in, 0), forms[form]);
     return spv_resize(r, spv_call_with(r, r->i32, name, &in->values[2], 1, false), in->result_type);
@@ -191,7 +191,7 @@ static LLVMValueRef copy_together(struct spv_reader *r, const struct spv_instruc
 static LLVMValueRef wait_for_copies(struct spv_reader *r, const struct spv_instruction *in)
 {
     LLVMValueRef arguments[] = {spv_resize(r, in->values[1], r->i32),
-                                spv_in_space(r, in->values[2], WEFT_SPIR_GENERIC)};
+                                spv_in_space(r, in->values[2], WEFT_GENERIC)};
     return spv_call_symbol(r, in->result_type, "_Z17wait_group_eventsiPU3AS49ocl_event", arguments,
                            2);
 }

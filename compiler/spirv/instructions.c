@@ -52,7 +52,7 @@ void spv_index_rules(struct spv_reader *r)
         spv_group_rules,    spv_image_rules,      spv_memory_rules,
     };
     r->rules = WEFT_NEW(const struct spv_rule *, SPV_OPCODE_END);
-    for (size_t i = 0; i < WEFT_COUNT_OF(tables); i++)
+    for (size_t i = 0; i < WEFT_COUNT(tables); i++)
         for (const struct spv_rule *rule = tables[i]; rule->form; rule++)
             r->rules[rule->opcode] = rule;
 }

@@ -81,7 +81,7 @@ static void describe_arguments(struct spv_reader *r, LLVMValueRef kernel,
         {"kernel_arg_type_qual", argument_qualifiers},
     };
     LLVMMetadataRef *strings = WEFT_NEW(LLVMMetadataRef, parameters->count);
-    for (size_t row = 0; row < WEFT_COUNT_OF(rows); row++) {
+    for (size_t row = 0; row < WEFT_COUNT(rows); row++) {
         for (size_t i = 0; i < parameters->count; i++) {
             const char *text = rows[row].describe(r, parameters->items[i]);
             strings[i] = LLVMMDStringInContext2(r->context, text, strlen(text));
@@ -112,7 +112,7 @@ static void set_type_hint(struct spv_reader *r, LLVMValueRef kernel, uint32_t hi
                               LLVMFloatTypeInContext(r->context),
                               LLVMDoubleTypeInContext(r->context)};
     uint32_t element = hint & 0xffff, lanes = hint >> 16;
-    if (element >= WEFT_COUNT_OF(elements) || lanes > 16)
+    if (element >= WEFT_COUNT(elements) || lanes > 16)
         return;
     LLVMMetadataRef operands[] = {
         LLVMValueAsMetadata(LLVMConstNull(spv_vector(elements[element], lanes ? lanes : 1))),
@@ -192,7 +192,7 @@ static LLVMValueRef receive_argument(struct spv_reader *r, LLVMValueRef kernel, 
     static const char *const attributes[] = {"byval", "align", "noalias"};
     LLVMValueRef argument = LLVMGetParam(kernel, index);
     LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(body, index));
-    for (size_t i = 0; i < WEFT_COUNT_OF(attributes); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(attributes); i++) {
         LLVMAttributeRef attribute =
             LLVMGetEnumAttributeAtIndex(body, index + 1, weft_attribute_kind(attributes[i]));
         if (attribute)
@@ -255,8 +255,8 @@ void spv_list_initialisers(struct spv_reader *r)
         entries[i] = LLVMConstStructInContext(r->context, fields, 3, false);
     }
     LLVMValueRef all = LLVMConstArray2(LLVMTypeOf(entries[0]), entries, r->initialisers.count);
-    LLVMValueRef list = LLVMAddGlobalInAddressSpace(r->module, LLVMTypeOf(all), "llvm.global_ctors",
-                                                    WEFT_SPIR_GLOBAL);
+    LLVMValueRef list =
+        LLVMAddGlobalInAddressSpace(r->module, LLVMTypeOf(all), "llvm.global_ctors", WEFT_GLOBAL);
     LLVMSetInitializer(list, all);
     LLVMSetLinkage(list, LLVMAppendingLinkage);
 }
@@ -302,7 +302,7 @@ void spv_add_entry_point(struct spv_reader *r, const struct spv_instruction *in)
     bool is_void = spv_is(LLVMGetReturnType(LLVMGlobalGetValueType(body)), LLVMVoidTypeKind);
     if (!is_void || !weft_map_get(&r->definitions, body))
         spv_fail(r, "the kernel \"%s\" returns a value or has no body", name);
-    if (LLVMGetLinkage(body) == LLVMInternalLinkage || !strcmp(weft_symbol_name(body), name)) {
+    if (LLVMGetLinkage(body) == LLVMInternalLinkage || !strcmp(weft_name(body), name)) {
         const char *body_name = spv_print(WEFT_KERNEL_BODY_PREFIX "%s", name);
         LLVMSetValueName2(body, body_name, strlen(body_name));
     }
@@ -313,7 +313,7 @@ void spv_add_entry_point(struct spv_reader *r, const struct spv_instruction *in)
     LLVMValueRef both[] = {wrap(r, function, name), body};
     if (LLVMGetLinkage(body) == LLVMWeakODRLinkage)
         LLVMSetLinkage(both[0], LLVMWeakODRLinkage);
-    for (size_t i = 0; i < WEFT_COUNT_OF(both); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(both); i++) {
         describe_arguments(r, both[i], &parameters);
         for (size_t n = 0; n < entry->modes.count; n++)
             apply_mode(r, both[i], entry->modes.items[n]);

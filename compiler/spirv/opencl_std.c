@@ -110,7 +110,7 @@ static LLVMValueRef move_vector(struct spv_reader *r, const struct spv_instructi
 static LLVMValueRef print(struct spv_reader *r, const struct spv_instruction *in)
 {
     LLVMValueRef *arguments = WEFT_NEW(LLVMValueRef, in->count);
-    arguments[0] = spv_in_space(r, in->values[0], WEFT_SPIR_CONSTANT);
+    arguments[0] = spv_in_space(r, in->values[0], WEFT_CONSTANT);
     for (uint32_t i = 1; i < in->count; i++)
         arguments[i] = spv_value(r, in, i);
     LLVMTypeRef format = LLVMTypeOf(arguments[0]);
@@ -167,7 +167,7 @@ LLVMValueRef spv_translate_opencl_std(struct spv_reader *r, struct spv_instructi
     static const struct spv_rule alike[] = {
         {0, "*=", plain, 0, NULL}, {0, "*==", plain, 0, NULL}, {0, "*===", plain, 0, NULL}};
     in->rule = &alike[in->count >= 3 ? 2 : in->count == 2];
-    for (size_t i = 0; i < WEFT_COUNT_OF(rules); i++)
+    for (size_t i = 0; i < WEFT_COUNT(rules); i++)
         if (rules[i].opcode == in->opcode)
             in->rule = &rules[i];
     spv_check_form(r, in, in->rule->form);

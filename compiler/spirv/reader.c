@@ -142,7 +142,7 @@ bool weft_read_spirv(struct weft_build *build)
         .i8 = LLVMInt8TypeInContext(context),
         .i32 = LLVMInt32TypeInContext(context),
         .i64 = LLVMInt64TypeInContext(context),
-        .handle = LLVMPointerTypeInContext(context, WEFT_SPIR_PRIVATE),
+        .handle = LLVMPointerTypeInContext(context, WEFT_PRIVATE),
         .body = LLVMCreateBuilderInContext(context),
         .prologue = LLVMCreateBuilderInContext(context),
         .wrapper = LLVMCreateBuilderInContext(context),

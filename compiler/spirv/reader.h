@@ -220,7 +220,8 @@ LLVMValueRef spv_is_not_zero(struct spv_reader *r, LLVMValueRef integer);
 LLVMValueRef spv_reinterpret(struct spv_reader *r, LLVMValueRef value, LLVMTypeRef type);
 /* The value, which must have this type but for its address space. */
 LLVMValueRef spv_expect(struct spv_reader *r, LLVMValueRef value, LLVMTypeRef type);
-LLVMValueRef spv_in_space(struct spv_reader *r, LLVMValueRef pointer, enum weft_spir_space space);
+LLVMValueRef spv_in_space(struct spv_reader *r, LLVMValueRef pointer,
+                          enum weft_address_space space);
 const char *spv_rounding_suffix(struct spv_reader *r, uint32_t mode);
 
 /* memory.c */

@@ -94,7 +94,7 @@ static const uint16_t capabilities[] = {
 
 static void check_capability(struct spv_reader *r, uint32_t capability)
 {
-    for (size_t i = 0; i < WEFT_COUNT_OF(capabilities); i++)
+    for (size_t i = 0; i < WEFT_COUNT(capabilities); i++)
         if (capabilities[i] == capability)
             return;
     spv_fail(r, "the capability %s is not supported", spv_name(SPV_CAPABILITY, capability));

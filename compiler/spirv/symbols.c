@@ -147,10 +147,10 @@ LLVMValueRef spv_declare_variable(struct spv_reader *r, const struct spv_instruc
 {
     struct spv_id *id = in->result;
     unsigned space = LLVMGetPointerAddressSpace(in->result_type);
-    bool is_constant = space == WEFT_SPIR_CONSTANT || space == WEFT_SPIR_PRIVATE ||
-                       (space == WEFT_SPIR_GLOBAL && id->decorations.is_constant);
+    bool is_constant = space == WEFT_CONSTANT || space == WEFT_PRIVATE ||
+                       (space == WEFT_GLOBAL && id->decorations.is_constant);
     /* Producers keep the initial values of a function's arrays in private variables. */
-    if (space == WEFT_SPIR_GENERIC || (space == WEFT_SPIR_PRIVATE && in->count < 2))
+    if (space == WEFT_GENERIC || (space == WEFT_PRIVATE && in->count < 2))
         spv_fail(r, "a module's variable cannot have the storage class %s",
                  spv_name(SPV_STORAGE_CLASS, spv_word(r, in, 0)));
     LLVMTypeRef type = spv_sized_type(r, spv_pointee(r, in->type));
@@ -158,7 +158,7 @@ LLVMValueRef spv_declare_variable(struct spv_reader *r, const struct spv_instruc
     LLVMSetLinkage(variable, linkage_of(r, id));
     LLVMSetGlobalConstant(variable, is_constant && !id->decorations.host_name);
     LLVMSetAlignment(variable, spv_declared_alignment(r, id));
-    if (space == WEFT_SPIR_GLOBAL && !is_imported(id))
+    if (space == WEFT_GLOBAL && !is_imported(id))
         name_for_host(r, variable, &id->decorations);
     if (!is_imported(id))
         weft_list_add(&r->pending, id);
@@ -170,7 +170,7 @@ void spv_define_variable(struct spv_reader *r, struct spv_id *id)
     struct spv_instruction in = spv_definition(r, id);
     r->current = &in;
     LLVMTypeRef type = LLVMGlobalGetValueType(id->value);
-    LLVMValueRef value = weft_spir_space_of(id->value) == WEFT_SPIR_LOCAL ? LLVMGetUndef(type)
+    LLVMValueRef value = weft_address_space_of(id->value) == WEFT_LOCAL ? LLVMGetUndef(type)
                          : in.count < 2 ? LLVMConstNull(type)
                                         : spv_expect(r, spv_value(r, &in, 1), type);
     if (!LLVMIsConstant(value))

@@ -52,19 +52,19 @@ struct spv_id *spv_pointee(struct spv_reader *r, const struct spv_id *pointer_ty
     return spv_id(r, &definition, 1);
 }
 
-static enum weft_spir_space space_of(struct spv_reader *r, uint32_t storage_class)
+static enum weft_address_space space_of(struct spv_reader *r, uint32_t storage_class)
 {
     switch (storage_class) {
     case SpvStorageClassFunction:
     case SpvStorageClassPrivate:
     case SpvStorageClassCodeSectionINTEL:
-    case SpvStorageClassInput: return WEFT_SPIR_PRIVATE;
+    case SpvStorageClassInput: return WEFT_PRIVATE;
     case SpvStorageClassCrossWorkgroup:
     case SpvStorageClassDeviceOnlyINTEL:
-    case SpvStorageClassHostOnlyINTEL: return WEFT_SPIR_GLOBAL;
-    case SpvStorageClassUniformConstant: return WEFT_SPIR_CONSTANT;
-    case SpvStorageClassWorkgroup: return WEFT_SPIR_LOCAL;
-    case SpvStorageClassGeneric: return WEFT_SPIR_GENERIC;
+    case SpvStorageClassHostOnlyINTEL: return WEFT_GLOBAL;
+    case SpvStorageClassUniformConstant: return WEFT_CONSTANT;
+    case SpvStorageClassWorkgroup: return WEFT_LOCAL;
+    case SpvStorageClassGeneric: return WEFT_GENERIC;
     default:
         spv_fail(r, "the storage class %s is not supported",
                  spv_name(SPV_STORAGE_CLASS, storage_class));

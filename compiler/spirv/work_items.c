@@ -48,7 +48,7 @@ static LLVMValueRef ask(struct spv_reader *r, enum shape shape, const char *name
 
 LLVMValueRef spv_built_in_value(struct spv_reader *r, uint32_t built_in, LLVMTypeRef type)
 {
-    for (size_t i = 0; i < WEFT_COUNT_OF(rows); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(rows); i++) {
         if (rows[i].built_in != built_in)
             continue;
         LLVMValueRef value = ask(r, rows[i].shape, rows[i].name);

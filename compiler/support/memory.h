@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define WEFT_COUNT(array) (sizeof(array) / sizeof *(array))
+
 /* Zeroed; never null. */
 void *weft_job_memory(size_t bytes);
 void weft_free_job_memory(void);

@@ -1,8 +1,9 @@
 #include "compiler/target/family.h"
 
-#include <stdbool.h>
+#include "compiler/support/memory.h"
+#include "compiler/support/text.h"
+
 #include <stddef.h>
-#include <string.h>
 
 #define RATES(issue, vector, multiply, shuffle, divide, load, store) \
     .rates = {issue, vector, multiply, shuffle, divide, load, store}
@@ -132,20 +133,10 @@ static const struct weft_family families[] = {
     },
 };
 
-static bool lists(const char *words, const char *word)
-{
-    for (size_t length; *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (length == strlen(word) && !strncmp(words, word, length))
-            return true;
-    }
-    return false;
-}
-
 const struct weft_family *weft_family_of(const char *model)
 {
-    for (size_t i = 0; i < sizeof families / sizeof *families; i++)
-        if (lists(families[i].models, model))
+    for (size_t i = 0; i < WEFT_COUNT(families); i++)
+        if (weft_is_listed(families[i].models, model))
             return &families[i];
     return families;
 }

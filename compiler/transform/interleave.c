@@ -43,8 +43,7 @@ static LLVMValueRef access_piece(const struct weft_builder *b, const struct shar
     LLVMValueRef address = LLVMBuildInBoundsGEP2(b->ir, b->i8, share->start, &offset, 1, "");
     LLVMValueRef access =
         stored ? weft_store(b, stored, address, size) : weft_load(b, type, address, size);
-    unsigned tbaa = weft_metadata_kind(like, "tbaa");
-    LLVMSetMetadata(access, tbaa, LLVMGetMetadata(like, tbaa));
+    weft_copy_alias_tag(like, access);
     return access;
 }
 

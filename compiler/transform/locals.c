@@ -17,7 +17,7 @@ static void place(const struct weft_builder *b, LLVMValueRef body, LLVMValueRef 
     uint64_t alignment = LLVMGetAlignment(variable);
     uint64_t offset = weft_reserve(bytes, weft_size_of(b, LLVMGlobalGetValueType(variable)),
                                    alignment > WEFT_CACHE_LINE ? alignment : WEFT_CACHE_LINE);
-    weft_build_at_start(b, LLVMGetEntryBasicBlock(body));
+    weft_build_at_entry(b, body);
     LLVMValueRef address = weft_advance_by(b, LLVMGetParam(body, WEFT_IN_LOCAL_VARIABLES), offset);
     if (interleaves)
         weft_interleave(b, weft_describe_array(body, variable), WEFT_IN_LOCAL_VARIABLES, offset);
@@ -72,7 +72,7 @@ uint64_t weft_place_locals(LLVMValueRef body, bool interleaves)
     struct weft_builder b;
     weft_builder_open(&b, LLVMGetGlobalParent(body));
     uint64_t bytes = 0;
-    for (LLVMValueRef v = LLVMGetFirstGlobal(b.module); v; v = LLVMGetNextGlobal(v))
+    WEFT_EACH_GLOBAL (v, b.module)
         if (weft_is_local_variable(v))
             place(&b, body, v, interleaves, &bytes);
     LLVMValueRef question = LLVMGetNamedFunction(b.module, "__weft_address_space");

@@ -106,8 +106,7 @@ static void merge(const struct weft_builder *b, struct access *anchor, struct ac
                 LLVMBuildBitCast(b->ir, LLVMGetOperand(members[i]->instruction, 0), element, ""));
         merged = weft_store(b, vector, address, 1);
     }
-    unsigned tbaa = weft_metadata_kind(position, "tbaa");
-    LLVMSetMetadata(merged, tbaa, LLVMGetMetadata(position, tbaa));
+    weft_copy_alias_tag(position, merged);
     int64_t offset = members[0]->place.offset;
     for (unsigned i = 0; i < count; i++) {
         /* Kept until the end, since places name values by their addresses. */

@@ -88,7 +88,7 @@ static void drop_unread_variables(LLVMValueRef body)
 {
     struct weft_map arrays = {0}, live = {0}; /* the first by access */
     LLVMModuleRef module = LLVMGetGlobalParent(body);
-    for (LLVMValueRef v = LLVMGetFirstGlobal(module); v; v = LLVMGetNextGlobal(v)) {
+    WEFT_EACH_GLOBAL (v, module) {
         struct weft_array *array = WEFT_NEW(struct weft_array, 1);
         if (!weft_is_local_variable(v))
             continue;
@@ -126,7 +126,7 @@ void weft_make_planes(const struct weft_machine *machine, const struct weft_shap
     weft_builder_open(&b, LLVMGetGlobalParent(body));
     /* The shapes know nothing of rewritten code, so all are asked about first. */
     struct weft_list variables = {0};
-    for (LLVMValueRef v = LLVMGetFirstGlobal(b.module); v; v = LLVMGetNextGlobal(v))
+    WEFT_EACH_GLOBAL (v, b.module)
         if (weft_plane_stride(along, v))
             weft_list_add(&variables, v);
     for (size_t i = 0; i < variables.count; i++)

@@ -16,14 +16,9 @@ static const struct update {
     {LLVMFSub, LLVMAtomicRMWBinOpFSub, false},
 };
 
-static bool has_one_use(LLVMValueRef value)
-{
-    return LLVMGetFirstUse(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
-}
-
 static bool reads_what_it_replaces(LLVMValueRef load, LLVMValueRef store)
 {
-    if (!LLVMIsALoadInst(load) || !weft_is_plain_access(load) || !has_one_use(load) ||
+    if (!LLVMIsALoadInst(load) || !weft_is_plain_access(load) || !weft_only_user(load) ||
         weft_address_of(load) != weft_address_of(store))
         return false;
     LLVMValueRef between = load;
@@ -43,8 +38,7 @@ static void fuse(const struct weft_builder *b, LLVMValueRef store, const struct 
         LLVMValueRef fused =
             LLVMBuildAtomicRMW(b->ir, update->operation, weft_address_of(store),
                                LLVMGetOperand(value, !side), LLVMAtomicOrderingMonotonic, true);
-        unsigned tbaa = weft_metadata_kind(store, "tbaa");
-        LLVMSetMetadata(fused, tbaa, LLVMGetMetadata(store, tbaa));
+        weft_copy_alias_tag(store, fused);
         LLVMInstructionEraseFromParent(store);
         LLVMInstructionEraseFromParent(value);
         LLVMInstructionEraseFromParent(load);
@@ -66,9 +60,9 @@ void weft_fuse_updates(const struct weft_shapes *along)
         LLVMOpcode opcode = weft_opcode(value);
         unsigned bits = LLVMSizeOfTypeInBits(b.layout, LLVMTypeOf(value));
         if (weft_part_count(LLVMTypeOf(value)) || bits < 8 || bits > 64 || bits & (bits - 1) ||
-            !has_one_use(value))
+            !weft_only_user(value))
             continue;
-        for (size_t k = 0; k < sizeof updates / sizeof *updates; k++)
+        for (size_t k = 0; k < WEFT_COUNT(updates); k++)
             if (updates[k].opcode == opcode)
                 fuse(&b, store, &updates[k]);
     }

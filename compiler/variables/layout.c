@@ -28,7 +28,7 @@ bool weft_is_program_variable(LLVMValueRef global)
 /* Whether the address is only read through, and so cannot be told from that of a copy. */
 static bool is_only_read(LLVMValueRef address)
 {
-    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+    WEFT_EACH_USE (use, address) {
         LLVMValueRef user = LLVMGetUser(use);
         LLVMOpcode opcode =
             LLVMIsAConstantExpr(user) ? LLVMGetConstOpcode(user) : LLVMGetInstructionOpcode(user);
@@ -42,16 +42,16 @@ static bool is_only_read(LLVMValueRef address)
 /* A constant table stays in the object, where loads from it fold, if no kernel can notice. */
 static bool belongs_in_block(const struct layout *layout, LLVMValueRef variable)
 {
-    if (weft_spir_space_of(variable) == WEFT_SPIR_LOCAL || LLVMIsDeclaration(variable) ||
+    if (weft_address_space_of(variable) == WEFT_LOCAL || LLVMIsDeclaration(variable) ||
         LLVMGetLinkage(variable) == LLVMAppendingLinkage)
         return false;
     if (LLVMABISizeOfType(layout->data, LLVMGlobalGetValueType(variable)) > MAX_OBJECT_TABLE_BYTES)
         return true;
-    if (weft_spir_space_of(variable) != WEFT_SPIR_GLOBAL)
+    if (weft_address_space_of(variable) != WEFT_GLOBAL)
         return false;
     if (!LLVMIsGlobalConstant(variable))
         return true;
-    bool is_block_literal = strstr(weft_symbol_name(variable), "__block_literal_global");
+    bool is_block_literal = strstr(weft_name(variable), "__block_literal_global");
     return !is_block_literal && LLVMGetUnnamedAddress(variable) != LLVMGlobalUnnamedAddr &&
            !is_only_read(variable);
 }
@@ -61,7 +61,7 @@ static void give_offset(struct layout *layout, LLVMValueRef variable);
 /* A variable that starts with an address in the block is not known until launch either. */
 static void give_offsets_to_holders(struct layout *layout, LLVMValueRef constant)
 {
-    for (LLVMUseRef use = LLVMGetFirstUse(constant); use; use = LLVMGetNextUse(use)) {
+    WEFT_EACH_USE (use, constant) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAGlobalVariable(user)) {
             if (LLVMGetLinkage(user) != LLVMAppendingLinkage)
@@ -132,7 +132,7 @@ static void copy_constant(struct layout *layout, LLVMValueRef address, LLVMValue
 {
     LLVMTypeRef type = LLVMTypeOf(value);
     LLVMValueRef original =
-        LLVMAddGlobalInAddressSpace(layout->module, type, "initial", WEFT_SPIR_CONSTANT);
+        LLVMAddGlobalInAddressSpace(layout->module, type, "initial", WEFT_CONSTANT);
     LLVMSetInitializer(original, value);
     LLVMSetGlobalConstant(original, true);
     LLVMSetLinkage(original, LLVMPrivateLinkage);
@@ -199,13 +199,12 @@ static bool check_limits(const struct layout *layout, struct weft_text *log)
                         MAX_BLOCK_BYTES >> 30);
         return false;
     }
-    for (LLVMValueRef variable = LLVMGetFirstGlobal(layout->module); variable;
-         variable = LLVMGetNextGlobal(variable)) {
+    WEFT_EACH_GLOBAL (variable, layout->module) {
         if (LLVMGetAlignment(variable) > WEFT_VARIABLE_ALIGNMENT &&
             weft_is_program_variable(variable)) {
             weft_text_print(log,
                             "error: variable '%s' asks for an alignment past the limit of %d\n",
-                            weft_symbol_name(variable), WEFT_VARIABLE_ALIGNMENT);
+                            weft_name(variable), WEFT_VARIABLE_ALIGNMENT);
             return false;
         }
     }
@@ -219,14 +218,12 @@ bool weft_lay_out_variables(LLVMModuleRef module, uint64_t *block_bytes, struct 
         .context = LLVMGetModuleContext(module),
         .data = LLVMGetModuleDataLayout(module),
     };
-    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
-         variable = LLVMGetNextGlobal(variable))
+    WEFT_EACH_GLOBAL (variable, module)
         if (belongs_in_block(&layout, variable))
             give_offset(&layout, variable);
     if (!check_limits(&layout, log))
         return false;
-    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
-         variable = LLVMGetNextGlobal(variable))
+    WEFT_EACH_GLOBAL (variable, module)
         if (weft_is_program_variable(variable))
             move_initial_value(&layout, variable);
     call_constructors(&layout);
@@ -249,16 +246,15 @@ static const char *host_name(struct weft_pool *pool, LLVMValueRef variable)
         return weft_pool_copy(pool, text, length);
     }
     bool is_exported = LLVMGetLinkage(variable) == LLVMExternalLinkage &&
-                       weft_spir_space_of(variable) == WEFT_SPIR_GLOBAL;
-    return is_exported ? weft_pool_print(pool, "%s", weft_symbol_name(variable)) : NULL;
+                       weft_address_space_of(variable) == WEFT_GLOBAL;
+    return is_exported ? weft_pool_print(pool, "%s", weft_name(variable)) : NULL;
 }
 
 void weft_describe_variables(struct weft_build *build)
 {
     LLVMTargetDataRef data = LLVMGetModuleDataLayout(build->module);
     struct weft_variable_description *all = NULL;
-    for (LLVMValueRef variable = LLVMGetFirstGlobal(build->module); variable;
-         variable = LLVMGetNextGlobal(variable)) {
+    WEFT_EACH_GLOBAL (variable, build->module) {
         const char *name =
             weft_is_program_variable(variable) ? host_name(&build->pool, variable) : NULL;
         if (!name)

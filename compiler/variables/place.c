@@ -24,7 +24,7 @@ static LLVMValueRef launch_function(const struct placer *placer)
         LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
         /* The value 0 of `memory` says that it touches none. */
         static const char *const purity[] = {"memory", "nounwind", "willreturn"};
-        for (size_t i = 0; i < sizeof purity / sizeof purity[0]; i++)
+        for (size_t i = 0; i < WEFT_COUNT(purity); i++)
             LLVMAddAttributeAtIndex(
                 function, LLVMAttributeFunctionIndex,
                 LLVMCreateEnumAttribute(placer->context, weft_attribute_kind(purity[i]), 0));
@@ -75,7 +75,7 @@ static void place_variable(const struct placer *placer, LLVMValueRef variable)
     LLVMValueRef function = NULL, address = NULL;
     for (LLVMUseRef use; (use = LLVMGetFirstUse(variable));) {
         LLVMValueRef user = LLVMGetUser(use);
-        LLVMValueRef owner = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+        LLVMValueRef owner = weft_function_of(user);
         /* A function's uses mostly follow each other; the optimiser merges the rest. */
         if (owner != function)
             address = address_in(placer, function = owner, variable);
@@ -93,7 +93,7 @@ bool weft_place_variables(struct weft_job *job)
         .module = job->module,
         .context = context,
         .builder = LLVMCreateBuilderInContext(context),
-        .pointer = LLVMPointerTypeInContext(context, WEFT_SPIR_GLOBAL),
+        .pointer = LLVMPointerTypeInContext(context, WEFT_GLOBAL),
     };
     for (LLVMValueRef variable = LLVMGetFirstGlobal(job->module), next; variable; variable = next) {
         next = LLVMGetNextGlobal(variable);
