@@ -1,58 +1,35 @@
 #include "compiler/analysis/speculation.h"
 
+#include "compiler/analysis/effects.h"
 #include "compiler/bridge/utilities.h"
-#include "compiler/ir/origin.h"
 
 enum { LONGEST_TESTED_STRIDE = 1 << 12 };
 
-bool weft_has_effect(LLVMValueRef instruction)
-{
-    if (!weft_llvm_may_write(instruction) || weft_is_hint(instruction))
-        return false;
-    if (!weft_is_plain_access(instruction))
-        return true;
-    LLVMValueRef object = weft_origin_of(weft_address_of(instruction)).object;
-    return !weft_is_input(object, WEFT_IN_TILE_BLOCK) &&
-           !weft_is_input(object, WEFT_IN_SHARED_AFTER);
-}
-
-bool weft_is_quiet(const struct weft_block *block)
-{
-    WEFT_EACH_INSTRUCTION (instruction, block->ref)
-        if (weft_has_effect(instruction))
-            return false;
-    return true;
-}
-
-static bool leads_to_nothing(const struct weft_block *block, struct weft_map *seen)
-{
-    if (!weft_map_mark(seen, (void *)block))
-        return true;
-    for (size_t i = 0; i < block->successors.count; i++)
-        if (!leads_to_nothing(block->successors.items[i], seen))
-            return false;
-    return weft_is_quiet(block);
-}
-
-bool weft_leads_to_nothing(const struct weft_block *block)
-{
-    return leads_to_nothing(block, &(struct weft_map){0});
-}
-
-/* Returns false at the first effect. */
-static bool add_early(struct weft_shapes *shapes, struct weft_block *block, bool marks)
+/* Marks a block's instructions up to its first effect. Returns whether it has none. */
+static bool add_early(struct weft_shapes *shapes, struct weft_block *block)
 {
     if (block->rare) {
-        if (marks)
-            weft_map_mark(&shapes->abandoned, block);
+        weft_map_mark(&shapes->abandoned, block);
         return true;
     }
     WEFT_EACH_INSTRUCTION (instruction, block->ref) {
         if (weft_has_effect(instruction))
             return false;
-        if (marks)
-            weft_map_mark(&shapes->early, instruction);
+        weft_map_mark(&shapes->early, instruction);
     }
+    return true;
+}
+
+/* An effect anywhere in a loop comes before all of its next iteration. */
+static bool add_early_loop(struct weft_shapes *shapes, const struct weft_loop *loop)
+{
+    for (size_t i = 0; i < loop->blocks.count; i++) {
+        const struct weft_block *block = loop->blocks.items[i];
+        if (!block->rare && weft_block_has_effect(block))
+            return false;
+    }
+    for (size_t i = 0; i < loop->blocks.count; i++)
+        add_early(shapes, loop->blocks.items[i]);
     return true;
 }
 
@@ -61,12 +38,9 @@ static void find_early(struct weft_shapes *shapes)
     const struct weft_level *top = &shapes->schedule->levels[0];
     for (size_t i = 0; i < top->count; i++) {
         const struct weft_step *step = &top->steps[i];
-        if (!step->inner && !add_early(shapes, step->block, true))
+        if (!(step->inner ? add_early_loop(shapes, step->inner->loop)
+                          : add_early(shapes, step->block)))
             return;
-        for (int marks = 0; step->inner && marks < 2; marks++)
-            for (size_t k = 0; k < step->inner->loop->blocks.count; k++)
-                if (!add_early(shapes, step->inner->loop->blocks.items[k], marks))
-                    return;
     }
 }
 
@@ -185,6 +159,13 @@ static enum weft_shape_kind usual_shape(LLVMValueRef value, LLVMValueRef other, 
     }
 }
 
+/* Among the operations that a tile speculates on. */
+static bool is_commutative(LLVMValueRef value)
+{
+    LLVMOpcode opcode = weft_opcode(value);
+    return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || weft_is_min_or_max(value);
+}
+
 void weft_speculate_shape(const struct weft_shapes *s, LLVMValueRef value, struct weft_shape *shape)
 {
     if (weft_usual_outcome(s->request.subject.flow, value) >= 0) {
@@ -208,7 +189,7 @@ void weft_speculate_shape(const struct weft_shapes *s, LLVMValueRef value, struc
     }
     if (s->request.along || !testable)
         return;
-    if (a.kind == WEFT_UNIFORM && weft_is_commutative(value)) {
+    if (a.kind == WEFT_UNIFORM && is_commutative(value)) {
         struct weft_shape swapped = a;
         a = b;
         b = swapped;
@@ -222,10 +203,4 @@ void weft_speculate_shape(const struct weft_shapes *s, LLVMValueRef value, struc
         kind = WEFT_EXACT;
     if (kind != WEFT_VARYING)
         *shape = (struct weft_shape){kind, true, kind == WEFT_UNIFORM ? 0 : a.stride};
-}
-
-bool weft_is_commutative(LLVMValueRef value)
-{
-    LLVMOpcode opcode = weft_opcode(value);
-    return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || weft_is_min_or_max(value);
 }

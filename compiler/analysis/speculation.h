@@ -13,15 +13,6 @@
 /* For a condition that leads to rare blocks: the value that it has as a rule. Else -1. */
 int weft_usual_outcome(const struct weft_flow *flow, LLVMValueRef condition);
 
-bool weft_is_min_or_max(LLVMValueRef value);
-bool weft_is_commutative(LLVMValueRef value); /* among the operations that a tile speculates on */
-
-/* What a tile writes to its own block is lost with it, and every tile writes the same shared
- * values, so neither counts. */
-bool weft_has_effect(LLVMValueRef instruction);
-/* Whether a block has none; and whether that holds for all that can follow it too. */
-bool weft_is_quiet(const struct weft_block *block);
-bool weft_leads_to_nothing(const struct weft_block *block);
 /* Fills in `early`, `movable` and `abandoned`. */
 void weft_find_speculable(struct weft_shapes *shapes);
 /* Improves `shape` if the instruction is worth speculating on. */

@@ -31,12 +31,4 @@ bool weft_jumps_far(const struct weft_shapes *along, LLVMValueRef access);
  * memory in order (Kim et al., CGO 2015). */
 bool weft_suits_lockstep(const struct weft_shapes *along, const struct weft_loop *loop);
 
-/* The runs of memory that loop-free code reads or writes as its items go by. */
-struct weft_streams {
-    unsigned buffers;    /* 0 if the order of items would show, as with printf or appending */
-    uint64_t item_bytes; /* in all buffers together */
-    unsigned far_apart;  /* runs that are read, counted up to WEFT_MOST_STREAMS */
-};
-struct weft_streams weft_find_streams(const struct weft_shapes *along);
-
 #endif

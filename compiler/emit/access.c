@@ -105,7 +105,7 @@ static LLVMValueRef take_route(struct weft_transfer t, const struct weft_attempt
     if (attempt->route == WEFT_EACH_LANE)
         return weft_repeat_per_lane(t.w, t.original);
     if (t.plan->offsets && weft_note(t.original, WEFT_AHEAD))
-        weft_prefetch_lines(&t, weft_note(t.original, WEFT_AHEAD));
+        weft_prefetch_ahead(&t, weft_note(t.original, WEFT_AHEAD));
     if (attempt->redirects)
         redirect(&t);
     t.mask = t.mask ? weft_swap_mask(&t, t.mask) : NULL;

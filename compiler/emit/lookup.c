@@ -57,7 +57,7 @@ static LLVMValueRef load_register(const struct weft_transfer *t, LLVMValueRef st
 {
     const struct weft_builder *b = t->w->b;
     int size = (int)t->w->machine->vector_bytes, length = bytes < size ? (int)bytes : size;
-    LLVMValueRef loaded = weft_like_original(
+    LLVMValueRef loaded = weft_with_alias_tag(
         t, weft_load(b, LLVMVectorType(b->i8, length), weft_advance_by(b, start, at), 1));
     int picks[WEFT_MOST_LANES];
     for (int i = 0; i < size; i++)

@@ -1,11 +1,10 @@
 #include "compiler/emit/transfer.h"
 
 #include "compiler/plan/windows.h"
-#include "compiler/target/tuning.h"
 
 #include <assert.h>
 
-LLVMValueRef weft_like_original(const struct weft_transfer *t, LLVMValueRef access)
+LLVMValueRef weft_with_alias_tag(const struct weft_transfer *t, LLVMValueRef access)
 {
     weft_copy_alias_tag(t->original, access);
     return access;
@@ -15,16 +14,16 @@ LLVMValueRef weft_load_run(const struct weft_transfer *t, LLVMValueRef address, 
                            unsigned length)
 {
     const struct weft_builder *b = t->w->b;
-    return weft_like_original(t,
-                              weft_load(b, length ? LLVMVectorType(t->element, length) : t->element,
-                                        weft_advance_by(b, address, index * t->size), 1));
+    return weft_with_alias_tag(
+        t, weft_load(b, length ? LLVMVectorType(t->element, length) : t->element,
+                     weft_advance_by(b, address, index * t->size), 1));
 }
 
 void weft_store_run(const struct weft_transfer *t, LLVMValueRef address, int64_t index,
                     LLVMValueRef value)
 {
     const struct weft_builder *b = t->w->b;
-    weft_like_original(t, weft_store(b, value, weft_advance_by(b, address, index * t->size), 1));
+    weft_with_alias_tag(t, weft_store(b, value, weft_advance_by(b, address, index * t->size), 1));
 }
 
 /* Loading each offset back is quicker than taking it out of the register. LLVM would do that all
@@ -141,7 +140,7 @@ static void gather(struct weft_transfer *t)
     LLVMTypeRef type = LLVMVectorType(t->element, t->w->width);
     for (unsigned part = 0; part < t->count; part++) {
         LLVMValueRef addresses = part_addresses(t, part);
-        t->parts[part] = weft_like_original(
+        t->parts[part] = weft_with_alias_tag(
             t, weft_call_intrinsic(t->w->b, "llvm.masked.gather",
                                    (LLVMTypeRef[]){type, LLVMTypeOf(addresses), NULL},
                                    (LLVMValueRef[]){addresses, mask_or_all(t), LLVMConstNull(type)},
@@ -152,10 +151,11 @@ static void gather(struct weft_transfer *t)
 static void scatter(struct weft_transfer *t)
 {
     LLVMValueRef addresses = part_addresses(t, 0);
-    weft_like_original(t, weft_call_intrinsic(
-                              t->w->b, "llvm.masked.scatter",
-                              (LLVMTypeRef[]){LLVMTypeOf(t->parts[0]), LLVMTypeOf(addresses), NULL},
-                              (LLVMValueRef[]){t->parts[0], addresses, mask_or_all(t)}, 3));
+    weft_with_alias_tag(
+        t,
+        weft_call_intrinsic(t->w->b, "llvm.masked.scatter",
+                            (LLVMTypeRef[]){LLVMTypeOf(t->parts[0]), LLVMTypeOf(addresses), NULL},
+                            (LLVMValueRef[]){t->parts[0], addresses, mask_or_all(t)}, 3));
 }
 
 static void load_singly(struct weft_transfer *t)
@@ -194,7 +194,7 @@ static void load_triples(struct weft_transfer *t)
         picks[i] = (int)(i / 4 * 3 + (i % 4 < 3 ? i % 4 : 2));
     LLVMValueRef registers[WEFT_MOST_LANES];
     for (unsigned i = 0; i < width / each; i++) {
-        LLVMValueRef bytes = weft_like_original(
+        LLVMValueRef bytes = weft_with_alias_tag(
             t, weft_load(b, LLVMVectorType(b->i8, 3 * each),
                          weft_advance_by(b, t->addresses.base, 3L * each * i), 1));
         registers[i] = LLVMBuildBitCast(b->ir, weft_shuffle(b, bytes, NULL, picks, 4 * each),
@@ -257,48 +257,14 @@ static void store_reversed(struct weft_transfer *t)
     weft_store_run(t, t->addresses.base, 1 - (int64_t)t->w->width, reverse(t, t->parts[0]));
 }
 
-enum locality { SECOND_LEVEL = 2, FIRST_LEVEL };
-
-static void prefetch(const struct weft_transfer *t, int64_t offset, enum locality locality)
-{
-    const struct weft_builder *b = t->w->b;
-    LLVMValueRef address = weft_advance_by(b, t->addresses.base, offset);
-    weft_call_intrinsic(b, "llvm.prefetch", (LLVMTypeRef[]){LLVMTypeOf(address), NULL},
-                        (LLVMValueRef[]){address, weft_integer(b->i32, 0),
-                                         weft_integer(b->i32, locality), weft_integer(b->i32, 1)},
-                        4);
-}
-
-/* Rows of a matrix often share a few sets of the first cache, and would evict each other. */
-void weft_prefetch_lines(const struct weft_transfer *t, int64_t distance)
-{
-    const int32_t *offsets = t->plan->offsets;
-    for (unsigned lane = 0; lane < t->w->width; lane++) {
-        unsigned earlier = 0;
-        while (offsets[earlier] / WEFT_CACHE_LINE != offsets[lane] / WEFT_CACHE_LINE)
-            earlier++;
-        if (earlier == lane)
-            prefetch(t, offsets[lane] + distance, SECOND_LEVEL);
-    }
-}
-
-/* On AMD's CPUs a masked access that misses the cache starts no prefetching, and holds up the next.
- */
-static void fetch_lines(const struct weft_transfer *t)
-{
-    for (int64_t at = 0; !t->w->machine->mask_registers && at < t->size * t->w->width;
-         at += WEFT_CACHE_LINE)
-        prefetch(t, at, FIRST_LEVEL);
-}
-
 static void load_masked(struct weft_transfer *t)
 {
     const struct weft_builder *b = t->w->b;
     LLVMTypeRef type = LLVMVectorType(t->element, t->w->width);
     LLVMValueRef address = t->addresses.base;
-    fetch_lines(t);
+    weft_prefetch_masked_run(t);
     for (unsigned i = 0; i < t->count; i++)
-        t->parts[i] = weft_like_original(
+        t->parts[i] = weft_with_alias_tag(
             t, weft_call_intrinsic(b, "llvm.masked.load",
                                    (LLVMTypeRef[]){type, LLVMTypeOf(address), NULL},
                                    (LLVMValueRef[]){weft_advance_by(b, address, i * t->size),
@@ -309,8 +275,8 @@ static void load_masked(struct weft_transfer *t)
 static void store_masked(struct weft_transfer *t)
 {
     LLVMValueRef address = t->addresses.base;
-    fetch_lines(t);
-    weft_like_original(
+    weft_prefetch_masked_run(t);
+    weft_with_alias_tag(
         t, weft_call_intrinsic(t->w->b, "llvm.masked.store",
                                (LLVMTypeRef[]){LLVMTypeOf(t->parts[0]), LLVMTypeOf(address), NULL},
                                (LLVMValueRef[]){t->parts[0], address, t->mask}, 3));

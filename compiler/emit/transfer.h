@@ -22,16 +22,19 @@ struct weft_transfer {
 };
 
 void weft_transfer(struct weft_transfer *t, enum weft_route route);
-/* Those so many bytes from the lanes, whose offsets must be constant. */
-void weft_prefetch_lines(const struct weft_transfer *t, int64_t distance);
 
 /* Gives a new access the original's alias information. */
-LLVMValueRef weft_like_original(const struct weft_transfer *t, LLVMValueRef access);
+LLVMValueRef weft_with_alias_tag(const struct weft_transfer *t, LLVMValueRef access);
 /* At `index` elements from `address`. With a length of 0 it is a scalar. */
 LLVMValueRef weft_load_run(const struct weft_transfer *t, LLVMValueRef address, int64_t index,
                            unsigned length);
 void weft_store_run(const struct weft_transfer *t, LLVMValueRef address, int64_t index,
                     LLVMValueRef value);
+
+/* prefetch.c */
+/* The cache lines that lie `distance` bytes on from the lanes, whose offsets must be constant. */
+void weft_prefetch_ahead(const struct weft_transfer *t, int64_t distance);
+void weft_prefetch_masked_run(const struct weft_transfer *t);
 
 /* permute.c */
 void weft_load_permuted(struct weft_transfer *t);

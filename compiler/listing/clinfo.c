@@ -1,5 +1,5 @@
 /* Finds a device and its limits in the lines of clinfo, or of AMD's program of the same name. */
-#include "compiler/listing/listing.h"
+#include "compiler/listing/labels.h"
 #include "compiler/support/memory.h"
 
 #include <ctype.h>
@@ -13,107 +13,9 @@
 enum { CPU = 1 << 1, GPU = 1 << 2, ACCELERATOR = 1 << 3, CUSTOM = 1 << 4 };
 enum { MAX_FLAGS_BYTES = 512, MAX_NAME_BYTES = 128 };
 
-enum form {
-    NUMBERS,
-    SIZES, /* any number of them, added up */
-    TRUTH,
-    FLOAT_TRUTH, /* counts only under the heading for single precision */
-    FLAG,        /* true if the value has the row's word */
-    TYPE,
-    VERSION,
-    NAMES,
-};
-
-static const struct row {
-    const char *label; /* as plain clinfo has it */
-    const char *key;   /* as --raw and --json have it, after CL_DEVICE_ */
-    enum weft_listed first;
-    enum form form;
-    unsigned further; /* numbers after the first */
-    const char *word;
-} rows[] = {
-#define ROW(label, key, first, ...) {label, key, WEFT_LISTED_##first, .form = __VA_ARGS__}
-    ROW("Device Type", "TYPE", TYPE, TYPE),
-    ROW("Device Version", "VERSION", VERSION, VERSION),
-    ROW("Max work group size", "MAX_WORK_GROUP_SIZE", GROUP_SIZE, NUMBERS),
-    ROW("Local memory size", "LOCAL_MEM_SIZE", LOCAL_BYTES, NUMBERS),
-    ROW("Max memory allocation", "MAX_MEM_ALLOC_SIZE", ALLOCATION_BYTES, NUMBERS),
-#define REQUIRED_ROWS 5
-    ROW("Device Profile", "PROFILE", EMBEDDED, FLAG, .word = "EMBEDDED"),
-    ROW("Address bits", "ADDRESS_BITS", ADDRESS_BITS, NUMBERS),
-    ROW("Out-of-order execution", NULL, OUT_OF_ORDER, TRUTH), /* the host's queues come first */
-    ROW(NULL, "QUEUE_PROPERTIES", OUT_OF_ORDER, FLAG, .word = "OUT_OF_ORDER"),
-    ROW(NULL, "QUEUE_ON_HOST_PROPERTIES", OUT_OF_ORDER, FLAG, .word = "OUT_OF_ORDER"),
-    ROW("Run native kernels", NULL, NATIVE_KERNELS, TRUTH),
-    ROW(NULL, "EXECUTION_CAPABILITIES", NATIVE_KERNELS, FLAG, .word = "EXEC_NATIVE"),
-    ROW("Supported partition types", "PARTITION_PROPERTIES", PARTITIONS, FLAG, .word = "equally"),
-    ROW("Denormals", NULL, DENORMALS, FLOAT_TRUTH),
-    ROW(NULL, "SINGLE_FP_CONFIG", DENORMALS, FLAG, .word = "DENORM"),
-    ROW("Correctly-rounded divide and sqrt operations", NULL, EXACT_DIVISION, FLOAT_TRUTH),
-    ROW(NULL, "SINGLE_FP_CONFIG", EXACT_DIVISION, FLAG, .word = "CORRECTLY"),
-    ROW("Max work item sizes", "MAX_WORK_ITEM_SIZES", ITEMS_X, NUMBERS, 2),
-    ROW("Warp size (NV)", "WARP_SIZE_NV", WARP_SIZE, NUMBERS),
-    ROW("Wavefront width (AMD)", "WAVEFRONT_WIDTH_AMD", WARP_SIZE, NUMBERS),
-    ROW("Sub-group sizes (Intel)", "SUB_GROUP_SIZES_INTEL", SUB_GROUP_SIZES, SIZES),
-    ROW("Preferred work group size multiple", NULL, GROUP_MULTIPLE, NUMBERS),
-    ROW("Preferred work group size multiple (kernel)", NULL, GROUP_MULTIPLE, NUMBERS),
-    ROW("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", NULL, GROUP_MULTIPLE, NUMBERS),
-    ROW("Non-uniform work-groups", "NON_UNIFORM_WORK_GROUP_SUPPORT", NON_UNIFORM_GROUPS, TRUTH),
-    ROW("Global memory size", "GLOBAL_MEM_SIZE", GLOBAL_BYTES, NUMBERS),
-    ROW("Max constant buffer size", "MAX_CONSTANT_BUFFER_SIZE", CONSTANT_BYTES, NUMBERS),
-    ROW("Max number of constant args", "MAX_CONSTANT_ARGS", CONSTANT_ARGUMENTS, NUMBERS),
-    ROW("Max size of kernel argument", "MAX_PARAMETER_SIZE", PARAMETER_BYTES, NUMBERS),
-    ROW("Alignment of base address", "MEM_BASE_ADDR_ALIGN", ALIGNMENT_BITS, NUMBERS),
-    ROW("Unified memory for Host and Device", "HOST_UNIFIED_MEMORY", UNIFIED_MEMORY, TRUTH),
-    ROW("Coarse-grained buffer sharing", NULL, SVM_COARSE, TRUTH),
-    ROW("Fine-grained buffer sharing", NULL, SVM_FINE, TRUTH),
-    ROW("Fine-grained system sharing", NULL, SVM_SYSTEM, TRUTH),
-    ROW("Atomics", NULL, SVM_ATOMICS, TRUTH),
-    ROW(NULL, "SVM_CAPABILITIES", SVM_COARSE, FLAG, .word = "COARSE_GRAIN_BUFFER"),
-    ROW(NULL, "SVM_CAPABILITIES", SVM_FINE, FLAG, .word = "FINE_GRAIN_BUFFER"),
-    ROW(NULL, "SVM_CAPABILITIES", SVM_SYSTEM, FLAG, .word = "FINE_GRAIN_SYSTEM"),
-    ROW(NULL, "SVM_CAPABILITIES", SVM_ATOMICS, FLAG, .word = "SVM_ATOMICS"),
-    ROW("Image support", "IMAGE_SUPPORT", IMAGES, TRUTH),
-    ROW("Max 2D image size", NULL, 2D_WIDTH, NUMBERS, 1),
-    ROW("Max 3D image size", NULL, 3D_WIDTH, NUMBERS, 2),
-    ROW("Max image 2D width", "IMAGE2D_MAX_WIDTH", 2D_WIDTH, NUMBERS),
-    ROW("Max image 2D height", "IMAGE2D_MAX_HEIGHT", 2D_HEIGHT, NUMBERS),
-    ROW("Max image 3D width", "IMAGE3D_MAX_WIDTH", 3D_WIDTH, NUMBERS),
-    ROW("Max image 3D height", "IMAGE3D_MAX_HEIGHT", 3D_HEIGHT, NUMBERS),
-    ROW("Max image 3D depth", "IMAGE3D_MAX_DEPTH", 3D_DEPTH, NUMBERS),
-    ROW("Max size for 1D images from buffer", "IMAGE_MAX_BUFFER_SIZE", BUFFER_PIXELS, NUMBERS),
-    ROW("Max 1D or 2D image array size", "IMAGE_MAX_ARRAY_SIZE", LAYERS, NUMBERS),
-    ROW("Pitch alignment for 2D image buffers", "IMAGE_PITCH_ALIGNMENT", PITCH_PIXELS, NUMBERS),
-    ROW("Max number of read image args", "MAX_READ_IMAGE_ARGS", READ_IMAGES, NUMBERS),
-    ROW("Max number of write image args", "MAX_WRITE_IMAGE_ARGS", WRITE_IMAGES, NUMBERS),
-    ROW("Max number of samplers per kernel", "MAX_SAMPLERS", SAMPLERS, NUMBERS),
-    ROW("Max pipe packet size", "PIPE_MAX_PACKET_SIZE", PACKET_BYTES, NUMBERS),
-    ROW("Device Extensions", "EXTENSIONS", COUNT, NAMES),
-    ROW("Device OpenCL C features", "OPENCL_C_FEATURES", COUNT, NAMES),
-    /* Where AMD's labels differ by more than a colon. */
-    ROW("Version:", NULL, VERSION, VERSION),
-    ROW("Profile:", NULL, EMBEDDED, FLAG, .word = "EMBEDDED"),
-    ROW("Out-of-Order", NULL, OUT_OF_ORDER, TRUTH),
-    ROW("Execute native function", NULL, NATIVE_KERNELS, TRUTH),
-    ROW("Denorms", NULL, DENORMALS, FLOAT_TRUTH),
-    ROW("Max work items[0]", NULL, ITEMS_X, NUMBERS),
-    ROW("Max work items[1]", NULL, ITEMS_Y, NUMBERS),
-    ROW("Max work items[2]", NULL, ITEMS_Z, NUMBERS),
-    ROW("Kernel Preferred work group size multiple", NULL, GROUP_MULTIPLE, NUMBERS),
-    ROW("Constant buffer size", NULL, CONSTANT_BYTES, NUMBERS),
-    ROW("Alignment (bits) of base address", NULL, ALIGNMENT_BITS, NUMBERS),
-    ROW("Coarse grain buffer", NULL, SVM_COARSE, TRUTH),
-    ROW("Fine grain buffer", NULL, SVM_FINE, TRUTH),
-    ROW("Fine grain system", NULL, SVM_SYSTEM, TRUTH),
-    ROW("Max number of images read arguments", NULL, READ_IMAGES, NUMBERS),
-    ROW("Max number of images write arguments", NULL, WRITE_IMAGES, NUMBERS),
-    ROW("Max samplers within kernel", NULL, SAMPLERS, NUMBERS),
-    ROW("Extensions:", NULL, COUNT, NAMES),
-#undef ROW
-};
-
-static const struct row name_row = {.label = "Device Name", .key = "NAME"};
-static const struct row board_row = {.label = "Device Board Name (AMD)", .key = "BOARD_NAME_AMD"};
+static const struct weft_clinfo_row name_row = {.label = "Device Name", .key = "NAME"};
+static const struct weft_clinfo_row board_row = {.label = "Device Board Name (AMD)",
+                                                 .key = "BOARD_NAME_AMD"};
 
 struct reader {
     struct weft_listing *listing;
@@ -162,7 +64,7 @@ static bool is_keyed(const char *line)
     return *line == 'C' && !strncmp(line, "CL_DEVICE_", strlen("CL_DEVICE_"));
 }
 
-static const char *value_in(const char *line, const struct row *row)
+static const char *value_in(const char *line, const struct weft_clinfo_row *row)
 {
     return is_keyed(line) ? after(line + strlen("CL_DEVICE_"), row->key) : after(line, row->label);
 }
@@ -196,16 +98,17 @@ static const char *read_number(const char *text, uint64_t *number)
 }
 
 /* A value that starts otherwise is a longer label's, or clinfo's note of a failed query. */
-static bool read_numbers(struct weft_listing *listing, const struct row *row, const char *value)
+static bool read_numbers(struct weft_listing *listing, const struct weft_clinfo_row *row,
+                         const char *value)
 {
     if (!is_digit(value[*value == '-' || *value == '+']))
         return true;
     uint64_t number, sum = 0;
-    for (unsigned i = 0; row->form == SIZES ? is_digit(*value) : i <= row->further; i++) {
+    for (unsigned i = 0; row->form == WEFT_FORM_SIZES ? is_digit(*value) : i <= row->further; i++) {
         if (!(value = read_number(value, &number)))
             return false;
         sum |= number;
-        if (row->form == NUMBERS)
+        if (row->form == WEFT_FORM_NUMBERS)
             note(listing, row->first + i, number);
         value += strspn(value, " x,");
     }
@@ -239,7 +142,8 @@ static bool has_flag(const char *line, const char *value, const char *word)
     return mentions(flags, word);
 }
 
-static void read_truth(struct weft_listing *listing, const struct row *row, const char *value)
+static void read_truth(struct weft_listing *listing, const struct weft_clinfo_row *row,
+                       const char *value)
 {
     static const char *const words[] = {"No",    "Yes",  "0",        "1",
                                         "false", "true", "CL_FALSE", "CL_TRUE"};
@@ -266,24 +170,24 @@ static unsigned version_in(const char *value)
     return (value[0] - '0') * 100U + (value[2] - '0') * 10U;
 }
 
-static bool read_value(struct reader *reader, const struct row *row, const char *line,
+static bool read_value(struct reader *reader, const struct weft_clinfo_row *row, const char *line,
                        const char *value)
 {
     struct weft_listing *listing = reader->listing;
     /* The line may have been wrapped just after the label. */
-    value += *value == '\n' && row->form != FLAG;
+    value += *value == '\n' && row->form != WEFT_FORM_FLAG;
     switch (row->form) {
-    case NUMBERS:
-    case SIZES: return read_numbers(listing, row, value);
-    case FLOAT_TRUTH:
-    case TRUTH:
-        if (row->form == TRUTH || reader->is_in_floats)
+    case WEFT_FORM_NUMBERS:
+    case WEFT_FORM_SIZES: return read_numbers(listing, row, value);
+    case WEFT_FORM_FLOAT_TRUTH:
+    case WEFT_FORM_TRUTH:
+        if (row->form == WEFT_FORM_TRUTH || reader->is_in_floats)
             read_truth(listing, row, value);
         break;
-    case FLAG: note(listing, row->first, has_flag(line, value, row->word)); break;
-    case TYPE: note(listing, row->first, type_in(value)); return type_in(value);
-    case VERSION: note(listing, row->first, version_in(value)); return version_in(value);
-    case NAMES: reader->is_in_names = true; break;
+    case WEFT_FORM_FLAG: note(listing, row->first, has_flag(line, value, row->word)); break;
+    case WEFT_FORM_TYPE: note(listing, row->first, type_in(value)); return type_in(value);
+    case WEFT_FORM_VERSION: note(listing, row->first, version_in(value)); return version_in(value);
+    case WEFT_FORM_NAMES: reader->is_in_names = true; break;
     }
     return true;
 }
@@ -379,7 +283,8 @@ static void read_line(struct reader *reader, const char *line)
         reader->is_in_names = false;
     reader->is_in_names &= !is_keyed(line);
     reader->is_in_names |= starts_name(line);
-    for (const struct row *row = rows; row < rows + WEFT_COUNT(rows); row++) {
+    for (const struct weft_clinfo_row *row = weft_clinfo_rows;
+         row < weft_clinfo_rows + weft_clinfo_row_count; row++) {
         const char *value = value_in(line, row);
         if (value && !read_value(reader, row, line, value) && !reader->bad_line)
             reader->bad_line = line;
@@ -417,7 +322,8 @@ static bool finish(const struct reader *reader, const char *device, struct weft_
 {
     const struct weft_listing *listing = reader->listing;
     const char *lacking = strstr(listing->names, " cl_") ? NULL : "Device Extensions";
-    for (const struct row *row = rows + REQUIRED_ROWS; row-- > rows;)
+    for (const struct weft_clinfo_row *row = weft_clinfo_rows + WEFT_REQUIRED_CLINFO_ROWS;
+         row-- > weft_clinfo_rows;)
         if (!listing->fields[row->first].value)
             lacking = row->label;
     if (reader->bad_line)

@@ -1,2 +1,2 @@
-listing_sources = files('clinfo.c', 'lines.c', '../os' / system / 'utf16.c')
+listing_sources = files('clinfo.c', 'labels.c', 'lines.c', '../os' / system / 'utf16.c')
 compiler_sources += listing_sources

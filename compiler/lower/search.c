@@ -1,7 +1,7 @@
 /* A search runs a loop that has no effect until a test for equality succeeds, as in brute-force
  * hashing. This marks what follows such a test as rare, so that a speculative tile can leave it to
  * the fallback. Needs: canonical form. Keeps: all but branch weights. */
-#include "compiler/analysis/speculation.h"
+#include "compiler/analysis/effects.h"
 #include "compiler/lower/lower.h"
 #include "compiler/target/tuning.h"
 

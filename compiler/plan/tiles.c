@@ -1,7 +1,7 @@
 #include "compiler/plan/tiles.h"
 
 #include "compiler/analysis/axes.h"
-#include "compiler/analysis/walks.h"
+#include "compiler/analysis/streams.h"
 #include "compiler/ir/lanes.h"
 #include "compiler/ir/sync.h"
 #include "compiler/lower/lower.h"

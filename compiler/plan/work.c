@@ -1,7 +1,6 @@
 #include "compiler/plan/work.h"
 
 #include "compiler/analysis/calls.h"
-#include "compiler/analysis/speculation.h"
 #include "compiler/ir/sync.h"
 #include "compiler/plan/access.h"
 #include "compiler/target/tuning.h"

@@ -1,6 +1,6 @@
 /* Where a region does nothing unless `id < 8`, as in a tree reduction, only those items run it, and
  * with no test. */
-#include "compiler/analysis/speculation.h"
+#include "compiler/analysis/effects.h"
 #include "compiler/ir/sync.h"
 #include "compiler/lower/lower.h"
 #include "compiler/transform/transform.h"
@@ -58,11 +58,11 @@ void weft_narrow_extents(const struct weft_machine *machine, struct weft_region 
 {
     const struct weft_block *entry = weft_find_flow(region->function, false)->blocks[0];
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(entry->ref);
-    if (entry->successors.count != 2 || !weft_is_quiet(entry) ||
+    if (entry->successors.count != 2 || weft_block_has_effect(entry) ||
         weft_uses_sub_groups(region->function))
         return;
-    bool outcome = weft_leads_to_nothing(entry->successors.items[1]);
-    if ((!outcome && !weft_leads_to_nothing(entry->successors.items[0])) ||
+    bool outcome = !weft_reaches_effect(entry->successors.items[1]);
+    if ((!outcome && weft_reaches_effect(entry->successors.items[0])) ||
         !narrow(&region->space, LLVMGetCondition(branch), outcome))
         return;
     LLVMSetCondition(branch, weft_integer(LLVMTypeOf(LLVMGetCondition(branch)), outcome));

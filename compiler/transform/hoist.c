@@ -1,6 +1,6 @@
 /* Moves the values that a tile speculates on ahead of the region's first effect, where it can still
  * bail out. Keeps: all shapes. */
-#include "compiler/analysis/speculation.h"
+#include "compiler/analysis/effects.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/transform/transform.h"
 

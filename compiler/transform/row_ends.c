@@ -1,7 +1,7 @@
 /* Turns a test such as `id < stride` into the end of the row's loop. The first item to fail it
  * raises a flag; that is right if all later items fail it too and such items do nothing. */
 #include "compiler/analysis/axes.h"
-#include "compiler/analysis/speculation.h"
+#include "compiler/analysis/effects.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/transform/keep.h"
 
@@ -56,7 +56,7 @@ static void end_rows_in(struct weft_regions *regions, const struct weft_builder 
     bool *idle = WEFT_NEW(bool, flow->block_count);
     for (size_t i = 0; i < flow->block_count; i++) {
         const struct weft_block *block = flow->blocks[i];
-        bool quiet = !block->loop->depth && weft_is_quiet(block);
+        bool quiet = !block->loop->depth && !weft_block_has_effect(block);
         for (size_t k = 0; k < block->predecessors.count; k++)
             quiet &= idle[((struct weft_block *)block->predecessors.items[k])->index];
         idle[i] = quiet && !along->schedule->divergent_branch[i];
@@ -64,7 +64,7 @@ static void end_rows_in(struct weft_regions *regions, const struct weft_builder 
             continue;
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->ref);
         int successor = lasting_successor(along, LLVMGetCondition(branch));
-        if (successor >= 0 && weft_leads_to_nothing(block->successors.items[successor]))
+        if (successor >= 0 && !weft_reaches_effect(block->successors.items[successor]))
             raise_flag(regions, b, region, branch, successor);
     }
 }
