@@ -250,6 +250,28 @@ static void plan_under_mask(struct planning *p)
     attempt(p, WEFT_NO_TEST, 1, some);
 }
 
+static void find_table(struct planning *p)
+{
+    LLVMValueRef object = p->origin.object;
+    if (LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object) &&
+        (p->access.is_triple || LLVMGetAlignment(p->instruction) >= p->access.size) &&
+        LLVMGetAlignment(object) >= p->access.size)
+        p->access.table_bytes =
+            weft_bytes_of(p->routing.tile->machine, LLVMGlobalGetValueType(object));
+}
+
+/* For pricing a body: takes the access as it will be once its variable has been laid out. */
+static void assume_placed(struct planning *p)
+{
+    const struct weft_lanes *tile = p->routing.tile;
+    if (tile->choices->of[WEFT_LOCALS] && weft_plane_stride(tile->along, p->origin.object) &&
+        p->access.stride)
+        weft_set_stride(&p->access, p->access.size, p->lanes);
+    /* Each element will be in a run of its own, so a store has the routes of a load. */
+    if (p->access.stride == p->access.size && p->origin.space != WEFT_GLOBAL)
+        p->routing.loads |= p->access.count > 1;
+}
+
 struct weft_access weft_plan_access(const struct weft_lanes *tile, LLVMValueRef access)
 {
     struct planning p = {.routing = {tile, &p.access, LLVMIsALoadInst(access)},
@@ -260,18 +282,9 @@ struct weft_access weft_plan_access(const struct weft_lanes *tile, LLVMValueRef 
                          .remaining = 1};
     find_addressing(&p);
     bool has_elements = find_elements(&p);
-    if (LLVMIsAGlobalVariable(p.origin.object) && LLVMIsGlobalConstant(p.origin.object) &&
-        (p.access.is_triple || LLVMGetAlignment(access) >= p.access.size) &&
-        LLVMGetAlignment(p.origin.object) >= p.access.size)
-        p.access.table_bytes =
-            weft_bytes_of(tile->machine, LLVMGlobalGetValueType(p.origin.object));
-    if (tile->along->request.subject.will_be_placed && tile->choices->of[WEFT_LOCALS] &&
-        weft_plane_stride(tile->along, p.origin.object) && p.access.stride)
-        weft_set_stride(&p.access, p.access.size, p.lanes);
-    /* A variable that is yet to be interleaved will have each element in a run of its own. */
-    if (tile->along->request.subject.will_be_placed && p.access.stride == p.access.size &&
-        p.origin.space != WEFT_GLOBAL)
-        p.routing.loads |= p.access.count > 1;
+    find_table(&p);
+    if (tile->along->request.subject.will_be_placed)
+        assume_placed(&p);
     if (p.shape.kind == WEFT_UNIFORM || !has_elements) {
         attempt(&p, WEFT_NO_TEST, 1,
                 only(&p.routing, p.shape.kind == WEFT_UNIFORM ? WEFT_LAST_LANE : WEFT_EACH_LANE));

@@ -19,7 +19,7 @@ enum kind {
     OTHER_SHAPE,
     OTHER_STREAMS,
     OTHER_GATHERS,
-    KINDS = OTHER_GATHERS + WEFT_BY_WINDOW + 1
+    KINDS = OTHER_GATHERS + WEFT_GATHERINGS
 };
 
 void weft_offer(struct weft_planner *planner, struct weft_text change, double ratio)
@@ -87,10 +87,10 @@ void weft_offer_tiles(struct weft_planner *planner, const struct weft_list *cand
                     weft_print_choice(&change, choice, other->choices.of[choice]);
         }
         /* The model is surer of sizes than of what depends on the data. */
-        double doubt = kind == LARGER || kind == SMALLER ? WEFT_PRICE_OF_ANOTHER_AXIS : 1;
+        double trust = kind == LARGER || kind == SMALLER ? WEFT_TRUST_IN_MODEL : 1;
         weft_offer(planner, change,
                    before < WEFT_SHARE_THAT_MATTERS ? INFINITY
-                                                    : after / before * doubt / sqrt(before));
+                                                    : after / before * trust / sqrt(before));
     }
 }
 

@@ -113,7 +113,7 @@ static void follow_loop(struct estimate *e, const struct weft_level *level, doub
     const struct weft_loop *loop = level->loop;
     double trips = weft_likely_trips(loop);
     if (ends_on_data(e, loop)) {
-        e->found.mispredictions[loop->parent->index] += chance * WEFT_GUARD_PASSED;
+        e->found.mispredictions[loop->parent->index] += chance * WEFT_EXIT_MISPREDICTED;
         double stretch = 1 + WEFT_IDLE_BY_DOUBLING * log2(e->lanes);
         trips *= stretch;
         density /= stretch;

@@ -254,10 +254,10 @@ static void offer(const struct search *s, const struct weft_candidate *best,
     double ratio = other->price / best->price;
     /* Private copies are cleared and applied for each run of groups, whose length is not known. */
     if (other->choices.of[WEFT_ATOMICS] != best->choices.of[WEFT_ATOMICS] && differences == 1)
-        ratio = fmin(ratio, WEFT_PRICE_ERROR / WEFT_PRICE_OF_ANOTHER_AXIS);
+        ratio = fmin(ratio, WEFT_PRICE_ERROR / WEFT_TRUST_IN_MODEL);
     /* Another axis changes how memory is walked, which the model knows least about. */
-    bool turns = other->choices.of[WEFT_AXIS] != best->choices.of[WEFT_AXIS];
-    ratio = turns ? sqrt(ratio) : ratio * WEFT_PRICE_OF_ANOTHER_AXIS;
+    bool has_other_axis = other->choices.of[WEFT_AXIS] != best->choices.of[WEFT_AXIS];
+    ratio = has_other_axis ? sqrt(ratio) : ratio * WEFT_TRUST_IN_MODEL;
     weft_offer(s->planner, change, ratio);
 }
 

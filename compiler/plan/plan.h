@@ -12,7 +12,7 @@ enum weft_choice {
     WEFT_ATOMICS,   /* whether threads update private copies; see analysis/atomics.h */
     WEFT_LOCALS,    /* whether arrays of records have planes; see analysis/planes.h */
     WEFT_PACKING,   /* whether rows share a table of scattered loads; see analysis/packing.h */
-    WEFT_PREFETCH,  /* whether the next tile of a matrix is; see analysis/ahead.h */
+    WEFT_PREFETCH,  /* whether a matrix's next tile is prefetched; see analysis/ahead.h */
     WEFT_WALKS,     /* whether loops along an item's own row are unrolled */
     WEFT_FAR_LOOPS, /* whether a group runs loops that jump far in lock-step */
     WEFT_RUNS,      /* whether a loop's iterations may fill lanes; see analysis/runs.h */
@@ -34,7 +34,7 @@ enum weft_choice {
     WEFT_FIRST_REGION_CHOICE = WEFT_LANES,
 };
 
-enum weft_gathering { WEFT_BY_INSTRUCTION, WEFT_BY_LOADS, WEFT_BY_WINDOW };
+enum weft_gathering { WEFT_BY_INSTRUCTION, WEFT_BY_LOADS, WEFT_BY_WINDOW, WEFT_GATHERINGS };
 
 enum { WEFT_FREE = -1, WEFT_MOST_COPIES = 16 };
 

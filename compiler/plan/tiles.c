@@ -22,7 +22,7 @@ struct search {
 
     const struct weft_shapes *variation;
     const struct weft_shapes *masked_shapes[WEFT_MOST_LANES + 1];
-    const struct weft_profile *masked[WEFT_MOST_LANES + 1][WEFT_BY_WINDOW + 1];
+    const struct weft_profile *masked[WEFT_MOST_LANES + 1][WEFT_GATHERINGS];
     struct weft_streams streams;
     struct weft_list candidates;
 };
@@ -60,7 +60,7 @@ static const struct weft_profile *masked_profile(struct search *s, struct weft_c
 {
     const struct weft_profile **profiles = s->masked[lanes];
     int gathers = choices.of[WEFT_GATHERS];
-    for (int other = 0; other <= WEFT_BY_WINDOW; other++)
+    for (int other = 0; other < WEFT_GATHERINGS; other++)
         if (profiles[other] && (other == gathers || !profiles[other]->gathers))
             return profiles[other];
     if (!s->masked_shapes[lanes])
@@ -78,16 +78,20 @@ static double masked_cycles(struct weft_price tile, unsigned lanes, double items
     return tile.cycles * ceil(items / lanes) / items;
 }
 
-/* Memory is the limit then, and it is faster when each stream is read a line at a time. */
+static bool has_many_streams(const struct search *s)
+{
+    return s->streams.far_apart >= WEFT_MOST_STREAMS / 2;
+}
+
+/* With many streams memory is the limit, and it is faster when each is read a line at a time. */
 static double cycles_of_many_streams(const struct search *s, const struct weft_choices *choices)
 {
-    if (s->streams.far_apart < WEFT_MOST_STREAMS / 2)
+    if (!has_many_streams(s))
         return 0;
     double lines = (double)s->streams.far_apart * sizeof(float) / WEFT_CACHE_LINE;
+    bool is_wide = choices->of[WEFT_LANES] * choices->of[WEFT_COPIES] > (int)s->vector;
     return lines * s->job->machine->family->unprefetched_line *
-           (choices->of[WEFT_LANES] * choices->of[WEFT_COPIES] > (int)s->vector
-                ? 1 + WEFT_MISPREDICTED
-                : 1);
+           (is_wide ? 1 + WEFT_PRICE_OF_WIDE_STREAMS : 1);
 }
 
 static double streamed_bytes(const struct search *s)
@@ -111,7 +115,7 @@ static void add_priced(struct search *s, struct weft_candidate made, double size
     made.price = made.cycles * pow(1 + WEFT_PRICE_OF_DOUBLING, log2(size));
     /* Rows multiply the planes that a stencil reads from memory at once. */
     if (s->space->group[2] > 1 && streamed_bytes(s) >= WEFT_UNCACHED_BYTES)
-        made.price *= 1 + WEFT_MISPREDICTED * log2(made.choices.of[WEFT_ROWS]);
+        made.price *= 1 + WEFT_PRICE_OF_STENCIL_ROWS * log2(made.choices.of[WEFT_ROWS]);
     add(s, made);
 }
 
@@ -124,23 +128,30 @@ static void add_masked_tile(struct search *s, struct weft_choices choices)
     add_priced(s, made, made.tile.size);
 }
 
+/* The share of a speculative tile's runs in which it bails out. */
+static double chance_of_bailing_out(const struct search *s, const struct weft_candidate *made)
+{
+    const int *of = made->choices.of;
+    double width = of[WEFT_LANES] * of[WEFT_COPIES], chance = 0;
+    uint64_t launched = s->job->facts->global_size[s->space->run];
+    if (made->profile->speculates)
+        chance += WEFT_SPECULATION_FAILS + width / (double)(launched ? launched : WEFT_USUAL_SIZE);
+    if (made->profile->divides_group[0])
+        chance += width / s->row;
+    if (made->profile->divides_group[1] && of[WEFT_ROWS] > 1)
+        chance += of[WEFT_ROWS] / s->height;
+    return fmin(chance, 1);
+}
+
 static void add_with_fallback(struct search *s, struct weft_candidate made, unsigned lanes)
 {
     int *of = made.choices.of;
     of[WEFT_FALLBACK] = (int)lanes;
     struct weft_price fallback = weft_price_tile(masked_profile(s, made.choices, lanes), 1, 1);
     double width = of[WEFT_LANES] * of[WEFT_COPIES], rest = fmod(s->row, width);
+    /* The share of the items that lie in whole tiles. */
     double fits = (1 - rest / s->row) * (1 - fmod(s->height, of[WEFT_ROWS]) / s->height);
-    uint64_t launched = s->job->facts->global_size[s->space->run];
-    double fails =
-        made.profile->speculates
-            ? fmin(WEFT_SPECULATION_FAILS + width / (double)(launched ? launched : WEFT_USUAL_SIZE),
-                   1)
-            : 0;
-    if (made.profile->divides_group[0])
-        fails = fmin(fails + width / s->row, 1);
-    if (made.profile->divides_group[1] && of[WEFT_ROWS] > 1)
-        fails = fmin(fails + of[WEFT_ROWS] / s->height, 1);
+    double fails = chance_of_bailing_out(s, &made);
     made.cycles =
         fits * (made.tile.cycles / width / of[WEFT_ROWS] + fails * fallback.cycles / lanes) +
         (1 - fits) * masked_cycles(fallback, lanes, rest ? rest : s->row);
@@ -211,39 +222,46 @@ static bool lists_gathering(const struct search *s, int gathers, bool has_gather
     return lists(s, WEFT_GATHERS, gathers, !gathers || (has_gathers && s->base.of[WEFT_CODE]));
 }
 
-static void add_tiles_of(struct search *s, unsigned lanes)
+static void add_masked_tiles(struct search *s, unsigned lanes)
 {
+    if (lanes > 1 && !s->has_sub_groups && !lists(s, WEFT_LANES, lanes, lanes == s->vector))
+        return;
     struct weft_choices choices = s->base;
     choices.of[WEFT_LANES] = (int)lanes;
     bool has_gathers = false;
-    for (int gathers = 0; gathers <= WEFT_BY_WINDOW; gathers++) {
+    for (int gathers = 0; gathers < WEFT_GATHERINGS; gathers++) {
+        if (!lists_gathering(s, gathers, has_gathers))
+            continue;
         choices.of[WEFT_GATHERS] = gathers;
-        if (lists_gathering(s, gathers, has_gathers) &&
-            (lanes == 1 || s->has_sub_groups || lists(s, WEFT_LANES, lanes, lanes == s->vector))) {
-            add_masked_tile(s, choices);
-            has_gathers |= masked_profile(s, choices, lanes)->gathers;
-        }
+        add_masked_tile(s, choices);
+        has_gathers |= masked_profile(s, choices, lanes)->gathers;
     }
-    bool must_speculate =
+}
+
+static void add_speculative_tiles(struct search *s, unsigned lanes)
+{
+    bool is_forced =
         s->forced[WEFT_FALLBACK] > 0 || s->forced[WEFT_COPIES] > 1 || s->forced[WEFT_ROWS] > 1;
-    if (!must_speculate && (!s->base.of[WEFT_CODE] || s->region->is_slow_path))
+    if (!is_forced && (!s->base.of[WEFT_CODE] || s->region->is_slow_path))
         return;
     struct weft_profile_request request = {
         .along = weft_shapes_along_lanes(s->region->subject, lanes, true)};
     for (unsigned axis = 0; axis < 2; axis++)
         request.across[axis] = shapes_across(s, request.along, axis);
-    has_gathers = false;
-    for (int gathers = 0; gathers <= WEFT_BY_WINDOW; gathers++) {
-        choices.of[WEFT_GATHERS] = gathers;
+    struct weft_choices choices = s->base;
+    choices.of[WEFT_LANES] = (int)lanes;
+    bool has_gathers = false;
+    for (int gathers = 0; gathers < WEFT_GATHERINGS; gathers++) {
         if (!lists_gathering(s, gathers, has_gathers))
             continue;
+        choices.of[WEFT_GATHERS] = gathers;
         const struct weft_profile *profile = profile_of(s, choices, request);
         has_gathers |= profile->gathers;
         add_copies_and_rows(s, (struct weft_candidate){.choices = choices, .profile = profile});
     }
 }
 
-static bool may_pay(const struct search *s, unsigned lanes)
+static bool lanes_may_pay(const struct search *s, unsigned lanes)
 {
     if (lanes == 1 || lanes == s->vector)
         return true;
@@ -252,30 +270,49 @@ static bool may_pay(const struct search *s, unsigned lanes)
            lanes <= most;
 }
 
+static bool lists_lanes(const struct search *s, unsigned lanes)
+{
+    if (s->has_sub_groups)
+        return lanes == s->job->sub_group_size;
+    if (s->base.of[WEFT_VECTORS] == WEFT_WHOLE)
+        return lanes == 1;
+    return lists(s, WEFT_LANES, lanes, lanes_may_pay(s, lanes));
+}
+
+static bool can_add_streams(const struct search *s, const struct weft_choices *choices)
+{
+    return s->streams.buffers && s->space->merged && s->space->group[0] &&
+           s->region->may_be_reordered && choices->of[WEFT_FALLBACK] && choices->of[WEFT_ROWS] == 1;
+}
+
+/* The forced number, or as many as a prefetcher can follow if the code is small and the data large.
+ */
+static unsigned count_streams(const struct search *s, const struct weft_candidate *made)
+{
+    if (s->forced[WEFT_STREAMS] != WEFT_FREE)
+        return (unsigned)s->forced[WEFT_STREAMS];
+    if (streamed_bytes(s) < WEFT_UNCACHED_BYTES / 8.0 ||
+        made->tile.size > 2 * WEFT_LARGEST_SMALL_LOOP || has_many_streams(s))
+        return 1;
+    unsigned streams = WEFT_MOST_COPIES / 2;
+    while (streams * s->streams.buffers > WEFT_MOST_STREAMS)
+        streams /= 2;
+    return streams;
+}
+
 /* A core's prefetcher runs only so far ahead in each stream, so more streams keep more loads in
  * flight. Data that the caches hold is read faster in order. */
 static void add_streams(struct search *s, struct weft_candidate made)
 {
-    const uint64_t *size = s->job->facts->global_size;
-    double bytes = streamed_bytes(s);
-    unsigned streams = WEFT_MOST_COPIES / 2;
-    while (streams * s->streams.buffers > WEFT_MOST_STREAMS)
-        streams /= 2;
-    bool may_pay = bytes >= WEFT_UNCACHED_BYTES / 8.0 &&
-                   made.tile.size <= 2 * WEFT_LARGEST_SMALL_LOOP &&
-                   s->streams.far_apart < WEFT_MOST_STREAMS / 2;
-    streams = s->forced[WEFT_STREAMS] != WEFT_FREE ? (unsigned)s->forced[WEFT_STREAMS]
-              : may_pay                            ? streams
-                                                   : 1;
-    if (streams < 2 || !s->streams.buffers || !s->space->merged || !s->space->group[0] ||
-        !s->region->may_be_reordered || !made.choices.of[WEFT_FALLBACK] ||
-        made.choices.of[WEFT_ROWS] > 1)
+    unsigned streams = count_streams(s, &made);
+    if (streams < 2 || !can_add_streams(s, &made.choices))
         return;
     made.choices.of[WEFT_STREAMS] = (int)streams;
     made.choices.of[WEFT_ORDER] = false;
     made.distance = 0;
     made.price *= 1 + WEFT_PRICE_OF_DOUBLING;
-    if (bytes >= WEFT_UNCACHED_BYTES && size[s->space->run] >= WEFT_SMALLEST_PAGE / sizeof(float))
+    uint64_t row = s->job->facts->global_size[s->space->run];
+    if (streamed_bytes(s) >= WEFT_UNCACHED_BYTES && row >= WEFT_SMALLEST_PAGE / sizeof(float))
         made.price /= s->job->machine->family->gain_of_more_streams;
     add(s, made);
 }
@@ -356,12 +393,12 @@ struct weft_list weft_list_tiles(const struct weft_job *job,
     s.variation = weft_shapes_in_group(region->subject, 0);
     if (s.base.of[WEFT_CODE])
         s.streams = weft_find_streams(s.variation);
-    for (unsigned lanes = 1; lanes <= WEFT_MOST_LANES; lanes *= 2)
-        if (s.has_sub_groups ? lanes == job->sub_group_size
-            : kernel->of[WEFT_VECTORS] == WEFT_WHOLE
-                ? lanes == 1
-                : lists(&s, WEFT_LANES, lanes, may_pay(&s, lanes)))
-            add_tiles_of(&s, lanes);
+    for (unsigned lanes = 1; lanes <= WEFT_MOST_LANES; lanes *= 2) {
+        if (!lists_lanes(&s, lanes))
+            continue;
+        add_masked_tiles(&s, lanes);
+        add_speculative_tiles(&s, lanes);
+    }
     sort(&s.candidates);
     add_streams(&s, *(struct weft_candidate *)s.candidates.items[0]);
     sort(&s.candidates);

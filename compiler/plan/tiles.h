@@ -16,9 +16,9 @@ struct weft_region_outline {
 
 struct weft_candidate {
     struct weft_choices choices;
-    double cycles;     /* for each work-item; 0 if it had no rival and was not priced */
+    double cycles;     /* for each work-item; 0 if it was the only candidate and not priced */
     double size;       /* in machine instructions */
-    double price;      /* that, and something for its size */
+    double price;      /* the cycles, raised for the size */
     unsigned distance; /* from the forced choices */
     const struct weft_profile *profile; /* null if it was not priced */
     struct weft_price tile;

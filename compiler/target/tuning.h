@@ -24,9 +24,10 @@ enum {
     WEFT_FEWEST_SHARING_ROWS = 4, /* for which packing may pay */
     WEFT_LONG_RUN = 64, /* iterations from which a vectorised loop's remainder matters little */
 };
-#define WEFT_GUARD_PASSED 0.75    /* the share of work-items that enter an `if` with no `else` */
-#define WEFT_MISPREDICTED 0.1     /* the share of branches on data that the CPU predicts wrongly */
-#define WEFT_IDLE_BY_DOUBLING 0.2 /* further turns of a divergent loop when lanes double */
+#define WEFT_GUARD_PASSED 0.75 /* the share of work-items that enter an `if` with no `else` */
+#define WEFT_MISPREDICTED 0.1  /* the share of branches on data that the CPU predicts wrongly */
+#define WEFT_EXIT_MISPREDICTED 0.75 /* likewise of the exits from a loop that ends on data */
+#define WEFT_IDLE_BY_DOUBLING 0.2   /* further iterations of a divergent loop when lanes double */
 #define WEFT_SPECULATION_FAILS 0.02 /* apart from the tile at the end of each row */
 #define WEFT_WINDOW_FITS 0.7        /* for an address that moves on with the work-items */
 #define WEFT_FAR_LINE_REUSED 0.3    /* of the cost of a miss, if other rows read the same line */
@@ -37,10 +38,16 @@ enum { WEFT_SPARE_REGISTERS = 2, WEFT_SPILLS_OF_CARRIED = 8 };
 
 /* A tile's price rises by this much each time its code doubles, so that size must earn its keep. */
 #define WEFT_PRICE_OF_DOUBLING 0.04
+/* By how much memory slows a tile that is wider than a register, if it reads many streams. */
+#define WEFT_PRICE_OF_WIDE_STREAMS 0.1
+/* And by how much each doubling of its rows does, in a stencil over several planes. */
+#define WEFT_PRICE_OF_STENCIL_ROWS 0.1
 /* A region with less of the time gets less code, and no trials. */
 #define WEFT_SHARE_THAT_MATTERS 0.1
 /* The factor by which prices may be out. The tuner times other plans that are within it. */
 #define WEFT_PRICE_ERROR 3.0
+/* An alternative counts as so much dearer where the model is seldom wrong about the difference. */
+#define WEFT_TRUST_IN_MODEL 1.3
 enum { WEFT_MOST_ALTERNATIVES = 8 };
 /* Kernels are written, and their groups shaped, for lanes along x. */
 #define WEFT_PRICE_OF_ANOTHER_AXIS 1.3
@@ -83,7 +90,7 @@ enum {
     WEFT_MOST_INTERLEAVED_LOCAL = 64 << 10, /* for each of the groups that run side by side */
 };
 
-/* Turns of a loop before a work-item yields. Both are powers of two. */
+/* Iterations of a loop before a work-item yields. Both are powers of two. */
 enum { WEFT_SPINS_OF_A_WAIT = 64, WEFT_SPINS_OF_A_RETRY = 4096 };
 
 #endif
