@@ -72,10 +72,10 @@ static void canonicalise(struct results *r, LLVMValueRef body)
             weft_llvm_expand_constant_uses(v);
 }
 
-static void expect_no_finds(struct results *r)
+static void mark_matches_rare(struct results *r)
 {
     if (r->forms.of[WEFT_WHOLE] && weft_knows(r->job, WEFT_FACT_HOT))
-        weft_expect_no_finds(r->forms.of[WEFT_WHOLE]);
+        weft_mark_matches_rare(r->forms.of[WEFT_WHOLE]);
 }
 
 static void add_yields(struct results *r)
@@ -318,7 +318,7 @@ static const struct stage {
     {"sink-nans", .rewrite = weft_sink_nan_marks},
     {"reducible", .rewrite = weft_make_all_reducible},
     {"canonical", .on_each_form = canonicalise},
-    {"finds", .step = expect_no_finds},
+    {"finds", .step = mark_matches_rare},
     {"yields", .step = add_yields},
     {"resumable", .step = make_resumable},
     {"lockstep", .on_each_form = add_lockstep},

@@ -65,12 +65,13 @@ struct weft_list weft_look_ahead(struct weft_subject body)
         double step = loop->parent ? weft_step_in_loop(body.flow, loop, address)
                       : groups     ? (double)weft_shape_of(groups, address).stride
                                    : 0;
-        /* A group of one row reads the first kind in order. The second would prefetch a line for
-         * each lane in every iteration. */
         bool is_scattered = weft_is_scattered(row, all.items[i]);
-        if ((body.space->local[1] == 1 && !is_scattered &&
-             (!loop->parent || step < (double)body.space->local[0] * WEFT_CACHE_LINE)) ||
-            (is_scattered && own->parent && !loop->parent))
+        /* The CPU's own prefetcher follows a group of one row that reads in order. */
+        if (body.space->local[1] == 1 && !is_scattered &&
+            (!loop->parent || step < (double)body.space->local[0] * WEFT_CACHE_LINE))
+            continue;
+        /* This would prefetch a line for each lane in every iteration. */
+        if (is_scattered && own->parent && !loop->parent)
             continue;
         if (!isfinite(step) || fabs(step) < WEFT_CACHE_LINE / 2.0 || fabs(step) > INT32_MAX / 4.0 ||
             !is_new_line(&lines, address))

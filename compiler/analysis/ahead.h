@@ -1,6 +1,6 @@
 /* A group that works on a tile of a matrix reads a short piece of each of many rows, which a CPU's
- * prefetchers cannot follow. But the next tile is known: it is that of the next turn of the loop
- * around a barrier, or else that of the next group. */
+ * prefetchers cannot follow. But the next tile is known: it is that of the next iteration of the
+ * loop around a barrier, or else that of the next group. */
 #ifndef WEFT_COMPILER_ANALYSIS_AHEAD_H
 #define WEFT_COMPILER_ANALYSIS_AHEAD_H
 

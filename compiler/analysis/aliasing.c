@@ -66,7 +66,7 @@ struct weft_touched weft_touched_by(LLVMValueRef instruction, struct weft_map *k
         return (struct weft_touched){
             LLVMIsAMemSetInst(instruction) ? 0 : objects_in_space(LLVMGetOperand(instruction, 1)),
             objects_in_space(LLVMGetOperand(instruction, 0))};
-    /* What else is only declared keeps to the runtime's own memory. */
+    /* Any other function that is only declared touches just the runtime's own memory. */
     LLVMValueRef callee = weft_callee(instruction);
     return callee ? touched_in(callee, known) : (struct weft_touched){0};
 }

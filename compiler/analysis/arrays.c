@@ -33,7 +33,7 @@ static bool follow(struct search *s, LLVMValueRef pointer, LLVMValueRef user)
     return true;
 }
 
-static bool stays_in_sight(struct search *s, LLVMValueRef function, LLVMValueRef variable)
+static bool does_not_escape(struct search *s, LLVMValueRef function, LLVMValueRef variable)
 {
     weft_map_mark(&s->pointers, variable);
     weft_list_add(&s->derived, variable);
@@ -57,30 +57,38 @@ static bool stays_in_sight(struct search *s, LLVMValueRef function, LLVMValueRef
     return true;
 }
 
+/* Of an access's scalars. It is 0 unless they are whole bytes, and at most 8. */
+static uint64_t element_size(LLVMTargetDataRef layout, LLVMValueRef access)
+{
+    LLVMTypeRef element = weft_element_type(weft_accessed_type(access));
+    uint64_t size = LLVMABISizeOfType(layout, element);
+    return weft_part_count(element) || size > 8 || LLVMSizeOfTypeInBits(layout, element) != 8 * size
+               ? 0
+               : size;
+}
+
 /* The one size of all elements accessed, or else 4. It is 0 if an access could straddle units. */
 static uint64_t find_unit(LLVMTargetDataRef layout, const struct weft_list *accesses)
 {
-    uint64_t unit = 0;
-    for (int checking = 0; checking < 2; checking++) {
-        for (size_t i = 0; i < accesses->count; i++) {
-            LLVMTypeRef element = weft_element_type(weft_accessed_type(accesses->items[i]));
-            uint64_t size = LLVMABISizeOfType(layout, element);
-            if (weft_part_count(element) || size > 8 || !size ||
-                LLVMSizeOfTypeInBits(layout, element) != 8 * size)
-                return 0;
-            if (!checking)
-                unit = i == 0 || unit == size ? size : 4;
-            else if (LLVMGetAlignment(accesses->items[i]) < (size < unit ? size : unit))
-                return 0;
-        }
+    uint64_t unit = 1;
+    for (size_t i = 0; i < accesses->count; i++) {
+        uint64_t size = element_size(layout, accesses->items[i]);
+        if (!size)
+            return 0;
+        unit = i == 0 || unit == size ? size : 4;
     }
-    return accesses->count ? unit : 1;
+    for (size_t i = 0; i < accesses->count; i++) {
+        uint64_t size = element_size(layout, accesses->items[i]);
+        if (LLVMGetAlignment(accesses->items[i]) < (size < unit ? size : unit))
+            return 0;
+    }
+    return unit;
 }
 
 struct weft_array weft_describe_array(LLVMValueRef function, LLVMValueRef variable)
 {
     struct search s = {0};
-    if (!stays_in_sight(&s, function, variable))
+    if (!does_not_escape(&s, function, variable))
         return (struct weft_array){0};
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
     return (struct weft_array){s.accesses, find_unit(layout, &s.accesses)};
@@ -93,8 +101,8 @@ int64_t weft_interleavable_local_bytes(LLVMValueRef body)
             LLVMGetPointerAddressSpace(LLVMTypeOf(p)) == WEFT_LOCAL)
             return -1;
     LLVMModuleRef module = LLVMGetGlobalParent(body);
-    LLVMValueRef question = LLVMGetNamedFunction(module, "__weft_address_space");
-    if (question && LLVMGetFirstUse(question))
+    LLVMValueRef query = LLVMGetNamedFunction(module, "__weft_address_space");
+    if (query && LLVMGetFirstUse(query))
         return -1;
     int64_t bytes = 0;
     WEFT_EACH_GLOBAL (v, module) {

@@ -1,4 +1,4 @@
-/* Variables whose layout is the compiler's to choose, since every access to them is in sight. */
+/* Variables whose layout is the compiler's to choose, since their addresses do not escape. */
 #ifndef WEFT_COMPILER_ANALYSIS_ARRAYS_H
 #define WEFT_COMPILER_ANALYSIS_ARRAYS_H
 

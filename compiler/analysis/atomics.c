@@ -12,7 +12,7 @@ static LLVMAtomicRMWBinOp merging_operation(LLVMValueRef update)
     return operation == LLVMAtomicRMWBinOpSub ? LLVMAtomicRMWBinOpAdd : operation;
 }
 
-static bool is_blind_update(LLVMValueRef user, LLVMValueRef pointer)
+static bool is_write_only_update(LLVMValueRef user, LLVMValueRef pointer)
 {
     if (!LLVMIsAAtomicRMWInst(user) || weft_address_of(user) != pointer || LLVMGetFirstUse(user) ||
         !weft_is_integer(LLVMTypeOf(user)))
@@ -40,7 +40,7 @@ static bool find_updates(LLVMValueRef pointer, struct weft_list *updates)
                 return false;
             continue;
         }
-        if (!is_blind_update(user, pointer))
+        if (!is_write_only_update(user, pointer))
             return false;
         weft_list_add(updates, user);
         if (merging_operation(user) != merging_operation(updates->items[0]) ||
@@ -65,7 +65,7 @@ static bool could_expose_updates(LLVMValueRef instruction, struct weft_map *know
     if (LLVMIsAAtomicCmpXchgInst(instruction))
         return LLVMGetCmpXchgSuccessOrdering(instruction) > LLVMAtomicOrderingAcquire;
     return LLVMGetOrdering(instruction) > LLVMAtomicOrderingAcquire &&
-           !is_blind_update(instruction, address);
+           !is_write_only_update(instruction, address);
 }
 
 static bool keeps_updates_unseen(const struct weft_flow *body)

@@ -185,7 +185,7 @@ const struct weft_parallel_loop *weft_as_parallel_loop(const struct weft_flow *f
     struct weft_parallel_loop *found = WEFT_NEW(struct weft_parallel_loop, 1);
     found->loop = loop;
     WEFT_EACH_PHI (phi, loop->header->ref) {
-        if (weft_counter_step(flow, loop, phi) || weft_loses_a_bit(loop, phi))
+        if (weft_counter_step(flow, loop, phi) || weft_is_shifting_phi(loop, phi))
             continue;
         struct weft_sum *sum = follow_sum(&s, phi);
         if (!sum)

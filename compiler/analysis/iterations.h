@@ -19,7 +19,7 @@ struct weft_sum {
 
 struct weft_parallel_loop {
     const struct weft_loop *loop;
-    struct weft_list sums; /* the header's other phis are counters, or lose a bit */
+    struct weft_list sums; /* the header's other phis count or shift; see steps.h */
 };
 
 /* Null unless it is an innermost loop of constant length whose iterations can fill lanes. */

@@ -254,7 +254,7 @@ static struct weft_shape of_call(const struct weft_shapes *s, LLVMValueRef call,
     return weft_is_min_or_max(call) ? of_choice(s, call, 0, true) : varying;
 }
 
-/* Once interleaved, each lane's copy starts an element after the last. */
+/* Once interleaved, each lane's copy starts one element after the previous lane's. */
 static struct weft_shape of_interleaved(LLVMValueRef variable, LLVMModuleRef module)
 {
     LLVMTypeRef type = LLVMIsAAllocaInst(variable) ? LLVMGetAllocatedType(variable)

@@ -90,7 +90,7 @@ LLVMValueRef weft_counter_step(const struct weft_flow *flow, const struct weft_l
     return NULL;
 }
 
-bool weft_loses_a_bit(const struct weft_loop *loop, LLVMValueRef phi)
+bool weft_is_shifting_phi(const struct weft_loop *loop, LLVMValueRef phi)
 {
     LLVMValueRef next = weft_phi_value_from(phi, weft_loop_latch(loop)->ref);
     int64_t by;

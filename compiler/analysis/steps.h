@@ -13,6 +13,6 @@ LLVMValueRef weft_counter_step(const struct weft_flow *flow, const struct weft_l
                                LLVMValueRef phi);
 /* Whether a header's phi is shifted right by one in each iteration, as a set of flags is, and does
  * not run out of bits. */
-bool weft_loses_a_bit(const struct weft_loop *loop, LLVMValueRef phi);
+bool weft_is_shifting_phi(const struct weft_loop *loop, LLVMValueRef phi);
 
 #endif

@@ -7,7 +7,7 @@
 #include "compiler/ir/origin.h"
 #include "compiler/ir/sync.h"
 
-/* Relaxed atomics make no other memory fresh. */
+/* Whether later loads must see other work-items' stores. After a relaxed atomic they need not. */
 static bool orders_memory(LLVMValueRef instruction)
 {
     if (LLVMIsAAtomicCmpXchgInst(instruction))
@@ -34,7 +34,7 @@ bool weft_polls(LLVMValueRef instruction, struct weft_map *known)
     if (LLVMIsAMemIntrinsic(instruction))
         return !LLVMIsAMemSetInst(instruction) && !LLVMIsNull(LLVMGetOperand(instruction, 3)) &&
                weft_origin_of(LLVMGetOperand(instruction, 1)).space != WEFT_PRIVATE;
-    /* A fence makes the plain loads after it fresh. */
+    /* After a fence, even plain loads must see other work-items' stores. */
     if (LLVMIsAFenceInst(instruction) || weft_calls(instruction, WEFT_SUB_GROUP_BARRIER))
         return true;
     if (weft_callee(instruction))

@@ -9,7 +9,7 @@
 void weft_tidy_assembly(const char *assembly, struct weft_text *out);
 
 /* Fills in `spills`. The rows are those of the same code's line table, in its order, and not yet
- * given the lines that it lacks. If they do not match the assembly, they are left alone. */
+ * given the lines that it lacks. If they do not match the assembly, all get 0. */
 void weft_count_spills(const char *assembly, struct weft_line_row *rows, size_t count);
 
 #endif

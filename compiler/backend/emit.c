@@ -54,7 +54,8 @@ static void hide_constants(LLVMModuleRef module)
             LLVMSetLinkage(v, LLVMInternalLinkage);
 }
 
-/* That takes a quarter of the time on a small kernel, and grows with the square of the loops. */
+/* Loop strength reduction takes a quarter of the time on a small kernel, and grows with the square
+ * of the loops. */
 static bool reduces_strength(const struct weft_plan *plan, LLVMValueRef entry)
 {
     return plan->kernel.of[WEFT_CODE] &&

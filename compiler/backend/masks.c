@@ -65,14 +65,14 @@ static LLVMValueRef widen(struct widening *w, LLVMValueRef mask)
     return wide;
 }
 
-static bool comes_from_afar(LLVMValueRef mask, LLVMBasicBlockRef block, struct weft_map *near)
+static bool crosses_blocks(LLVMValueRef mask, LLVMBasicBlockRef block, struct weft_map *near)
 {
     if (!LLVMIsAInstruction(mask) || weft_map_get(near, mask) == block)
         return false;
     if (LLVMIsAPHINode(mask) || weft_splatted(mask) || LLVMGetInstructionParent(mask) != block)
         return true;
     for (unsigned i = 0; is_logic(mask) && i < weft_operand_count(mask); i++)
-        if (comes_from_afar(LLVMGetOperand(mask, i), block, near))
+        if (crosses_blocks(LLVMGetOperand(mask, i), block, near))
             return true;
     weft_map_put(near, mask, block);
     return false;
@@ -102,7 +102,7 @@ void weft_keep_masks_wide(const struct weft_builder *b, LLVMValueRef function)
             continue;
         for (unsigned k = 0; k < weft_operand_count(user); k++) {
             LLVMValueRef mask = LLVMGetOperand(user, k);
-            if (!is_mask(b, mask) || !comes_from_afar(mask, LLVMGetInstructionParent(user), &near))
+            if (!is_mask(b, mask) || !crosses_blocks(mask, LLVMGetInstructionParent(user), &near))
                 continue;
             LLVMValueRef wide = widen(&w, mask);
             weft_build_before(b, user);

@@ -194,7 +194,7 @@ static LLVMValueRef make_attempts(struct weft_transfer t, const struct weft_atte
     return result ? weft_read(b, result) : NULL;
 }
 
-/* Of all the lanes' values, the last would be the one left. */
+/* All lanes store to one address, so only the last active one's value stays. */
 static void store_last_lane(struct weft_widener *w, LLVMValueRef store)
 {
     const struct weft_builder *b = w->b;

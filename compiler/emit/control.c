@@ -135,7 +135,7 @@ static LLVMBasicBlockRef next_after_split(const struct control *c, const struct 
     return earliest(c, step, first);
 }
 
-/* Spares an iteration that no lane leaves the blending of results. */
+/* If no lane leaves the loop, goes straight to the next iteration and blends no results. */
 static void repeat_if_all_stay(struct control *c, const struct weft_step *step, LLVMValueRef taken)
 {
     const struct weft_builder *b = c->b;

@@ -74,7 +74,7 @@ static void read_arguments(struct weft_entry *e)
     }
 }
 
-/* That of one group, until run_groups merges them. */
+/* Sets `size` to one group's. run_groups multiplies it if it merges groups. */
 static void measure_space(struct weft_entry *e)
 {
     const struct weft_builder *b = e->b;

@@ -3,9 +3,9 @@
 #include "compiler/emit/entry.h"
 #include "compiler/ir/lanes.h"
 
-/* What an update leaves no mark with, so such an element need not, and must not, be applied: it may
- * lie past the end of the buffer. */
-static LLVMValueRef neutral(const struct weft_privatised *copy, LLVMTypeRef type)
+/* The operation's identity. An element that still holds it must not be applied, since it may lie
+ * past the end of the buffer. */
+static LLVMValueRef identity(const struct weft_privatised *copy, LLVMTypeRef type)
 {
     uint64_t sign = UINT64_C(1) << (LLVMGetIntTypeWidth(copy->type) - 1);
     switch (copy->operation) {
@@ -42,7 +42,7 @@ void weft_clear_privatised(struct weft_entry *e)
     for (size_t i = 0; i < all->count; i++) {
         const struct weft_privatised *copy = all->items[i];
         struct weft_counted_loop steps = weft_begin_loop(b, weft_integer(b->i64, 0), "clear");
-        weft_store(b, neutral(copy, step_type(b, copy)), element_at(e, copy, steps.index), 1);
+        weft_store(b, identity(copy, step_type(b, copy)), element_at(e, copy, steps.index), 1);
         weft_forbid_unrolling(weft_end_loop(b, steps, WEFT_PRIVATISED_STEP,
                                             weft_integer(b->i64, (int64_t)copy->bytes)));
     }
@@ -55,7 +55,7 @@ static void apply_step(const struct weft_entry *e, const struct weft_privatised 
     struct weft_counted_loop each = weft_begin_loop(b, first, "element");
     LLVMValueRef element = weft_load(b, copy->type, element_at(e, copy, each.index), 1);
     LLVMBasicBlockRef after =
-        weft_begin_if(b, weft_compare(b, LLVMIntNE, element, neutral(copy, copy->type)));
+        weft_begin_if(b, weft_compare(b, LLVMIntNE, element, identity(copy, copy->type)));
     LLVMBuildAtomicRMW(b->ir, copy->operation, weft_advance(b, e->inputs[copy->input], each.index),
                        element, LLVMAtomicOrderingMonotonic, false);
     weft_end_if(b, after);
@@ -74,7 +74,7 @@ void weft_apply_privatised(struct weft_entry *e)
         struct weft_counted_loop steps = weft_begin_loop(b, weft_integer(b->i64, 0), "apply");
         LLVMValueRef some = weft_load(b, type, element_at(e, copy, steps.index), 1);
         LLVMBasicBlockRef after =
-            weft_begin_if(b, weft_any(b, weft_compare(b, LLVMIntNE, some, neutral(copy, type))));
+            weft_begin_if(b, weft_any(b, weft_compare(b, LLVMIntNE, some, identity(copy, type))));
         apply_step(e, copy, steps.index);
         weft_end_if(b, after);
         weft_forbid_unrolling(weft_end_loop(b, steps, WEFT_PRIVATISED_STEP,

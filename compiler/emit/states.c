@@ -84,7 +84,8 @@ static LLVMValueRef is_any_occupied(const struct weft_entry *e, enum weft_sync f
     return any;
 }
 
-/* After each it goes to `again`, or with none on to the next. */
+/* Runs each region at which some item waits, if its kind is from `first` to `last`. After one,
+ * control goes to `again`, or if that is null on to the next. */
 static void run_occupied(struct weft_entry *e, enum weft_sync first, enum weft_sync last,
                          LLVMBasicBlockRef again)
 {
@@ -101,9 +102,9 @@ static void run_occupied(struct weft_entry *e, enum weft_sync first, enum weft_s
     }
 }
 
-/* Missing lanes may be waiting for another thread, which can take any number of rounds. So patience
- * is a time. Once it has run out, the kernel is taken to hold a lock there. */
-static void measure_patience(const struct weft_entry *e, LLVMValueRef since)
+/* Missing lanes may be waiting for another thread, which can take any number of rounds. So the wait
+ * is limited by time. After that, the lanes here are taken to hold a lock that the others need. */
+static void check_timeout(const struct weft_entry *e, LLVMValueRef since)
 {
     const struct weft_builder *b = e->b;
     LLVMValueRef now = weft_call_intrinsic(b, "llvm.readcyclecounter", NULL, NULL, 0);
@@ -113,12 +114,12 @@ static void measure_patience(const struct weft_entry *e, LLVMValueRef since)
         b, weft_binary(b, LLVMAnd, waits, weft_compare_constant(b, LLVMIntNE, began, 0)), began,
         now);
     weft_store(b, began, since, LLVMGetAlignment(since));
-    LLVMBasicBlockRef patient =
+    LLVMBasicBlockRef in_time =
         weft_begin_if(b, weft_compare_constant(b, LLVMIntSGT, weft_binary(b, LLVMSub, now, began),
                                                (int64_t)e->job->machine->clock_ticks / 2));
     weft_store(b, weft_integer(b->i8, 1),
-               weft_entry_slot(e, WEFT_IN_SHARED_BEFORE, e->kernel->regions.impatient), 1);
-    weft_end_if(b, patient);
+               weft_entry_slot(e, WEFT_IN_SHARED_BEFORE, e->kernel->regions.timed_out), 1);
+    weft_end_if(b, in_time);
 }
 
 static void run_apart(struct weft_entry *e)
@@ -136,8 +137,8 @@ static void run_apart(struct weft_entry *e)
     run_occupied(e, WEFT_LOCKSTEP, WEFT_LOCKSTEP, again);
     /* These take turns, as each may be waiting for another. */
     run_occupied(e, WEFT_YIELD, WEFT_TRY_RECONVERGE, NULL);
-    if (regions->impatient)
-        measure_patience(e, since);
+    if (regions->timed_out)
+        check_timeout(e, since);
     LLVMBuildCondBr(b->ir, is_any_occupied(e, WEFT_LOCKSTEP, WEFT_TRY_RECONVERGE), again, settled);
     weft_build_in(b, settled);
     run_occupied(e, WEFT_BARRIER, WEFT_BARRIER, again);
@@ -145,10 +146,10 @@ static void run_apart(struct weft_entry *e)
 
 void weft_start_states(struct weft_entry *e)
 {
-    const struct weft_shared_slot *impatient = e->kernel->regions.impatient;
-    if (impatient)
+    const struct weft_shared_slot *timed_out = e->kernel->regions.timed_out;
+    if (timed_out)
         weft_store(e->b, weft_integer(e->b->i8, 0),
-                   weft_entry_slot(e, WEFT_IN_SHARED_BEFORE, impatient), 1);
+                   weft_entry_slot(e, WEFT_IN_SHARED_BEFORE, timed_out), 1);
 }
 
 void weft_run_group(struct weft_entry *e)

@@ -14,7 +14,7 @@ static bool is_choice(LLVMValueRef value)
            (LLVMIsASelectInst(value) && !weft_is_vector(LLVMTypeOf(LLVMGetOperand(value, 0))));
 }
 
-/* Else it is a mask, from comparisons. */
+/* Whether a vector of i1 is retyped data, rather than a mask that comparisons made. */
 static bool holds_data(LLVMValueRef bits, struct weft_map *seen)
 {
     if (!is_choice(bits) || !weft_map_mark(seen, bits))

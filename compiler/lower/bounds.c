@@ -244,7 +244,51 @@ static uint64_t last_offset(const struct access *access, uint64_t first, uint64_
     return to_spare ? last + step : last;
 }
 
-/* The clamp counts in elements, so that a 32-bit index stays one. */
+/* The offsets that a clamped access can have: `first` plus multiples of `unit`, up to `last`. The
+ * clamp counts in such units, so that a 32-bit index stays one. */
+struct range {
+    uint64_t unit, first, last;
+};
+
+static struct range find_range(const struct access *access)
+{
+    const struct weft_llvm_offset *offset = &access->offset;
+    uint64_t unit = offset->count ? 0 : access->size;
+    for (unsigned i = 0; i < offset->count; i++)
+        unit = common_divisor(offset->scales[i] < 0 ? -(uint64_t)offset->scales[i]
+                                                    : (uint64_t)offset->scales[i],
+                              unit);
+    /* The last offset must be as aligned as the access. */
+    uint64_t step = unit;
+    if (!unit || unit % access->alignment || unit > access->targets->most_size) {
+        step = access->alignment;
+        unit = common_divisor(common_divisor(unit, step), (uint64_t)offset->constant % step);
+    }
+    int64_t remainder = offset->constant % (int64_t)unit;
+    uint64_t first = remainder < 0 ? remainder + unit : (uint64_t)remainder;
+    return (struct range){unit, first, last_offset(access, first, step)};
+}
+
+/* In units from the first offset. */
+static LLVMValueRef clamped_index(const struct weft_builder *b,
+                                  const struct weft_llvm_offset *offset, struct range range)
+{
+    int64_t unit = (int64_t)range.unit;
+    int64_t constant = offset->constant / unit - (offset->constant % unit < 0);
+    LLVMValueRef index = NULL;
+    for (unsigned i = 0; i < offset->count; i++) {
+        LLVMValueRef term = weft_binary_constant(
+            b, LLVMMul, weft_resize(b, offset->indices[i], b->i64, true), offset->scales[i] / unit);
+        index = index ? weft_binary(b, LLVMAdd, index, term) : term;
+    }
+    index =
+        index ? weft_binary_constant(b, LLVMAdd, index, constant) : weft_integer(b->i64, constant);
+    LLVMValueRef limit = weft_integer(b->i64, (int64_t)((range.last - range.first) / range.unit));
+    return LLVMIsConstant(index)
+               ? weft_select(b, weft_compare(b, LLVMIntULT, index, limit), index, limit)
+               : weft_binary_intrinsic(b, "llvm.umin", index, limit);
+}
+
 static void clamp(struct clamping *c, struct access *access)
 {
     const struct weft_builder *b = c->b;
@@ -254,24 +298,11 @@ static void clamp(struct clamping *c, struct access *access)
         offset->indices[offset->count] = mirror(c, access->root, true);
         offset->scales[offset->count++] = 1;
     }
-    uint64_t unit = offset->count ? 0 : access->size;
-    for (unsigned i = 0; i < offset->count; i++)
-        unit = common_divisor(offset->scales[i] < 0 ? -(uint64_t)offset->scales[i]
-                                                    : (uint64_t)offset->scales[i],
-                              unit);
-    uint64_t step = unit;
-    if (!unit || unit % access->alignment || unit > access->targets->most_size) {
-        step = access->alignment;
-        unit = common_divisor(common_divisor(unit, step), (uint64_t)offset->constant % step);
-    }
-    int64_t first = offset->constant % (int64_t)unit, units = offset->constant / (int64_t)unit;
-    if (first < 0)
-        first += (int64_t)unit, units--;
-    uint64_t last = last_offset(access, first, step);
+    struct range range = find_range(access);
+    uint64_t end = range.last + access->size;
     for (size_t i = 0; i < objects->count; i++) {
         struct object *object = objects->items[i];
-        object->needed =
-            last + access->size > object->needed ? last + access->size : object->needed;
+        object->needed = end > object->needed ? end : object->needed;
     }
 
     weft_build_before(b, access->instruction);
@@ -279,22 +310,12 @@ static void clamp(struct clamping *c, struct access *access)
                             ? mirror(c, access->root, false)
                             : start_of(c, ((struct object *)objects->items[0])->value);
     weft_build_before(b, access->instruction);
-    LLVMValueRef index = NULL, limit = weft_integer(b->i64, (int64_t)((last - first) / unit));
-    for (unsigned i = 0; i < offset->count; i++) {
-        LLVMValueRef term =
-            weft_binary_constant(b, LLVMMul, weft_resize(b, offset->indices[i], b->i64, true),
-                                 offset->scales[i] / (int64_t)unit);
-        index = index ? weft_binary(b, LLVMAdd, index, term) : term;
-    }
-    index = index ? weft_binary_constant(b, LLVMAdd, index, units) : weft_integer(b->i64, units);
-    index = LLVMIsConstant(index)
-                ? weft_select(b, weft_compare(b, LLVMIntULT, index, limit), index, limit)
-                : weft_binary_intrinsic(b, "llvm.umin", index, limit);
+    LLVMValueRef index = clamped_index(b, offset, range);
     LLVMValueRef address =
-        LLVMBuildInBoundsGEP2(b->ir, LLVMArrayType2(b->i8, unit), base, &index, 1, "");
-    if (first)
-        address = LLVMBuildInBoundsGEP2(b->ir, b->i8, address,
-                                        (LLVMValueRef[]){weft_integer(b->i64, first)}, 1, "");
+        LLVMBuildInBoundsGEP2(b->ir, LLVMArrayType2(b->i8, range.unit), base, &index, 1, "");
+    LLVMValueRef first = weft_integer(b->i64, (int64_t)range.first);
+    if (range.first)
+        address = LLVMBuildInBoundsGEP2(b->ir, b->i8, address, &first, 1, "");
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(access->instruction, access->operand));
     LLVMSetOperand(access->instruction, access->operand,
                    LLVMBuildPointerCast(b->ir, address, type, ""));

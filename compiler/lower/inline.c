@@ -20,7 +20,7 @@ static bool takes_pointers(LLVMValueRef function)
     return false;
 }
 
-/* Only in the body can lockstep.c order it. */
+/* lockstep.c orders only accesses that are in the body, so a function with one is inlined. */
 static bool may_need_lockstep(LLVMValueRef instruction)
 {
     if (LLVMIsAFenceInst(instruction))

@@ -25,7 +25,7 @@ void weft_lower_work_items(const struct weft_job *job, LLVMValueRef body);
 void weft_separate_memory(const struct weft_job *job, LLVMValueRef body);
 void weft_simplify(const struct weft_job *job, struct weft_forms forms);
 void weft_split_vectors(const struct weft_machine *machine, LLVMValueRef body);
-void weft_expect_no_finds(LLVMValueRef body);
+void weft_mark_matches_rare(LLVMValueRef body);
 void weft_add_yields(const struct weft_job *job, struct weft_forms forms);
 void weft_make_callees_resumable(const struct weft_job *job, struct weft_forms forms);
 void weft_add_lockstep(const struct weft_job *job, LLVMValueRef body);

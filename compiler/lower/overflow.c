@@ -2,7 +2,7 @@
  * two places, where strides and trip counts are worked out from them:
  * - on a value that feeds nothing but addresses, such as `i * n + j` in `a[i * n + j]`;
  * - on a counter that takes small steps towards a bound, which could overflow only on its way to
- *   tens of thousands of further turns.
+ *   tens of thousands of further iterations.
  * Needs: SSA form. */
 #include "compiler/ir/flow.h"
 #include "compiler/lower/defined.h"

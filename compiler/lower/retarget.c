@@ -25,8 +25,8 @@ static bool is_convergent(LLVMValueRef function)
            weft_name_starts(function, WEFT_SUB_GROUP_MARKER);
 }
 
-/* Until the callers are inlined. Otherwise equal calls in both arms of a branch become one, and
- * the arms' work-items act together. */
+/* Marks the callers `nomerge` until they are inlined. Otherwise equal calls in both arms of a
+ * branch become one, and the arms' work-items act together. */
 static void keep_callers_apart(LLVMValueRef function)
 {
     struct weft_list pending = {0};

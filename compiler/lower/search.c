@@ -27,7 +27,8 @@ static int outcome_of_comparison(LLVMValueRef test, unsigned depth)
     }
 }
 
-/* What all bits of a value are when no two varying integers are equal; else -1. It is only a bet.
+/* What all bits of a value are when no two varying integers are equal; else -1. It is only a
+ * prediction.
  */
 static int outcome_if_unequal(LLVMValueRef value, unsigned depth)
 {
@@ -62,7 +63,7 @@ static bool dominates_an_effect(const struct weft_flow *flow, const struct weft_
     return false;
 }
 
-void weft_expect_no_finds(LLVMValueRef body)
+void weft_mark_matches_rare(LLVMValueRef body)
 {
     const struct weft_flow *flow = weft_find_flow(body, false);
     struct weft_builder b;

@@ -72,7 +72,7 @@ static bool computes_table(const struct weft_loop *loop)
     return common_reals >= WEFT_USUAL_TRIPS / 2 && 2 * common_reals > reals;
 }
 
-/* Marks innermost loops. */
+/* Marks the innermost loops that gain from being unrolled whole, while the budget lasts. */
 static void mark_for_unrolling(LLVMValueRef function, size_t *budget)
 {
     struct weft_flow *flow = weft_find_flow(function, true);

@@ -131,13 +131,28 @@ static int64_t best_piece_size(const struct weft_builder *b, LLVMValueRef to)
     return size && size <= 8 ? (int64_t)size : 4;
 }
 
-/* Copies or fills in pieces of the element's size, or less if the alignment is less. */
 static void keep_volatile(LLVMValueRef call, LLVMValueRef access)
 {
     LLVMSetVolatile(access, !LLVMIsNull(LLVMGetOperand(call, 3)) &&
                                 weft_origin_of(weft_address_of(access)).space != WEFT_PRIVATE);
 }
 
+/* `filling` is null for a copy. */
+static void move_piece(const struct weft_builder *b, LLVMValueRef call, LLVMValueRef filling,
+                       int64_t size, LLVMValueRef offset)
+{
+    LLVMValueRef value = filling;
+    if (!filling) {
+        LLVMValueRef from =
+            LLVMBuildInBoundsGEP2(b->ir, b->i8, LLVMGetOperand(call, 1), &offset, 1, "");
+        value = weft_load(b, weft_integer_type(b, 8 * size), from, size);
+        keep_volatile(call, value);
+    }
+    LLVMValueRef to = LLVMBuildInBoundsGEP2(b->ir, b->i8, LLVMGetOperand(call, 0), &offset, 1, "");
+    keep_volatile(call, weft_store(b, value, to, size));
+}
+
+/* Copies or fills in pieces of the element's size, or less if the alignment is less. */
 static void expand_block_operation(const struct weft_builder *b, LLVMValueRef call)
 {
     bool fills = LLVMIsAMemSetInst(call);
@@ -148,35 +163,22 @@ static void expand_block_operation(const struct weft_builder *b, LLVMValueRef ca
     while (size > 1 && (bytes % size || weft_argument_alignment(call, 0) < size ||
                         (!fills && weft_argument_alignment(call, 1) < size)))
         size /= 2;
-    LLVMTypeRef piece = weft_integer_type(b, 8 * size);
-    LLVMValueRef to = LLVMGetOperand(call, 0), from = LLVMGetOperand(call, 1);
-    bool loops = bytes / size > WEFT_MOST_UNROLLED_PIECES;
     weft_build_before(b, call);
-    if (fills)
-        from = weft_binary_constant(b, LLVMMul, weft_resize(b, from, piece, false),
-                                    0x0101010101010101);
-
-    struct weft_counted_loop loop = {0};
-    LLVMBasicBlockRef before = LLVMGetInstructionParent(call), after = NULL;
-    if (loops) {
-        after = weft_llvm_split_block(call);
+    LLVMValueRef filling = NULL;
+    if (fills) {
+        filling = weft_resize(b, LLVMGetOperand(call, 1), weft_integer_type(b, 8 * size), false);
+        filling = weft_binary_constant(b, LLVMMul, filling, 0x0101010101010101);
+    }
+    if (bytes / size <= WEFT_MOST_UNROLLED_PIECES) {
+        for (int64_t at = 0; at < bytes; at += size)
+            move_piece(b, call, filling, size, weft_integer(b->i64, at));
+    } else {
+        LLVMBasicBlockRef before = LLVMGetInstructionParent(call);
+        LLVMBasicBlockRef after = weft_llvm_split_block(call);
         LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
         LLVMPositionBuilderAtEnd(b->ir, before);
-        loop = weft_begin_loop(b, weft_integer(b->i64, 0), "piece");
-    }
-    for (int64_t at = 0; at < (loops ? 1 : bytes); at += size) {
-        LLVMValueRef offset = loops ? loop.index : weft_integer(b->i64, at);
-        LLVMValueRef value = from;
-        if (!fills) {
-            value = weft_load(b, piece, LLVMBuildInBoundsGEP2(b->ir, b->i8, from, &offset, 1, ""),
-                              size);
-            keep_volatile(call, value);
-        }
-        keep_volatile(
-            call,
-            weft_store(b, value, LLVMBuildInBoundsGEP2(b->ir, b->i8, to, &offset, 1, ""), size));
-    }
-    if (loops) {
+        struct weft_counted_loop loop = weft_begin_loop(b, weft_integer(b->i64, 0), "piece");
+        move_piece(b, call, filling, size, loop.index);
         weft_end_loop(b, loop, size, weft_integer(b->i64, bytes));
         LLVMBuildBr(b->ir, after);
     }

@@ -1,4 +1,4 @@
-/* Has every loop that may wait for another work-item count its turns, and yield after so many.
+/* Has every loop that may wait for another work-item count its iterations, and yield after so many.
  * Needs: the forms in canonical form. Keeps: that. */
 #include "compiler/analysis/waits.h"
 #include "compiler/bridge/utilities.h"

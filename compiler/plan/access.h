@@ -30,7 +30,7 @@ enum weft_route {
 
 enum weft_access_test {
     WEFT_NO_TEST,
-    WEFT_IS_RUN,         /* every lane is active, and just after the last */
+    WEFT_IS_RUN,         /* every lane is active, and just after the one before */
     WEFT_IS_MASKED_RUN,  /* the active lanes are where they would be in a run */
     WEFT_IS_SWAPPED_RUN, /* lane i is at element i ^ k of a run */
     WEFT_FITS_WINDOW,    /* all active lanes are near the first */

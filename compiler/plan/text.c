@@ -185,17 +185,17 @@ static uint64_t mix(uint64_t x)
     return x ^ x >> 31;
 }
 
-static int draw(const struct description *d, uint64_t lot)
+static int draw(const struct description *d, uint64_t bits)
 {
     unsigned count = 0;
     while (d->words[count])
         count++;
     if (count)
-        return (int)(lot % count);
+        return (int)(bits % count);
     /* Copies multiply compile time, so few are likelier than many. */
-    unsigned power = d->most == WEFT_MOST_COPIES ? (unsigned)__builtin_ctzll(lot | 8)
-                                                 : lot % (__builtin_ctz(d->most) + 1);
-    return d->least || lot >> 62 ? 1 << power : 0;
+    unsigned power = d->most == WEFT_MOST_COPIES ? (unsigned)__builtin_ctzll(bits | 8)
+                                                 : bits % (__builtin_ctz(d->most) + 1);
+    return d->least || bits >> 62 ? 1 << power : 0;
 }
 
 static struct weft_choices draw_the_rest(struct weft_choices choices, uint64_t seed, size_t region)

@@ -109,9 +109,9 @@ static void instrument_load(struct weft_sanitizer *s, LLVMValueRef load)
         weft_build_before(b, load);
         labels = label_address(s, part);
     } else {
-        enum weft_site_kind kind = LLVMIsAtomic(load)                   ? WEFT_SITE_ATOMIC_READ
-                                   : weft_only_goes_back(load, address) ? WEFT_SITE_PART_READ
-                                                                        : WEFT_SITE_READ;
+        enum weft_site_kind kind = LLVMIsAtomic(load)                        ? WEFT_SITE_ATOMIC_READ
+                                   : weft_is_only_stored_back(load, address) ? WEFT_SITE_PART_READ
+                                                                             : WEFT_SITE_READ;
         LLVMValueRef handle = weft_handle_of(s, address), site = access_site(s, load, kind);
         LLVMTypeRef pair =
             LLVMStructTypeInContext(b->context, (LLVMTypeRef[]){b->i64, b->i64}, 2, false);

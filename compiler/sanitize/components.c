@@ -5,7 +5,7 @@
 enum { MOST_COMPONENTS = 16 };
 #define ALL UINT32_MAX
 
-bool weft_only_goes_back(LLVMValueRef value, LLVMValueRef address)
+bool weft_is_only_stored_back(LLVMValueRef value, LLVMValueRef address)
 {
     LLVMValueRef user = weft_only_user(value);
     if (!user)
@@ -13,7 +13,7 @@ bool weft_only_goes_back(LLVMValueRef value, LLVMValueRef address)
     if (LLVMIsAStoreInst(user))
         return !LLVMIsALoadInst(value) && weft_address_of(user) == address;
     return (LLVMIsAInsertElementInst(user) || LLVMIsAShuffleVectorInst(user)) &&
-           weft_is_vector(LLVMTypeOf(value)) && weft_only_goes_back(user, address);
+           weft_is_vector(LLVMTypeOf(value)) && weft_is_only_stored_back(user, address);
 }
 
 static uint32_t component_at(LLVMValueRef index)
@@ -44,7 +44,8 @@ static uint32_t taken_by(LLVMValueRef user, LLVMValueRef vector)
 static uint32_t changed_in(LLVMValueRef value, LLVMValueRef address)
 {
     if (LLVMIsALoadInst(value))
-        return weft_address_of(value) == address && weft_only_goes_back(value, address) ? 0 : ALL;
+        return weft_address_of(value) == address && weft_is_only_stored_back(value, address) ? 0
+                                                                                             : ALL;
     if (LLVMIsAInsertElementInst(value))
         return changed_in(LLVMGetOperand(value, 0), address) |
                component_at(LLVMGetOperand(value, 2));
@@ -61,7 +62,7 @@ static uint32_t meant_by(LLVMValueRef access)
 {
     if (LLVMIsAStoreInst(access))
         return changed_in(LLVMGetOperand(access, 0), weft_address_of(access));
-    if (weft_only_goes_back(access, weft_address_of(access)))
+    if (weft_is_only_stored_back(access, weft_address_of(access)))
         return ALL;
     uint32_t taken = 0;
     WEFT_EACH_USE (use, access)

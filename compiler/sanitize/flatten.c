@@ -73,7 +73,7 @@ static size_t prepare(struct weft_map *sizes, LLVMValueRef function, const char 
     return *size;
 }
 
-/* Or LLVM would take an address that is out of bounds for poison. */
+/* Drops `inbounds`, or LLVM would take an address that is out of bounds for poison. */
 void weft_forget_bounds(LLVMValueRef function)
 {
     WEFT_EACH_BLOCK (block, function)

@@ -9,32 +9,32 @@ static bool calls_any(LLVMValueRef call, const char *const *parts)
 }
 #define CALLS_ANY(call, ...) calls_any(call, (const char *const[]){__VA_ARGS__, NULL})
 
-/* A hash of how many turns the loop and those around it have made. */
+/* A hash of how many iterations the loop and those around it have made. */
 static LLVMValueRef iterations_of(struct weft_sanitizer *s, const struct weft_loop *loop)
 {
     const struct weft_builder *b = &s->b;
-    LLVMValueRef turns = loop->depth ? weft_map_get(&s->iterations, loop) : weft_integer(b->i32, 0);
-    if (turns)
-        return turns;
+    LLVMValueRef hash = loop->depth ? weft_map_get(&s->iterations, loop) : weft_integer(b->i32, 0);
+    if (hash)
+        return hash;
     LLVMValueRef outer = iterations_of(s, loop->parent);
     weft_build_before(b, LLVMGetFirstInstruction(loop->header->ref));
-    turns = LLVMBuildPhi(b->ir, b->i32, "");
-    weft_map_put(&s->iterations, loop, turns);
+    hash = LLVMBuildPhi(b->ir, b->i32, "");
+    weft_map_put(&s->iterations, loop, hash);
     /* A switch may lead here more than once, and needs the same value each time. */
     WEFT_EACH_USE (use, LLVMBasicBlockAsValue(loop->header->ref)) {
         LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
         LLVMValueRef value = NULL;
-        for (unsigned i = 0; i < LLVMCountIncoming(turns); i++)
-            if (LLVMGetIncomingBlock(turns, i) == from)
-                value = LLVMGetIncomingValue(turns, i);
+        for (unsigned i = 0; i < LLVMCountIncoming(hash); i++)
+            if (LLVMGetIncomingBlock(hash, i) == from)
+                value = LLVMGetIncomingValue(hash, i);
         weft_build_before(b, LLVMGetUser(use));
         if (!value)
             value = weft_loop_holds(loop, weft_flow_block(s->flow, from))
-                        ? weft_binary_constant(b, LLVMAdd, turns, 1)
+                        ? weft_binary_constant(b, LLVMAdd, hash, 1)
                         : weft_binary_constant(b, LLVMMul, outer, 0x2c1b3c6d);
-        LLVMAddIncoming(turns, &value, &from, 1);
+        LLVMAddIncoming(hash, &value, &from, 1);
     }
-    return turns;
+    return hash;
 }
 
 static void instrument_collective(struct weft_sanitizer *s, LLVMValueRef call,

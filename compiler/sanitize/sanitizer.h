@@ -37,7 +37,7 @@ struct weft_sanitizer {
     struct weft_map polls;        /* the set of loads with WEFT_SITE_POLLS */
     struct weft_map components;   /* an access -> struct weft_components */
     struct weft_map hashes;       /* the set of fault marks where wrapping is probably meant */
-    struct weft_map iterations;   /* a loop -> the hash of its turn and those of outer loops */
+    struct weft_map iterations;   /* a loop -> the hash of its iteration and outer ones */
     struct weft_list guards;
 };
 
@@ -70,7 +70,7 @@ uint8_t weft_ordering_flags(const struct weft_sanitizer *s, LLVMValueRef access)
 /* components.c */
 void weft_survey_components(struct weft_sanitizer *s, const struct weft_list *all);
 /* Whether a loaded vector is only changed in part and stored again. */
-bool weft_only_goes_back(LLVMValueRef value, LLVMValueRef address);
+bool weft_is_only_stored_back(LLVMValueRef value, LLVMValueRef address);
 
 /* groups.c */
 /* Does nothing unless the call is a barrier, or a function of a whole group or sub-group. */

@@ -6,10 +6,11 @@
 #include "compiler/ir/flow.h"
 
 /* Adds a phi that counts the iterations from 0, in 32 bits. */
-LLVMValueRef weft_count_turns(const struct weft_builder *b, const struct weft_loop *loop);
-/* Builds the value in some iteration of a phi that counts or loses a bit. Null for others. */
+LLVMValueRef weft_count_iterations(const struct weft_builder *b, const struct weft_loop *loop);
+/* Builds the value in some iteration of a phi that counts or shifts. Null for others. */
 LLVMValueRef weft_counter_at(const struct weft_builder *b, const struct weft_flow *flow,
-                             const struct weft_loop *loop, LLVMValueRef phi, LLVMValueRef turn);
+                             const struct weft_loop *loop, LLVMValueRef phi,
+                             LLVMValueRef iteration);
 /* What a header's phi starts as. */
 LLVMValueRef weft_first_value(const struct weft_loop *loop, LLVMValueRef phi);
 

@@ -72,7 +72,7 @@ static void make_states(struct cutter *c, const struct weft_shapes *group)
     for (size_t i = 1; i < regions->count; i++)
         regions->items[i].occupied = weft_new_shared_slot(regions, &c->b, c->b.i8);
     if (weft_has_sync(c->body, WEFT_TRY_RECONVERGE))
-        regions->impatient = weft_new_shared_slot(regions, &c->b, c->b.i8);
+        regions->timed_out = weft_new_shared_slot(regions, &c->b, c->b.i8);
 }
 
 /* The point where the region in hand ends in that block, or null. */
@@ -161,9 +161,9 @@ static void wait_for_stragglers(struct cutter *c, LLVMValueRef state)
         b, LLVMAnd, in_any_lane(b, behind),
         in_any_lane(b, weft_compare_constant(b, LLVMIntEQ, state, c->start - c->points)));
     if (c->start->region->starts_at == WEFT_TRY_RECONVERGE) {
-        LLVMValueRef impatient = weft_load(
-            b, b->i8, weft_shared_address(b, WEFT_IN_SHARED_BEFORE, c->regions.impatient), 1);
-        waits = weft_binary(b, LLVMAnd, waits, weft_compare_constant(b, LLVMIntEQ, impatient, 0));
+        LLVMValueRef timed_out = weft_load(
+            b, b->i8, weft_shared_address(b, WEFT_IN_SHARED_BEFORE, c->regions.timed_out), 1);
+        waits = weft_binary(b, LLVMAnd, waits, weft_compare_constant(b, LLVMIntEQ, timed_out, 0));
     }
     LLVMBasicBlockRef met = weft_begin_if(b, waits);
     weft_store(b, weft_integer(b->i8, 1),

@@ -14,7 +14,7 @@ struct spreader {
     const struct weft_loop *loop;
     LLVMValueRef position;
     LLVMBasicBlockRef adding; /* the second loop */
-    LLVMValueRef turn;        /* its counter */
+    LLVMValueRef iteration;   /* its counter */
 };
 
 /* With this operand the operation leaves a sum as it is, a zero of either sign too, unless
@@ -39,7 +39,7 @@ static LLVMValueRef pass_on(const struct spreader *s, const struct weft_addition
                             unsigned operand)
 {
     const struct weft_builder *b = s->b;
-    LLVMValueRef value = LLVMGetOperand(addition->operation, operand), turn = s->turn;
+    LLVMValueRef value = LLVMGetOperand(addition->operation, operand), iteration = s->iteration;
     LLVMValueRef nothing = neutral(addition->operation, operand);
     LLVMTypeRef type = LLVMTypeOf(value);
     LLVMValueRef table = weft_new_local_variable(b, weft_size_of(b, type) * s->loop->trips);
@@ -55,7 +55,7 @@ static LLVMValueRef pass_on(const struct spreader *s, const struct weft_addition
     }
     put(s, table, value);
     weft_build_in(b, s->adding);
-    value = weft_load(b, type, LLVMBuildGEP2(b->ir, type, table, &turn, 1, ""), 1);
+    value = weft_load(b, type, LLVMBuildGEP2(b->ir, type, table, &iteration, 1, ""), 1);
     weft_tag_local_access(b, value);
     return value;
 }
@@ -63,7 +63,7 @@ static LLVMValueRef pass_on(const struct spreader *s, const struct weft_addition
 static void add_up(const struct spreader *s, const struct weft_sum *sum, LLVMBasicBlockRef before)
 {
     const struct weft_builder *b = s->b;
-    weft_build_before(b, s->turn);
+    weft_build_before(b, s->iteration);
     LLVMValueRef phi = LLVMBuildPhi(b->ir, LLVMTypeOf(sum->phi), ""), total = phi;
     for (size_t i = 0; i < sum->additions.count; i++) {
         const struct weft_addition *addition = sum->additions.items[i];
@@ -92,7 +92,7 @@ static void spread(struct spreader s, const struct weft_parallel_loop *parallel)
     weft_build_sync(b, WEFT_BARRIER);
     struct weft_counted_loop adding = weft_begin_loop(b, weft_integer(b->i32, 0), "add");
     s.adding = adding.header;
-    s.turn = adding.index;
+    s.iteration = adding.index;
     for (size_t i = 0; i < parallel->sums.count; i++)
         add_up(&s, parallel->sums.items[i], joined);
     weft_build_in(b, s.adding);

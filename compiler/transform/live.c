@@ -48,7 +48,7 @@ static bool is_cheap_to_recompute(struct search *s, struct weft_live_value *live
         !weft_llvm_is_speculatable(value) ||
         (LLVMIsACallInst(value) && !LLVMIsAIntrinsicInst(value)))
         return false;
-    /* An index takes half the room of a pointer, and keeps the pointer's origin in sight. */
+    /* An index takes half the room of a pointer, and keeps the pointer's origin known. */
     int loads_allowed =
         LLVMIsAGetElementPtrInst(value) || LLVMIsASExtInst(value) || LLVMIsAZExtInst(value);
     live->cost = 1;
@@ -88,12 +88,12 @@ static void add_blocks_of_uses(const struct search *s, LLVMValueRef value, struc
             continue;
         }
         weft_list_add(work, weft_block_of(s->flow, user));
-        const struct weft_live_value *needy = weft_map_get(&s->values, user);
-        for (size_t i = 0; needy && needy->keeping == WEFT_RECOMPUTED && i < needy->points.count;
-             i++)
+        const struct weft_live_value *dependent = weft_map_get(&s->values, user);
+        for (size_t i = 0;
+             dependent && dependent->keeping == WEFT_RECOMPUTED && i < dependent->points.count; i++)
             weft_list_add(
-                work,
-                weft_flow_block(s->flow, ((struct weft_point *)needy->points.items[i])->resume));
+                work, weft_flow_block(s->flow,
+                                      ((struct weft_point *)dependent->points.items[i])->resume));
     }
 }
 

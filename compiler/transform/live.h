@@ -16,7 +16,7 @@ struct weft_live_value {
     unsigned cost;             /* of getting it back */
     int64_t strides[3];        /* if shared */
     int64_t likely_stride;     /* along axis 0, even if it is kept for each item; or 0 */
-    bool is_exact;             /* and those do not wrap round */
+    bool is_exact;             /* the strides do not wrap round */
     struct weft_list points;   /* where it is live */
     struct weft_item_slot *slot;
 };

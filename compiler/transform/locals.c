@@ -75,8 +75,8 @@ uint64_t weft_place_locals(LLVMValueRef body, bool interleaves)
     WEFT_EACH_GLOBAL (v, b.module)
         if (weft_is_local_variable(v))
             place(&b, body, v, interleaves, &bytes);
-    LLVMValueRef question = LLVMGetNamedFunction(b.module, "__weft_address_space");
-    struct weft_list calls = question ? weft_users(question) : (struct weft_list){0};
+    LLVMValueRef query = LLVMGetNamedFunction(b.module, "__weft_address_space");
+    struct weft_list calls = query ? weft_users(query) : (struct weft_list){0};
     for (size_t i = 0; i < calls.count; i++)
         answer_space(&b, body, bytes, calls.items[i]);
     weft_builder_close(&b);

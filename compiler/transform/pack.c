@@ -17,7 +17,7 @@ struct packer {
     const struct weft_loop *loop;
     struct weft_list loads;
     LLVMValueRef table;
-    int64_t *starts, turn_bytes; /* of each load's part of an iteration, and of all */
+    int64_t *starts, iteration_bytes; /* of each load's part of an iteration, and of all */
 };
 
 static LLVMValueRef local_id(const struct packer *p, unsigned axis)
@@ -31,30 +31,31 @@ static unsigned count_parts(LLVMValueRef load)
     return weft_is_vector(LLVMTypeOf(load)) ? LLVMGetVectorSize(LLVMTypeOf(load)) : 1;
 }
 
-static LLVMValueRef place_of(const struct packer *p, size_t load, unsigned part, LLVMValueRef turn)
+static LLVMValueRef place_of(const struct packer *p, size_t load, unsigned part,
+                             LLVMValueRef iteration)
 {
     const struct weft_builder *b = p->b;
     int64_t size = (int64_t)weft_size_of(b, weft_element_type(LLVMTypeOf(p->loads.items[load])));
     LLVMValueRef offset =
-        weft_binary(b, LLVMAdd, weft_binary_constant(b, LLVMMul, turn, p->turn_bytes),
+        weft_binary(b, LLVMAdd, weft_binary_constant(b, LLVMMul, iteration, p->iteration_bytes),
                     weft_binary_constant(b, LLVMMul, local_id(p, 0), size));
     return weft_advance_by(b, LLVMBuildGEP2(b->ir, b->i8, p->table, &offset, 1, ""),
                            p->starts[load] + part * size * p->space->group[0]);
 }
 
 /* Builds what a value is in some iteration. */
-static LLVMValueRef compute(const struct packer *p, LLVMValueRef value, LLVMValueRef turn,
+static LLVMValueRef compute(const struct packer *p, LLVMValueRef value, LLVMValueRef iteration,
                             struct weft_map *built)
 {
     LLVMValueRef copy = weft_map_get(built, value);
     if (copy || !weft_is_in_loop(p->flow, p->loop, value))
         return copy ? copy : value;
     if (LLVMIsAPHINode(value)) {
-        copy = weft_counter_at(p->b, p->flow, p->loop, value, turn);
+        copy = weft_counter_at(p->b, p->flow, p->loop, value, iteration);
     } else {
         copy = LLVMInstructionClone(value);
         for (unsigned i = 0; i < weft_operand_count(value); i++)
-            LLVMSetOperand(copy, i, compute(p, LLVMGetOperand(value, i), turn, built));
+            LLVMSetOperand(copy, i, compute(p, LLVMGetOperand(value, i), iteration, built));
         LLVMInsertIntoBuilder(p->b->ir, copy);
     }
     weft_map_put(built, value, copy);
@@ -73,19 +74,19 @@ static bool are_near(LLVMValueRef first, LLVMValueRef second)
 static void fill_from(const struct packer *p, size_t first, bool *filled)
 {
     const struct weft_builder *b = p->b;
-    struct weft_counted_loop turns = weft_begin_loop(b, weft_integer(b->i32, 0), "pack");
+    struct weft_counted_loop iterations = weft_begin_loop(b, weft_integer(b->i32, 0), "pack");
     struct weft_map built = {0};
     for (size_t i = first; i < p->loads.count; i++) {
         if (filled[i] || (i != first && !are_near(p->loads.items[first], p->loads.items[i])))
             continue;
         filled[i] = true;
-        LLVMValueRef value = compute(p, p->loads.items[i], turns.index, &built);
+        LLVMValueRef value = compute(p, p->loads.items[i], iterations.index, &built);
         for (unsigned k = 0; k < count_parts(value); k++)
             weft_tag_local_access(
                 b, weft_store(b, weft_is_vector(LLVMTypeOf(value)) ? weft_part(b, value, k) : value,
-                              place_of(p, i, k, turns.index), 1));
+                              place_of(p, i, k, iterations.index), 1));
     }
-    weft_end_loop(b, turns, 1, weft_integer(b->i32, p->loop->trips));
+    weft_end_loop(b, iterations, 1, weft_integer(b->i32, p->loop->trips));
 }
 
 static void fill_table(const struct packer *p)
@@ -111,14 +112,15 @@ static void fill_table(const struct packer *p)
 static void read_table(const struct packer *p)
 {
     const struct weft_builder *b = p->b;
-    LLVMValueRef turn = weft_count_turns(b, p->loop);
+    LLVMValueRef iteration = weft_count_iterations(b, p->loop);
     for (size_t i = 0; i < p->loads.count; i++) {
         LLVMValueRef load = p->loads.items[i];
         LLVMTypeRef type = LLVMTypeOf(load);
         LLVMValueRef value = LLVMGetPoison(type);
         weft_build_before(b, load);
         for (unsigned k = 0; k < count_parts(load); k++) {
-            LLVMValueRef part = weft_load(b, weft_element_type(type), place_of(p, i, k, turn), 1);
+            LLVMValueRef part =
+                weft_load(b, weft_element_type(type), place_of(p, i, k, iteration), 1);
             weft_tag_local_access(b, part);
             value = weft_is_vector(type) ? weft_with_part(b, value, k, part) : part;
         }
@@ -136,11 +138,11 @@ static void pack_loop(struct packer p, const struct weft_map *packable)
         return;
     p.starts = WEFT_NEW(int64_t, p.loads.count);
     for (size_t i = 0; i < p.loads.count; i++) {
-        p.starts[i] = p.turn_bytes;
-        p.turn_bytes +=
+        p.starts[i] = p.iteration_bytes;
+        p.iteration_bytes +=
             (int64_t)weft_size_of(p.b, LLVMTypeOf(p.loads.items[i])) * p.space->group[0];
     }
-    p.table = weft_new_local_variable(p.b, p.turn_bytes * p.loop->trips);
+    p.table = weft_new_local_variable(p.b, p.iteration_bytes * p.loop->trips);
     read_table(&p);
     fill_table(&p);
 }

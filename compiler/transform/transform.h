@@ -46,7 +46,7 @@ struct weft_regions {
     bool diverge;
     struct weft_shared_slot *next;
     struct weft_shared_slot
-        *impatient; /* or null: set once WEFT_TRY_RECONVERGE is to wait no more */
+        *timed_out; /* or null: set once WEFT_TRY_RECONVERGE is to wait no more */
     uint64_t shared_bytes;
     struct weft_private_memory memory; /* the variables', and that of values which items save */
 };
