@@ -32,6 +32,7 @@
     X(mapping)            \
     X(memory)             \
     X(native_kernel)      \
+    X(partition)          \
     X(pipe)               \
     X(platform)           \
     X(program)            \

@@ -239,10 +239,9 @@ cl_int weft_set_kernel_exec_info(cl_kernel kernel, cl_kernel_exec_info name, siz
         status = check_svm(context, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
         return status == CL_SUCCESS ? note_pointers(kernel, size, value) : status;
     case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
-        if (!weft_has_feature(WEFT_cl_ext_buffer_device_address))
-            return weft_error(context, CL_INVALID_OPERATION,
-                              "the device lacks cl_ext_buffer_device_address");
-        return note_pointers(kernel, size, value);
+        status =
+            weft_check_extension(context, WEFT_cl_ext_buffer_device_address, CL_INVALID_OPERATION);
+        return status == CL_SUCCESS ? note_pointers(kernel, size, value) : status;
     case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: return note_pointers(kernel, size, value);
     case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
     case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:

@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/external_memory.h"
 #include "icd/memory.h"
+#include "icd/properties.h"
 #include "runtime/exec/mirror.h"
 #include "runtime/memory/zeroing.h"
 
@@ -26,9 +27,9 @@ static cl_int check_buffer(cl_context context, const cl_mem_properties *properti
         (status = check_size(context, size, host_ptr)))
         return status;
     if (weft_property(properties, CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_FALSE) &&
-        !weft_has_feature(WEFT_cl_ext_buffer_device_address))
-        return weft_error(context, CL_INVALID_OPERATION,
-                          "the device lacks cl_ext_buffer_device_address");
+        (status = weft_check_extension(context, WEFT_cl_ext_buffer_device_address,
+                                       CL_INVALID_OPERATION)))
+        return status;
     return weft_check_host_pointer(context, flags, host_ptr);
 }
 

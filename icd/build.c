@@ -66,7 +66,7 @@ static cl_int explain_failure(cl_program program, cl_int code)
     return weft_error(program->context, code, "%s", line);
 }
 
-static cl_int carry_out(cl_program program, const struct call *call, struct weft_request request,
+static cl_int run_build(cl_program program, const struct call *call, struct weft_request request,
                         struct weft_module *const *inputs)
 {
     if (!weft_program_begin_build(program, call->devices, call->device_count))
@@ -107,7 +107,7 @@ static cl_int build_program(cl_program program, cl_uint device_count, const cl_d
         return weft_error(program->context, CL_INVALID_OPERATION,
                           "a program from clLinkProgram cannot be built");
     struct weft_request request = {.kind = WEFT_REQUEST_BUILD, .options = options};
-    return notify(program, &call, request.kind, carry_out(program, &call, request, NULL));
+    return notify(program, &call, request.kind, run_build(program, &call, request, NULL));
 }
 
 static cl_int gather_header(cl_context context, cl_program header, const char *name, cl_uint index,
@@ -152,7 +152,7 @@ static cl_int compile_program(cl_program program, cl_uint device_count, const cl
                                    .headers = gathered,
                                    .header_count = header_count};
     if (status == CL_SUCCESS)
-        status = carry_out(program, &call, request, NULL);
+        status = run_build(program, &call, request, NULL);
     free(gathered);
     return notify(program, &call, request.kind, status);
 }
@@ -223,7 +223,7 @@ static cl_int link_inputs(cl_program program, const struct call *call, const cha
         .kind = WEFT_REQUEST_LINK, .options = options, .input_count = count};
     cl_int status = gather_inputs(program, count, inputs, modules);
     if (status == CL_SUCCESS)
-        status = carry_out(program, call, request, modules);
+        status = run_build(program, call, request, modules);
     for (size_t i = 0; i < total; i++)
         weft_module_unref(modules[i]);
     free((void *)modules);

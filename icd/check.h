@@ -3,6 +3,7 @@
 #define WEFT_ICD_CHECK_H
 
 #include "runtime/core/error.h"
+#include "runtime/core/features.h"
 #include "runtime/queue/queue.h"
 
 /* Explains that `handle` is no object of that type, and returns the type's CL_INVALID_ code. */
@@ -23,6 +24,8 @@ static inline cl_int weft_check_handle(const void *handle, enum weft_type type)
 cl_int weft_check_platform(cl_platform_id platform);
 /* Whether the device is of one of these types. */
 cl_int weft_check_device_type(cl_device_type types);
+/* The error is `code` if the device lacks the extension. */
+cl_int weft_check_extension(cl_context context, enum weft_feature_id extension, cl_int code);
 
 /* The whole of a clRetain or clRelease function. */
 cl_int weft_retain_checked(void *handle, enum weft_type type);
@@ -31,18 +34,6 @@ cl_int weft_release_checked(void *handle, enum weft_type type);
 cl_int weft_check_host_queue(cl_command_queue queue);
 /* The queue and the wait list. */
 cl_int weft_check_enqueue(const struct weft_enqueue *enqueue);
-
-/* A list of names and values that ends in 0, or null. Each name must be one of `known`, which ends
- * in 0 too, and come once at most; otherwise the error is `code`. */
-cl_int weft_check_properties(cl_context context, const cl_properties *list,
-                             const cl_properties *known, cl_int code);
-/* Of a checked list, in which a few values are lists themselves. weft_find_property returns null or
- * the place of the value. The last two count entries with the closing zero; a null list has none to
- * copy. */
-const cl_properties *weft_find_property(const cl_properties *list, cl_properties name);
-cl_properties weft_property(const cl_properties *list, cl_properties name, cl_properties fallback);
-size_t weft_count_properties(const cl_properties *list);
-size_t weft_copy_properties(cl_properties *copy, const cl_properties *list);
 
 /* For a command that is null if memory ran out: stores it, or submits it. */
 static inline cl_int weft_made(cl_command_queue queue, struct weft_command *command,

@@ -3,6 +3,7 @@
 
 #include "icd/api.h"
 #include "icd/info.h"
+#include "icd/properties.h"
 
 static cl_int check_creation(cl_uint queue_count, const cl_command_queue *queues,
                              const cl_properties *properties)

@@ -3,6 +3,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/info.h"
+#include "icd/properties.h"
 #include "runtime/interop/gl.h"
 
 #include <inttypes.h>

@@ -7,10 +7,8 @@
 static cl_int check_context(cl_context context, enum weft_feature_id extension)
 {
     cl_int status = weft_check_handle(context, WEFT_CONTEXT);
-    if (status == CL_SUCCESS && !weft_has_feature(extension))
-        return weft_error(context, CL_INVALID_OPERATION, "the device lacks %s",
-                          weft_features[extension].name);
-    return status;
+    return status == CL_SUCCESS ? weft_check_extension(context, extension, CL_INVALID_OPERATION)
+                                : status;
 }
 
 static cl_int check_image(cl_context context, void *image, cl_mem_flags flags,
@@ -43,22 +41,14 @@ static cl_int enqueue_acquire(cl_command_queue queue, cl_uint count, const cl_me
                               cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, false};
-    cl_int status = weft_check_handover(&enqueue, objects, count, &weft_egl_image_kind,
-                                        CL_INVALID_EGL_OBJECT_KHR);
-    return status
-               ? status
-               : weft_acquire_from_gl(&enqueue, CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR, objects, count);
+    return weft_enqueue_gl_handover(CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR, objects, count, &enqueue);
 }
 
 static cl_int enqueue_release(cl_command_queue queue, cl_uint count, const cl_mem *objects,
                               cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, false};
-    cl_int status = weft_check_handover(&enqueue, objects, count, &weft_egl_image_kind,
-                                        CL_INVALID_EGL_OBJECT_KHR);
-    return status
-               ? status
-               : weft_release_to_gl(&enqueue, CL_COMMAND_RELEASE_EGL_OBJECTS_KHR, objects, count);
+    return weft_enqueue_gl_handover(CL_COMMAND_RELEASE_EGL_OBJECTS_KHR, objects, count, &enqueue);
 }
 
 static cl_event create_event(cl_context context, CLeglSyncKHR sync, CLeglDisplayKHR display,

@@ -67,7 +67,7 @@ static cl_int wait_for_events(cl_uint count, const cl_event *events)
 }
 
 /* For an application that will not wait, but wants to hear of the event's end. */
-static void hasten(cl_event event)
+static void flush_queue_of(cl_event event)
 {
     if (event->queue && weft_event_status(event) == CL_SUBMITTED)
         weft_queue_flush(event->queue);
@@ -86,7 +86,7 @@ static cl_int get_event_info(cl_event event, cl_event_info name, size_t capacity
     case CL_EVENT_COMMAND_TYPE: return weft_info_uint(out, event->type);
     case CL_EVENT_REFERENCE_COUNT: return weft_info_uint(out, weft_reference_count(event));
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
-        hasten(event);
+        flush_queue_of(event);
         return weft_info_int(out, weft_event_tell(event, weft_event_status(event)));
     default: return weft_info_unknown(out, name);
     }
@@ -107,7 +107,7 @@ static cl_int set_event_callback(cl_event event, cl_int trigger, weft_event_call
             trigger);
     weft_ref(event); /* the callback may release it */
     if (weft_event_listen(event, trigger, callback, user_data))
-        hasten(event);
+        flush_queue_of(event);
     else
         status = weft_out_of_memory(event->context);
     weft_unref(event);

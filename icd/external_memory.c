@@ -4,6 +4,7 @@
 
 #include "icd/api.h"
 #include "icd/memory.h"
+#include "icd/properties.h"
 #include "runtime/os/pages.h"
 
 #include <stdlib.h>
@@ -39,9 +40,9 @@ cl_int weft_check_memory_properties(cl_context context, const cl_mem_properties 
         return status;
     const cl_properties *devices = weft_find_property(properties, CL_MEM_DEVICE_HANDLE_LIST_KHR);
     if (weft_names_external_memory(properties) &&
-        !weft_has_feature(WEFT_cl_khr_external_memory_opaque_fd))
-        return weft_error(context, CL_INVALID_PROPERTY,
-                          "the device lacks cl_khr_external_memory_opaque_fd");
+        (status = weft_check_extension(context, WEFT_cl_khr_external_memory_opaque_fd,
+                                       CL_INVALID_PROPERTY)))
+        return status;
     if (devices && !weft_names_external_memory(properties))
         return weft_error(context, CL_INVALID_PROPERTY,
                           "CL_MEM_DEVICE_HANDLE_LIST_KHR needs a handle of external memory");

@@ -132,39 +132,35 @@ static cl_int get_context_info(const cl_context_properties *properties, cl_gl_co
     return status == CL_SUCCESS ? weft_info_handle(out, weft_root_device()) : status;
 }
 
-static cl_int check_handover(const struct weft_enqueue *enqueue, const cl_mem *objects,
-                             cl_uint count)
+static cl_int enqueue_handover(cl_command_type type, const cl_mem *objects, cl_uint count,
+                               const struct weft_enqueue *enqueue)
 {
     cl_int status = weft_check_host_queue(enqueue->queue);
     if (status != CL_SUCCESS || (status = check_context(enqueue->queue->context)))
         return status;
-    return weft_check_handover(enqueue, objects, count, &weft_gl_object_kind, CL_INVALID_GL_OBJECT);
+    return weft_enqueue_gl_handover(type, objects, count, enqueue);
 }
 
 static cl_int enqueue_acquire(cl_command_queue queue, cl_uint count, const cl_mem *objects,
                               cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, false};
-    cl_int status = check_handover(&enqueue, objects, count);
-    return status ? status
-                  : weft_acquire_from_gl(&enqueue, CL_COMMAND_ACQUIRE_GL_OBJECTS, objects, count);
+    return enqueue_handover(CL_COMMAND_ACQUIRE_GL_OBJECTS, objects, count, &enqueue);
 }
 
 static cl_int enqueue_release(cl_command_queue queue, cl_uint count, const cl_mem *objects,
                               cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, false};
-    cl_int status = check_handover(&enqueue, objects, count);
-    return status ? status
-                  : weft_release_to_gl(&enqueue, CL_COMMAND_RELEASE_GL_OBJECTS, objects, count);
+    return enqueue_handover(CL_COMMAND_RELEASE_GL_OBJECTS, objects, count, &enqueue);
 }
 
 static cl_event create_event(cl_context context, cl_GLsync sync, cl_int *errcode_ret)
 {
     cl_event event = NULL;
     cl_int status = check_context(context);
-    if (status == CL_SUCCESS && !weft_has_feature(WEFT_cl_khr_gl_event))
-        status = weft_error(context, CL_INVALID_OPERATION, "the device lacks cl_khr_gl_event");
+    if (status == CL_SUCCESS)
+        status = weft_check_extension(context, WEFT_cl_khr_gl_event, CL_INVALID_OPERATION);
     if (status == CL_SUCCESS)
         status = weft_gl_event_new(context, sync, &event);
     return weft_created(event, status, errcode_ret);

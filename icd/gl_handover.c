@@ -9,8 +9,8 @@ static struct weft_gl *gl_of(cl_mem memory)
     return ((struct weft_gl_object *)memory->shared)->gl;
 }
 
-cl_int weft_acquire_from_gl(const struct weft_enqueue *enqueue, cl_command_type type,
-                            const cl_mem *objects, cl_uint count)
+static cl_int acquire(const struct weft_enqueue *enqueue, cl_command_type type,
+                      const cl_mem *objects, cl_uint count)
 {
     if (count)
         weft_gl_finish_caller(gl_of(objects[0]));
@@ -18,19 +18,19 @@ cl_int weft_acquire_from_gl(const struct weft_enqueue *enqueue, cl_command_type 
         weft_handover_command(enqueue->queue, type, WEFT_ACQUIRE, objects, count), enqueue);
 }
 
-cl_int weft_release_to_gl(const struct weft_enqueue *enqueue, cl_command_type type,
-                          const cl_mem *objects, cl_uint count)
+static cl_int release(const struct weft_enqueue *enqueue, cl_command_type type,
+                      const cl_mem *objects, cl_uint count)
 {
-    struct weft_command *release =
+    struct weft_command *command =
         weft_handover_command(enqueue->queue, type, WEFT_RELEASE, objects, count);
     if (!count || !weft_gl_caller_has_context(gl_of(objects[0])))
-        return weft_submit_new(release, enqueue);
+        return weft_submit_new(command, enqueue);
 
     /* The caller's next OpenGL commands must follow this one, and OpenGL cannot wait for OpenCL. */
     cl_event own;
     struct weft_enqueue with_event = *enqueue;
     with_event.event = enqueue->event ? enqueue->event : &own;
-    cl_int status = weft_submit_new(release, &with_event);
+    cl_int status = weft_submit_new(command, &with_event);
     if (status != CL_SUCCESS)
         return status;
     weft_wait_unless_stalled(*with_event.event);
@@ -39,4 +39,19 @@ cl_int weft_release_to_gl(const struct weft_enqueue *enqueue, cl_command_type ty
     status = weft_event_status(own);
     weft_release(own);
     return status < 0 ? status : CL_SUCCESS;
+}
+
+cl_int weft_enqueue_gl_handover(cl_command_type type, const cl_mem *objects, cl_uint count,
+                                const struct weft_enqueue *enqueue)
+{
+    bool is_egl =
+        type == CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR || type == CL_COMMAND_RELEASE_EGL_OBJECTS_KHR;
+    cl_int status = weft_check_handover(enqueue, objects, count,
+                                        is_egl ? &weft_egl_image_kind : &weft_gl_object_kind,
+                                        is_egl ? CL_INVALID_EGL_OBJECT_KHR : CL_INVALID_GL_OBJECT);
+    if (status != CL_SUCCESS)
+        return status;
+    if (type == CL_COMMAND_ACQUIRE_GL_OBJECTS || type == CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR)
+        return acquire(enqueue, type, objects, count);
+    return release(enqueue, type, objects, count);
 }

@@ -4,10 +4,9 @@
 
 #include "runtime/queue/command.h"
 
-/* The objects, of OpenGL or of EGL, have passed weft_check_handover. */
-cl_int weft_acquire_from_gl(const struct weft_enqueue *enqueue, cl_command_type type,
-                            const cl_mem *objects, cl_uint count);
-cl_int weft_release_to_gl(const struct weft_enqueue *enqueue, cl_command_type type,
-                          const cl_mem *objects, cl_uint count);
+/* Checks the arguments too. `type` is the command that acquires or releases OpenGL or EGL objects.
+ */
+cl_int weft_enqueue_gl_handover(cl_command_type type, const cl_mem *objects, cl_uint count,
+                                const struct weft_enqueue *enqueue);
 
 #endif

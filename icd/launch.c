@@ -52,7 +52,7 @@ static cl_int read_global_size(cl_context context, const struct weft_work_sizes 
     *range = weft_single_item;
     range->dimensions = sizes->dimensions;
     size_t items = 1;
-    bool is_countless = false;
+    bool overflows = false;
     bool is_empty = false;
     for (cl_uint axis = 0; axis < sizes->dimensions; axis++) {
         size_t size = range->global[axis] = sizes->global ? sizes->global[axis] : 0;
@@ -61,10 +61,10 @@ static cl_int read_global_size(cl_context context, const struct weft_work_sizes 
             return weft_error(context, CL_INVALID_GLOBAL_OFFSET,
                               "offset %zu plus size %zu in dimension %u does not fit a size_t",
                               offset, size, axis);
-        is_countless |= __builtin_mul_overflow(items, size, &items);
+        overflows |= __builtin_mul_overflow(items, size, &items);
         is_empty |= size == 0;
     }
-    if (is_empty ? context->limits->version < CL_MAKE_VERSION(2, 1, 0) : is_countless)
+    if (is_empty ? context->limits->version < CL_MAKE_VERSION(2, 1, 0) : overflows)
         return weft_error(context, CL_INVALID_GLOBAL_WORK_SIZE,
                           "a global size of %zu x %zu x %zu has %s work-items", range->global[0],
                           range->global[1], range->global[2], is_empty ? "no" : "too many");

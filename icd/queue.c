@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/info.h"
+#include "icd/properties.h"
 #include "runtime/jit/compiler.h"
 #include "runtime/queue/device_queue.h"
 #include "runtime/queue/wait.h"

@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/command_buffer.h"
 #include "icd/commands.h"
+#include "icd/properties.h"
 #include "runtime/exec/transfer.h"
 
 /* The old draft has no `properties`, so a memory object or a barrier's count is in its place. */

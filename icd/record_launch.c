@@ -3,6 +3,7 @@
 #include "icd/command_buffer.h"
 #include "icd/info.h"
 #include "icd/kernel.h"
+#include "icd/properties.h"
 
 #include <string.h>
 

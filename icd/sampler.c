@@ -1,4 +1,5 @@
 #include "runtime/core/sampler.h"
+#include "icd/properties.h"
 
 #include "icd/api.h"
 #include "icd/check.h"

@@ -1,5 +1,6 @@
 /* cl_khr_semaphore, and cl_khr_external_semaphore with opaque file descriptors. */
 #include "runtime/interop/semaphore.h"
+#include "icd/properties.h"
 
 #include "icd/api.h"
 #include "icd/check.h"

@@ -3,6 +3,7 @@
 #include "icd/info.h"
 #include "icd/memory.h"
 #include "icd/pointers.h"
+#include "icd/properties.h"
 #include "runtime/queue/wait.h"
 
 #include <inttypes.h>
