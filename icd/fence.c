@@ -1,7 +1,7 @@
 /* Markers and barriers: the commands that only order others. */
 #include "icd/api.h"
 #include "icd/check.h"
-#include "runtime/exec/transfer.h"
+#include "runtime/exec/empty.h"
 
 static cl_int enqueue_fence(cl_command_type type, const struct weft_enqueue *enqueue)
 {

@@ -2,6 +2,7 @@
 #include "icd/api.h"
 #include "icd/memory.h"
 #include "icd/stand_in.h"
+#include "runtime/exec/empty.h"
 #include "runtime/exec/mirror.h"
 
 static void *enqueue_map(const struct weft_box *box, const size_t region[3], cl_command_type type,

@@ -3,6 +3,7 @@
 
 #include "icd/api.h"
 #include "icd/info.h"
+#include "runtime/exec/empty.h"
 
 static cl_int migrate(cl_command_type type, cl_uint count, const cl_mem *objects,
                       cl_mem_migration_flags flags, const struct weft_enqueue *enqueue)

@@ -3,7 +3,7 @@
 #include "icd/command_buffer.h"
 #include "icd/commands.h"
 #include "icd/properties.h"
-#include "runtime/exec/transfer.h"
+#include "runtime/exec/empty.h"
 
 /* The old draft has no `properties`, so a memory object or a barrier's count is in its place. */
 static bool lacks_properties(const struct weft_record *record)

@@ -4,6 +4,7 @@
 #include "icd/memory.h"
 #include "icd/pointers.h"
 #include "runtime/base/hooks.h"
+#include "runtime/exec/empty.h"
 
 #include <inttypes.h>
 

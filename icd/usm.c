@@ -4,6 +4,7 @@
 #include "icd/memory.h"
 #include "icd/pointers.h"
 #include "icd/properties.h"
+#include "runtime/exec/empty.h"
 #include "runtime/queue/wait.h"
 
 #include <inttypes.h>

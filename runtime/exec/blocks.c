@@ -133,10 +133,10 @@ static enum weft_enqueue_result enqueue(const struct weft_launch *from, const st
 }
 
 /* OpenCL C tells why an enqueue failed only in a program built with -g. */
-static int32_t told(const struct weft_tree_context *shared, enum weft_enqueue_result result)
+static int32_t reported(const struct weft_tree_context *shared, enum weft_enqueue_result result)
 {
-    bool is_frank = shared->module->binary.flags & WEFT_BINARY_DEBUG_INFO;
-    return result == WEFT_ENQUEUED || is_frank ? result : WEFT_ENQUEUE_FAILURE;
+    bool has_debug_info = shared->module->binary.flags & WEFT_BINARY_DEBUG_INFO;
+    return result == WEFT_ENQUEUED || has_debug_info ? result : WEFT_ENQUEUE_FAILURE;
 }
 
 int32_t weft_rt_enqueue_block(const struct weft_launch *from, uint64_t queue,
@@ -150,11 +150,11 @@ int32_t weft_rt_enqueue_block(const struct weft_launch *from, uint64_t queue,
     if (!block.kernel)
         return WEFT_ENQUEUE_FAILURE;
     if (!queue)
-        return told(shared, WEFT_ENQUEUE_BAD_QUEUE);
+        return reported(shared, WEFT_ENQUEUE_BAD_QUEUE);
     if (!wait_count != !wait_list)
-        return told(shared, WEFT_ENQUEUE_BAD_WAIT_LIST);
+        return reported(shared, WEFT_ENQUEUE_BAD_WAIT_LIST);
     struct weft_child_events events = {wait_count, wait_list, event};
-    return told(shared, enqueue(from, &block, range, &events));
+    return reported(shared, enqueue(from, &block, range, &events));
 }
 
 int32_t weft_rt_enqueue_marker(const struct weft_launch *from, uint64_t queue, uint32_t wait_count,
@@ -164,11 +164,11 @@ int32_t weft_rt_enqueue_marker(const struct weft_launch *from, uint64_t queue, u
     if (!shared)
         return WEFT_ENQUEUE_FAILURE;
     if (!queue)
-        return told(shared, WEFT_ENQUEUE_BAD_QUEUE);
+        return reported(shared, WEFT_ENQUEUE_BAD_QUEUE);
     if (!wait_count || !wait_list)
-        return told(shared, WEFT_ENQUEUE_BAD_WAIT_LIST);
+        return reported(shared, WEFT_ENQUEUE_BAD_WAIT_LIST);
     struct weft_child_events events = {wait_count, wait_list, event};
-    return told(shared, weft_launch_tree_add(from, NULL, NULL, 0, &events));
+    return reported(shared, weft_launch_tree_add(from, NULL, NULL, 0, &events));
 }
 
 uint32_t weft_rt_query_block(const struct weft_launch *from, uint32_t query, uint64_t index,

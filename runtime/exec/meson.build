@@ -1,6 +1,7 @@
 runtime_sources += files(
   'blocks.c',
   'command_buffer.c',
+  'empty.c',
   'grid.c',
   'launch.c',
   'launch_tree.c',

@@ -1,6 +1,7 @@
 #include "runtime/exec/mirror.h"
 
 #include "runtime/base/locks.h"
+#include "runtime/exec/empty.h"
 
 #include <stdlib.h>
 #include <string.h>

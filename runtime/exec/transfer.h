@@ -25,8 +25,5 @@ struct weft_command *weft_copy_command(cl_command_queue queue, cl_command_type t
 struct weft_command *weft_fill_command(cl_command_queue queue, cl_command_type type,
                                        const struct weft_box *to, const void *pattern,
                                        size_t pattern_size, const size_t region[3]);
-/* Does nothing but take its place in the order, and keep `held` alive and fit to map. That
- * may be null. */
-struct weft_command *weft_empty_command(cl_command_queue queue, cl_command_type type, cl_mem held);
 
 #endif

@@ -120,7 +120,7 @@ static bool suits(const struct weft_variant *variant, const struct weft_launch_f
     return true;
 }
 
-static int merit(const struct weft_variant *variant)
+static int specificity(const struct weft_variant *variant)
 {
     return __builtin_popcountll(variant->assumed) + variant->hot;
 }
@@ -133,7 +133,7 @@ const struct weft_variant *weft_variant_best(const struct weft_jit_kernel *jit,
              atomic_load_explicit(&jit->newest, memory_order_acquire);
          variant; variant = variant->older)
         if (!variant->on_trial && suits(variant, facts, usable) &&
-            (!best || merit(variant) > merit(best)))
+            (!best || specificity(variant) > specificity(best)))
             best = variant;
     return best;
 }

@@ -69,7 +69,7 @@ struct weft_jit_kernel {
     _Atomic float ns_per_item;                  /* in the last launch; 0 before the first */
     _Atomic(const struct weft_variant *) timed; /* the one that began the last launch */
 
-    /* The rest is specialise.c's. */
+    /* The rest is for specialise.c and tuner.c. */
     struct weft_long_lock compiling; /* held by the thread that is doing so in the background */
     atomic_bool has_history;
     _Atomic uint32_t hot_count;

@@ -1,5 +1,5 @@
 /* On-device queues. They hold no commands: a kernel's children belong to its launch
- * (launch_tree.h), and a queue is only the kernel's leave to make them. */
+ * (launch_tree.h), and a queue only allows the kernel to make them. */
 #ifndef WEFT_RUNTIME_QUEUE_DEVICE_QUEUE_H
 #define WEFT_RUNTIME_QUEUE_DEVICE_QUEUE_H
 

@@ -34,7 +34,7 @@ struct _cl_event {
 
     _Atomic uint32_t announced; /* it has ended and its callbacks have run */
     uint64_t times[WEFT_MOMENT_COUNT];
-    uint64_t children_ns; /* the end of its time, which went on what its kernel enqueued */
+    uint64_t children_ns; /* how long its kernel's children ran on after the kernel */
 };
 
 static inline cl_int weft_event_status(cl_event event)

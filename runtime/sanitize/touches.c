@@ -83,12 +83,12 @@ static void compare(const struct weft_touch *touch, bool is_host, const struct k
     if (!count || (is_host && other->type == CL_COMMAND_SVM_UNMAP))
         return;
     const struct weft_caller *caller = weft_caller();
-    struct weft_phrase rival = name_actor(other->kernel, other->caller);
+    struct weft_phrase other_actor = name_actor(other->kernel, other->caller);
     struct weft_phrase message = weft_say(
         "%s race: %s %s %zu byte%s of %s that %s %s, and %s", is_host ? "host" : "command",
         name_actor(touch->kernel, caller).text,
         is_host && touch->use == WEFT_WRITES ? "frees" : verbs[touch->use], count,
-        count == 1 ? "" : "s", name_place(touch, first).text, rival.text, verbs[other->use],
+        count == 1 ? "" : "s", name_place(touch, first).text, other_actor.text, verbs[other->use],
         is_host ? "the host has not waited for that" : "nothing orders the two");
     struct weft_finding finding = {
         is_host ? WEFT_FINDING_HOST_RACE : WEFT_FINDING_COMMAND_RACE,
@@ -99,7 +99,8 @@ static void compare(const struct weft_touch *touch, bool is_host, const struct k
                    {"the memory is made by",
                     touch->memory ? touch->memory->object.life.made : NULL}},
     };
-    weft_report(&finding, weft_say("%s %s", touch->kernel ? touch->kernel : "", rival.text).text);
+    weft_report(&finding,
+                weft_say("%s %s", touch->kernel ? touch->kernel : "", other_actor.text).text);
 }
 
 static void keep(const struct weft_touch *touch, const struct weft_node *node)
