@@ -2,6 +2,7 @@
 #include "compiler/analysis/axes.h"
 #include "compiler/analysis/waits.h"
 #include "compiler/backend/backend.h"
+#include "compiler/bridge/module.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/debug/debug.h"
 #include "compiler/library/library.h"
@@ -69,7 +70,7 @@ static void canonicalise(struct results *r, LLVMValueRef body)
     weft_canonicalise(r->job->machine, body);
     WEFT_EACH_GLOBAL (v, r->job->module)
         if (weft_is_local_variable(v))
-            weft_llvm_expand_constant_uses(v);
+            weft_expand_constant_users(v);
 }
 
 static void mark_matches_rare(struct results *r)

@@ -15,7 +15,7 @@ struct Place {
     uint64_t offset = 0;
 };
 
-Place findSymbol(const void *object, size_t size, StringRef name)
+Place find_symbol(const void *object, size_t size, StringRef name)
 {
     auto file = expectedToOptional(ObjectFile::createObjectFile(
         MemoryBufferRef(StringRef(static_cast<const char *>(object), size), "")));
@@ -35,7 +35,7 @@ Place findSymbol(const void *object, size_t size, StringRef name)
 const void *weft_llvm_section_of(const void *object, size_t size, const char *symbol,
                                  size_t *section_size)
 {
-    Place place = findSymbol(object, size, symbol);
+    Place place = find_symbol(object, size, symbol);
     StringRef bytes = place.file
                           ? expectedToOptional(place.section.getContents()).value_or(StringRef())
                           : StringRef();
@@ -46,7 +46,7 @@ const void *weft_llvm_section_of(const void *object, size_t size, const char *sy
 void weft_llvm_read_lines(const void *object, size_t size, const char *symbol,
                           const struct weft_llvm_line_reader *reader)
 {
-    Place place = findSymbol(object, size, symbol);
+    Place place = find_symbol(object, size, symbol);
     if (!place.file)
         return;
     auto context = DWARFContext::create(*place.file, DWARFContext::ProcessDebugRelocations::Process,

@@ -1,4 +1,4 @@
-/* What the front end needs of LLVM's modules and error handling, and LLVM-C lacks. */
+/* What the compiler needs of LLVM's modules and error handling, and LLVM-C lacks. */
 #ifndef WEFT_COMPILER_BRIDGE_MODULE_H
 #define WEFT_COMPILER_BRIDGE_MODULE_H
 

@@ -4,7 +4,7 @@
 
 using namespace llvm;
 
-static const char *orEmpty(const std::string &text)
+static const char *or_empty(const std::string &text)
 {
     return text == DILineInfo::BadString ? "" : text.c_str();
 }
@@ -18,6 +18,6 @@ void weft_llvm_symbolise(const char *path, uint64_t address, weft_llvm_frame_rea
         StringRef(path), {address, object::SectionedAddress::UndefSection}));
     for (uint32_t i = 0; frames && i < frames->getNumberOfFrames(); i++) {
         const DILineInfo &frame = frames->getFrame(i);
-        read(orEmpty(frame.FunctionName), orEmpty(frame.FileName), frame.Line, frame.Column);
+        read(or_empty(frame.FunctionName), or_empty(frame.FileName), frame.Line, frame.Column);
     }
 }

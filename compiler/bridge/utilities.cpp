@@ -13,7 +13,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/ProfDataUtils.h>
-#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -177,20 +176,10 @@ void weft_llvm_move_body(LLVMValueRef from, LLVMValueRef to)
     source->setSubprogram(nullptr);
 }
 
-void weft_llvm_delete_body(LLVMValueRef function)
-{
-    unwrap<Function>(function)->deleteBody();
-}
-
 LLVMValueRef weft_llvm_clone_function(LLVMValueRef function)
 {
     ValueToValueMapTy map;
     return wrap(CloneFunction(unwrap<Function>(function), map));
-}
-
-void weft_llvm_expand_constant_uses(LLVMValueRef constant)
-{
-    convertUsersOfConstantsToInstructions({unwrap<Constant>(constant)});
 }
 
 void weft_llvm_lower_atomic(LLVMValueRef instruction)

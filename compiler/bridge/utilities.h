@@ -65,9 +65,7 @@ LLVMBasicBlockRef weft_llvm_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef
 void weft_llvm_move_before(LLVMValueRef instruction, LLVMValueRef position);
 /* Moves the blocks and the debug description of one function to another. */
 void weft_llvm_move_body(LLVMValueRef from, LLVMValueRef to);
-void weft_llvm_delete_body(LLVMValueRef function);
 LLVMValueRef weft_llvm_clone_function(LLVMValueRef function);
-void weft_llvm_expand_constant_uses(LLVMValueRef constant);
 /* Replaces an atomicrmw or cmpxchg with a plain load and store. */
 void weft_llvm_lower_atomic(LLVMValueRef instruction);
 /* Deletes an unused instruction without side effects, and then such operands. */

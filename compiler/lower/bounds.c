@@ -3,6 +3,7 @@
  * there are any, and else to the last element. LLVM drops the clamp where it can prove the range.
  * A null private pointer counts as a variable of no bytes.
  * Needs: calls inlined, SSA form, and no poison. */
+#include "compiler/bridge/module.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/lower/defined.h"
 
@@ -427,7 +428,7 @@ void weft_clamp_accesses(const struct weft_builder *b)
 {
     WEFT_EACH_GLOBAL (v, b->module)
         if (is_constant_array(v))
-            weft_llvm_expand_constant_uses(v);
+            weft_expand_constant_users(v);
     struct clamping c = {.b = b};
     WEFT_EACH_FUNCTION (function, b->module)
         clamp_in_function(&c, function);

@@ -2,6 +2,7 @@
  * variables are declared, operations that may be undefined, and what printf prints. Also adds the
  * counters for coverage.
  * Needs: program IR as Clang made it. Guarantees: job->checks, if the target asks for any. */
+#include "compiler/bridge/module.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/sanitize/sanitizer.h"
 #include "compiler/sanitize/stages.h"
@@ -60,7 +61,7 @@ static void mark_instruction(const struct weft_builder *b, LLVMValueRef instruct
 static void mark_functions(const struct weft_builder *b)
 {
     WEFT_EACH_GLOBAL (v, b->module)
-        weft_llvm_expand_constant_uses(v);
+        weft_expand_constant_users(v);
     WEFT_EACH_FUNCTION (function, b->module) {
         weft_forget_bounds(function);
         struct weft_list all = weft_instructions(function);
@@ -81,7 +82,7 @@ bool weft_mark_for_sanitizer(struct weft_job *job)
     if (checks & WEFT_SANITIZE_COVERAGE)
         weft_count_lines(job->checks, &b);
     if (checks & WEFT_SANITIZE_ONLY_TABLE) {
-        weft_llvm_delete_body(job->kernel);
+        weft_delete_definition(job->kernel);
         weft_build_in(&b, LLVMAppendBasicBlockInContext(b.context, job->kernel, ""));
         LLVMBuildRetVoid(b.ir);
     } else {

@@ -54,7 +54,7 @@ LLVMValueRef spv_declare_built_in(struct spv_reader *r, const char *symbol, LLVM
         free(demangled);
         spv_fail(r, "there is no built-in function %s", name);
     }
-    if (spv_free_name(r, symbol))
+    if (spv_make_name_free(r, symbol))
         return spv_add_function(r, symbol, type);
     /* A library may export a built-in's name for its own wrapper. To the index, a leading zero in
      * the name's length makes no difference. */

@@ -110,7 +110,7 @@ static void add_module_flag(struct spv_reader *r, const char *name, unsigned val
 
 /* DPC++ passes on the -g of `-O2 -g`. Such a module has lost its variables, and is meant to be
  * fast. */
-static void settle_debugging(const struct spv_reader *r)
+static void ignore_g_if_optimised(const struct spv_reader *r)
 {
     if (!r->is_optimised || r->build->options.flags & WEFT_OPTION_NO_OPTIMISING)
         return;
@@ -123,7 +123,7 @@ void spv_begin_debug_info(struct spv_reader *r)
     static const char no_file[] = "<SPIR-V>";
     if (!r->has_lines)
         return;
-    settle_debugging(r);
+    ignore_g_if_optimised(r);
     struct spv_debug *debug = r->debug = WEFT_NEW(struct spv_debug, 1);
     debug->builder = LLVMCreateDIBuilder(r->module);
     debug->no_file = LLVMDIBuilderCreateFile(debug->builder, no_file, strlen(no_file), "", 0);

@@ -26,7 +26,7 @@ struct spv_debug {
     struct weft_list variables; /* of this function: each one's storage, then its description */
 };
 
-/* A debug instruction. Such only describe, so an operand that is amiss reads as null, 0 or "". */
+/* A debug instruction. It cannot affect results, so a bad operand reads as null, 0 or "". */
 struct spv_record {
     uint32_t kind; /* DebugInfoNone for anything else */
     const uint32_t *operands;

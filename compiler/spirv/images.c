@@ -138,8 +138,8 @@ static LLVMValueRef write_pixel(struct spv_reader *r, const struct spv_instructi
                     suffix ? spv_print("write_image%s", suffix) : "__weft_write_integers", &call);
 }
 
-static LLVMValueRef ask(struct spv_reader *r, const struct spv_instruction *in, const char *name,
-                        LLVMTypeRef type)
+static LLVMValueRef call_query(struct spv_reader *r, const struct spv_instruction *in,
+                               const char *name, LLVMTypeRef type)
 {
     struct spv_call call = {0};
     pass_image(r, in, &call);
@@ -149,7 +149,7 @@ static LLVMValueRef ask(struct spv_reader *r, const struct spv_instruction *in, 
 /* SPIR-V counts from 0 where OpenCL has the API's constants. */
 static LLVMValueRef query_format(struct spv_reader *r, const struct spv_instruction *in)
 {
-    return LLVMBuildSub(r->builder, ask(r, in, in->rule->name, r->i32),
+    return LLVMBuildSub(r->builder, call_query(r, in, in->rule->name, r->i32),
                         spv_integer(in->result_type, in->rule->detail), "");
 }
 
@@ -171,8 +171,8 @@ static LLVMValueRef query_size(struct spv_reader *r, const struct spv_instructio
     LLVMValueRef sizes = LLVMConstNull(in->result_type);
     for (unsigned i = 0; i < spv_lanes(in->result_type) && i < image.axes + image.is_array; i++)
         sizes = spv_with_lane(r, sizes, i,
-                              i < image.axes ? at_level(r, in, ask(r, in, names[i], r->i32))
-                                             : ask(r, in, "get_image_array_size", r->i64));
+                              i < image.axes ? at_level(r, in, call_query(r, in, names[i], r->i32))
+                                             : call_query(r, in, "get_image_array_size", r->i64));
     return sizes;
 }
 

@@ -306,7 +306,7 @@ void spv_add_entry_point(struct spv_reader *r, const struct spv_instruction *in)
         const char *body_name = spv_print(WEFT_KERNEL_BODY_PREFIX "%s", name);
         LLVMSetValueName2(body, body_name, strlen(body_name));
     }
-    if (!spv_free_name(r, name))
+    if (!spv_make_name_free(r, name))
         spv_fail(r, "two symbols are named \"%s\"", name);
     struct weft_list parameters = spv_parameters(r, function);
     check_arguments(r, &parameters);

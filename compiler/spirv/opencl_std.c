@@ -27,7 +27,8 @@ static LLVMValueRef plain(struct spv_reader *r, const struct spv_instruction *in
                          is_signed(in));
 }
 
-/* The rest know their result's type from their operands, and leave the comparison to the caller. */
+/* These derive the result's type from the operands. spv_translate checks that it is the declared
+ * one. */
 
 static LLVMValueRef to_scalar(struct spv_reader *r, const struct spv_instruction *in)
 {

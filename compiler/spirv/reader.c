@@ -101,7 +101,8 @@ static void translate_module(struct spv_reader *r)
     spv_scan(r);
     spv_begin_debug_info(r);
 
-    /* What is evaluated outside any function must fold, but needs a place in which to fail to. */
+    /* Expressions outside any function must fold to constants. One that does not is built in this
+     * function, and then refused. */
     LLVMValueRef scratch = LLVMAddFunction(r->module, "", LLVMFunctionType(r->i32, NULL, 0, false));
     spv_begin_function(r, scratch);
     declare_exports(r);

@@ -252,12 +252,11 @@ LLVMValueRef spv_call_intrinsic(struct spv_reader *r, const char *name, LLVMValu
                                 unsigned count);
 
 /* symbols.c */
-void spv_add_attribute(LLVMValueRef function, unsigned index, const char *name, uint64_t value);
 LLVMValueRef spv_add_function(struct spv_reader *r, const char *name, LLVMTypeRef type);
 /* LLVM and Weft's later stages give such names meanings of their own. */
 bool spv_is_reserved_name(const char *name);
-/* Makes a name free for an external symbol. False if another such has it. */
-bool spv_free_name(struct spv_reader *r, const char *name);
+/* Renames any internal symbol that has the name. False if an external one has it. */
+bool spv_make_name_free(struct spv_reader *r, const char *name);
 LLVMValueRef spv_declare_function(struct spv_reader *r, struct spv_id *id);
 LLVMValueRef spv_declare_variable(struct spv_reader *r, const struct spv_instruction *in);
 void spv_define_variable(struct spv_reader *r, struct spv_id *id);

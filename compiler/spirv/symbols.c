@@ -2,23 +2,16 @@
 #include "compiler/spirv/reader.h"
 #include "compiler/variables/variables.h"
 
-void spv_add_attribute(LLVMValueRef function, unsigned index, const char *name, uint64_t value)
-{
-    LLVMAddAttributeAtIndex(
-        function, index,
-        LLVMCreateEnumAttribute(LLVMGetValueContext(function), weft_attribute_kind(name), value));
-}
-
 LLVMValueRef spv_add_function(struct spv_reader *r, const char *name, LLVMTypeRef type)
 {
     LLVMValueRef function = LLVMAddFunction(r->module, name, type);
     LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
-    spv_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
-    spv_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    weft_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
+    weft_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
     return function;
 }
 
-bool spv_free_name(struct spv_reader *r, const char *name)
+bool spv_make_name_free(struct spv_reader *r, const char *name)
 {
     LLVMValueRef holder = LLVMGetNamedFunction(r->module, name);
     if (!holder)
@@ -59,7 +52,7 @@ static const char *name_of(struct spv_reader *r, const struct spv_id *id)
         return spv_print("id%u", id->number);
     if (spv_is_reserved_name(name))
         name = spv_print("spirv.%s", name);
-    if (linkage_of(r, id) != LLVMInternalLinkage && !spv_free_name(r, name))
+    if (linkage_of(r, id) != LLVMInternalLinkage && !spv_make_name_free(r, name))
         spv_fail(r, "two symbols are named \"%s\"", name);
     return name;
 }
@@ -92,10 +85,10 @@ static void describe_parameter(struct spv_reader *r, LLVMValueRef function, unsi
             LLVMCreateTypeAttribute(r->context, weft_attribute_kind("byval"), copied));
         unsigned alignment = spv_declared_alignment(r, parameter);
         if (alignment)
-            spv_add_attribute(function, index + 1, "align", alignment);
+            weft_add_attribute(function, index + 1, "align", alignment);
     } else if (spv_has_attribute(parameter, SpvFunctionParameterAttributeNoAlias) ||
                parameter->decorations.is_restricted) {
-        spv_add_attribute(function, index + 1, "noalias", 0);
+        weft_add_attribute(function, index + 1, "noalias", 0);
     }
 }
 

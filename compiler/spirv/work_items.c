@@ -32,7 +32,7 @@ static const struct {
     {SpvBuiltInSubgroupLtMask, MASK, "get_sub_group_lt_mask"},
 };
 
-static LLVMValueRef ask(struct spv_reader *r, enum shape shape, const char *name)
+static LLVMValueRef call_query(struct spv_reader *r, enum shape shape, const char *name)
 {
     if (shape != FOR_EACH_AXIS) {
         LLVMTypeRef type = shape == SIZE ? r->i64 : spv_vector(r->i32, shape == MASK ? 4 : 1);
@@ -51,7 +51,7 @@ LLVMValueRef spv_built_in_value(struct spv_reader *r, uint32_t built_in, LLVMTyp
     for (size_t i = 0; i < WEFT_COUNT(rows); i++) {
         if (rows[i].built_in != built_in)
             continue;
-        LLVMValueRef value = ask(r, rows[i].shape, rows[i].name);
+        LLVMValueRef value = call_query(r, rows[i].shape, rows[i].name);
         if (spv_bits(type) < 32 || spv_is_real(type) ||
             spv_lanes(type) != spv_lanes(LLVMTypeOf(value)))
             spv_fail(r, "the built-in %s has the wrong type", spv_name(SPV_BUILT_IN, built_in));

@@ -2,6 +2,7 @@
  * address space of a generic pointer. Needs: optimising done, as it makes use of distinct
  * variables. Guarantees: the object has no writable data. */
 #include "abi/limits.h"
+#include "compiler/bridge/module.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/origin.h"
 #include "compiler/target/tuning.h"
@@ -11,7 +12,7 @@
 static void place(const struct weft_builder *b, LLVMValueRef body, LLVMValueRef variable,
                   bool interleaves, uint64_t *bytes)
 {
-    weft_llvm_expand_constant_uses(variable);
+    weft_expand_constant_users(variable);
     if (!LLVMGetFirstUse(variable))
         return;
     uint64_t alignment = LLVMGetAlignment(variable);

@@ -3,6 +3,7 @@
  * Needs: the variables not yet placed. */
 #include "compiler/analysis/planes.h"
 #include "compiler/analysis/arrays.h"
+#include "compiler/bridge/module.h"
 #include "compiler/bridge/utilities.h"
 #include "compiler/ir/anchor.h"
 #include "compiler/lower/lower.h"
@@ -92,7 +93,7 @@ static void drop_unread_variables(LLVMValueRef body)
         struct weft_array *array = WEFT_NEW(struct weft_array, 1);
         if (!weft_is_local_variable(v))
             continue;
-        weft_llvm_expand_constant_uses(v);
+        weft_expand_constant_users(v);
         *array = weft_describe_array(body, v);
         for (size_t i = 0; i < array->accesses.count; i++)
             weft_map_put(&arrays, array->accesses.items[i], array);

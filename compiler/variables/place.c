@@ -25,9 +25,7 @@ static LLVMValueRef launch_function(const struct placer *placer)
         /* The value 0 of `memory` says that it touches none. */
         static const char *const purity[] = {"memory", "nounwind", "willreturn"};
         for (size_t i = 0; i < WEFT_COUNT(purity); i++)
-            LLVMAddAttributeAtIndex(
-                function, LLVMAttributeFunctionIndex,
-                LLVMCreateEnumAttribute(placer->context, weft_attribute_kind(purity[i]), 0));
+            weft_add_attribute(function, LLVMAttributeFunctionIndex, purity[i], 0);
     }
     return function;
 }

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A handle that the application passes after its release is refused for at least so many more. */
-enum { RESTING_HANDLES = 64 };
+/* A released handle is refused as stale, and not reused, until this many more are released. */
+enum { QUARANTINED_HANDLES = 64 };
 
 struct released {
     struct weft_object object;
@@ -25,8 +25,8 @@ static struct released *take_oldest(struct weft_handle_pool *pool)
 void *weft_handle_new(struct weft_handle_pool *pool, size_t size, uint64_t *serial)
 {
     weft_lock(WEFT_LOCK_OF(HANDLES));
-    size_t resting = weft_hooks ? WEFT_QUARANTINED_OBJECTS : RESTING_HANDLES;
-    void *object = pool->released_count > resting ? take_oldest(pool) : NULL;
+    size_t quarantined = weft_hooks ? WEFT_QUARANTINED_OBJECTS : QUARANTINED_HANDLES;
+    void *object = pool->released_count > quarantined ? take_oldest(pool) : NULL;
     *serial = ++pool->serial;
     weft_unlock(WEFT_LOCK_OF(HANDLES));
     return object ? memset(object, 0, size) : calloc(1, size);

@@ -103,7 +103,7 @@ static struct outcome take_reply(const struct weft_reply *reply)
     return outcome;
 }
 
-static struct outcome ask(struct weft_request request, struct weft_module *const *modules)
+static struct outcome ask_compiler(struct weft_request request, struct weft_module *const *modules)
 {
     struct outcome outcome = {.status = WEFT_REPLY_NO_MEMORY};
     struct weft_input *inputs = calloc(request.input_count + 1, sizeof *inputs);
@@ -132,7 +132,7 @@ static struct outcome build_binary(struct weft_request request, struct weft_modu
         (!options[strspn(options, " \t\n")] || strcmp(options, given->binary.options) == 0))
         return take_reply(&(struct weft_reply){.log = "", .binary = {given->bytes, given->size}});
     request.input_count = 1;
-    return ask(request, &given);
+    return ask_compiler(request, &given);
 }
 
 static void record(struct weft_device_program *built, const char *options,
@@ -155,7 +155,7 @@ static void record(struct weft_device_program *built, const char *options,
     weft_module_unref(before.module);
 }
 
-static void forget(struct outcome *outcome)
+static void free_outcome(struct outcome *outcome)
 {
     free(outcome->log);
     weft_module_unref(outcome->module);
@@ -177,7 +177,7 @@ static struct outcome build_one(const struct weft_request *request, enum weft_or
         return build_binary(*request, inputs[0]);
     if (origin == WEFT_FROM_LINKING && !inputs[0])
         return (struct outcome){.status = WEFT_REPLY_OK};
-    return ask(*request, inputs);
+    return ask_compiler(*request, inputs);
 }
 
 /* All devices are the one CPU, so those with the same inputs share an outcome. */
@@ -196,7 +196,7 @@ enum weft_reply_status weft_program_build(cl_program program, const struct weft_
             continue;
         struct weft_module *const *its = inputs ? inputs + i * input_count : &built->given;
         if (is_filled && (!last_inputs || !same_inputs(its, last_inputs, input_count))) {
-            forget(&outcome);
+            free_outcome(&outcome);
             outcome = build_one(&owned.request, program->origin, its);
             last_inputs = its;
         }
@@ -204,7 +204,7 @@ enum weft_reply_status weft_program_build(cl_program program, const struct weft_
         if (status == WEFT_REPLY_OK)
             status = outcome.status;
     }
-    forget(&outcome);
+    free_outcome(&outcome);
     free(owned.extensions);
     free(owned.features);
     free(owned.specialisations);

@@ -13,7 +13,7 @@
 
 static struct weft_limits limits = {
     .type = CL_DEVICE_TYPE_CPU,
-    .version = CL_MAKE_VERSION(3, 0, 0),
+    .version = CL_MAKE_VERSION(3, 1, 0),
     .non_uniform_groups = true,
     .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
            CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS,
@@ -62,7 +62,6 @@ static void set_up(void)
     set_memory_limits();
     for (size_t i = 0; i < WEFT_FEATURE_COUNT; i++)
         limits.features[i] = weft_feature_works(i);
-    limits.version = CL_MAKE_VERSION(3, 1, 0);
 
     weft_stand_in(&limits);
     weft_trace_set_up();
