@@ -7,7 +7,7 @@ BUILD := build
 TOOLCHAIN := build/deps/toolchain
 export PATH := $(CURDIR)/$(TOOLCHAIN)/bin:$(PATH)
 
-.PHONY: all demo test fuzz bench bench-apps install uninstall deb dist wheel aarch64 check format clean help configure
+.PHONY: all demo test fuzz bench bench-apps install uninstall deb dist wheel aarch64 windows check format clean help configure
 .NOTPARALLEL:
 
 all: $(BUILD)/build.ninja ## build Weft, first getting any tool that the machine lacks
@@ -60,6 +60,13 @@ aarch64: ## cross-build into build-aarch64
 	test -f build-aarch64/build.ninja || meson setup build-aarch64 $(MESON_OPTIONS) \
 	    --cross-file build/deps/arm64.ini --cross-file scripts/aarch64.ini
 	ninja -C build-aarch64
+
+windows: ## cross-build a zip file in build-windows/weft/packages; LLVM takes hours the first time
+	scripts/setup build windows windows-llvm
+	scripts/windows/llvm build-windows/llvm
+	scripts/windows/configure build-windows/weft -Dwindows_llvm='$(CURDIR)/build-windows/llvm' $(MESON_OPTIONS)
+	ninja -C build-windows/weft
+	packaging/zip build-windows/weft
 
 check: all ## check formatting, lint, and the include rules between folders
 	@scripts/setup check lint

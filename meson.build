@@ -44,6 +44,11 @@ has_compiler = system == 'linux' or get_option('windows_llvm') != ''
 if has_compiler
   subdir('builtins')
   subdir('compiler')
+else
+  # What the compiler has for Windows alone needs no LLVM, and so is checked all the same.
+  static_library('compiler-os', include_directories: root, sources: [
+    'compiler/os/windows/connection.c', 'compiler/os/windows/crashes.c',
+    'compiler/os/windows/files.c', 'compiler/os/windows/utf16.c'])
 endif
 subdir('runtime')
 subdir('icd')
