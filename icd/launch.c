@@ -123,11 +123,11 @@ static cl_int check_local_memory(cl_context context, cl_kernel kernel,
         return weft_error(context, CL_OUT_OF_RESOURCES,
                           "kernel '%.200s' needs %" PRIu64
                           " bytes of local memory, but the device has %" PRIu64,
-                          built->name, bytes, context->limits->local_bytes);
+                          weft_kernel_label(built), bytes, context->limits->local_bytes);
     if (bytes && bytes + built->argument_count * WEFT_ALIGNMENT > WEFT_LOCAL_ARGUMENT_ROOM)
         return weft_error(context, CL_OUT_OF_RESOURCES,
                           "kernel '%.200s' has too many arguments to align its local memory",
-                          built->name);
+                          weft_kernel_label(built));
     return CL_SUCCESS;
 }
 

@@ -287,7 +287,7 @@ static void tally_loop(struct weft_profile *profile, const struct weft_loop *loo
     } else if (r->along->request.lanes == 1 && r->choices->of[WEFT_RUNS] && t.unrolling == 1 &&
                weft_likely_trips(loop) >= WEFT_LONG_RUN &&
                weft_loop_is_run(r->machine->layout, subject->flow, loop))
-        sums->gain_as_run = WEFT_GUARD_PASSED * r->machine->vector_bytes / sizeof(float);
+        sums->gain_as_run = WEFT_LANES_USED_BY_RUN * r->machine->vector_bytes / sizeof(float);
 }
 
 const struct weft_profile *weft_find_profile(struct weft_profile_request request)
@@ -314,7 +314,7 @@ static bool add_spills(const struct weft_machine *machine, double registers, dou
     double share = (1 - free / registers) * (1 + WEFT_SPILLS_OF_CARRIED * carried / registers);
     double spilled = work->uses[WEFT_VECTOR_UNIT] * share;
     weft_add_operations(work, WEFT_LOAD_UNIT, spilled);
-    weft_add_operations(work, WEFT_STORE_UNIT, spilled * WEFT_GUARD_PASSED);
+    weft_add_operations(work, WEFT_STORE_UNIT, spilled * WEFT_STORES_PER_RELOAD);
     return true;
 }
 

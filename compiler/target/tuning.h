@@ -24,8 +24,10 @@ enum {
     WEFT_FEWEST_SHARING_ROWS = 4, /* for which packing may pay */
     WEFT_LONG_RUN = 64, /* iterations from which a vectorised loop's remainder matters little */
 };
-#define WEFT_GUARD_PASSED 0.75 /* the share of work-items that enter an `if` with no `else` */
-#define WEFT_MISPREDICTED 0.1  /* the share of branches on data that the CPU predicts wrongly */
+#define WEFT_GUARD_PASSED 0.75      /* the share of work-items that enter an `if` with no `else` */
+#define WEFT_LANES_USED_BY_RUN 0.75 /* by a vectorised loop, given its start and its remainder */
+#define WEFT_STORES_PER_RELOAD 0.75 /* of values that are spilled */
+#define WEFT_MISPREDICTED 0.1 /* the share of branches on data that the CPU predicts wrongly */
 #define WEFT_EXIT_MISPREDICTED 0.75 /* likewise of the exits from a loop that ends on data */
 #define WEFT_IDLE_BY_DOUBLING 0.2   /* further iterations of a divergent loop when lanes double */
 #define WEFT_SPECULATION_FAILS 0.02 /* apart from the tile at the end of each row */

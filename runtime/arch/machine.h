@@ -42,4 +42,7 @@ void weft_restore_arithmetic(uint64_t state);
 void weft_call_on_stack(const struct weft_launch *launch, const struct weft_group_run *run,
                         weft_kernel_entry *entry, void *stack_top);
 
+/* As memcpy, which bypasses the cache only for sizes far above the pieces that threads take. */
+void weft_copy_past_cache(char *to, const char *from, size_t size);
+
 #endif

@@ -1,5 +1,6 @@
 #include "runtime/exec/transfer.h"
 
+#include "runtime/arch/machine.h"
 #include "runtime/base/hooks.h"
 #include "runtime/base/trace.h"
 #include "runtime/memory/zeroing.h"
@@ -8,9 +9,6 @@
 #include "runtime/sched/pool.h"
 
 #include <string.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 enum {
     BRIEF_BYTES = 64 << 10,     /* a few microseconds */
@@ -18,7 +16,6 @@ enum {
     BLOCK_BYTES = 16 << 10,     /* the unit that threads share out */
     BYTES_PER_NS = 16,
     ROW_COST_BYTES = 64, /* what starting a row costs */
-    LINE_BYTES = 64,
     TILE_BYTES = WEFT_MAX_PATTERN_BYTES,
 };
 
@@ -65,23 +62,6 @@ bool weft_boxes_overlap(const struct weft_box *a, const struct weft_box *b, cons
     return false;
 }
 
-/* memcpy bypasses the cache only for sizes far above the pieces that threads take. */
-static void copy_past_cache(char *to, const char *from, size_t size)
-{
-    size_t done = 0;
-#ifdef __SSE2__
-    if (size >= 4 * LINE_BYTES) {
-        done = -(uintptr_t)to % LINE_BYTES;
-        memcpy(to, from, done);
-        for (; done + LINE_BYTES <= size; done += LINE_BYTES)
-            for (size_t i = done; i < done + LINE_BYTES; i += sizeof(__m128i))
-                _mm_stream_si128((__m128i *)(to + i), _mm_loadu_si128((const __m128i *)(from + i)));
-        _mm_sfence();
-    }
-#endif
-    memcpy(to + done, from + done, size - done);
-}
-
 static void fill(char *restrict to, const char *restrict tile, size_t size)
 {
     size_t done = 0;
@@ -99,7 +79,7 @@ static void move_span(const struct transfer *transfer, size_t row, size_t offset
     }
     const char *from = row_start(&transfer->from, transfer->region, row) + offset;
     if (transfer->streams)
-        copy_past_cache(to, from, size);
+        weft_copy_past_cache(to, from, size);
     else
         memmove(to, from, size);
 }

@@ -2,7 +2,7 @@
 loader_fixture = custom_target('fixture.o', input: 'fixture.c', output: 'fixture.o',
   command: [llvm_bindir / 'clang', '--target=@0@-linux-gnu'.format(host_machine.cpu_family()),
             '-O2', '-g', '-fPIC', '-ffreestanding', '-fno-stack-protector',
-            '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@',
+            '-DWEFT_KERNEL_ABI=', '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@',
             '-c', '@INPUT@', '-o', '@OUTPUT@'],
   depfile: 'fixture.d',
   build_by_default: true)
