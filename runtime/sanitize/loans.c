@@ -2,6 +2,7 @@
 
 #include "runtime/memory/memory.h"
 #include "runtime/os/faults.h"
+#include "runtime/os/page_use.h"
 #include "runtime/os/pages.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/journal.h"
@@ -19,8 +20,8 @@ struct loan {
     struct weft_extent extent;
     struct weft_stamp stamp;
     const struct weft_caller *caller, *made;
-    bool is_awaited;
-    uint64_t hash; /* of the bytes outside `pages` */
+    bool is_awaited; /* its pages are open, and their use is watched */
+    uint64_t hash;   /* of the bytes outside `pages` */
 
     /* The signal handler uses only these. */
     _Atomic enum guard guard;
@@ -106,10 +107,6 @@ static void report_fault(struct loan *loan)
         finding.stacks[1].caption = "freed by";
         finding.stacks[2].caption = "made by";
         finding.stacks[2].caller = loan->made;
-    } else if (loan->is_awaited) {
-        message = weft_say("the host uses the memory of a CL_MEM_USE_HOST_PTR object, which a "
-                           "kernel has written, with no map or read since");
-        finding.kind = WEFT_FINDING_UNMAPPED;
     } else {
         message = weft_say("host race: the host uses byte %zu of the %zu that %s %s, and has not "
                            "waited for that",
@@ -188,10 +185,45 @@ void weft_report_faults(void)
     weft_unlock(&weft_order_lock);
 }
 
-static bool needs_map(const struct loan *loan)
+/* The host has waited, so it must get its results even through a system call, which would fail on
+ * forbidden pages. The outer pages are left out, since a CPU may fetch ahead into them. */
+static bool watch_use(struct loan *loan)
 {
-    return loan->kind == WEFT_LOAN_RESULT && loan->guard == FORBIDDEN &&
-           weft_looks_for(WEFT_FINDING_UNMAPPED);
+    uintptr_t start = loan->pages[0] + weft_page_bytes(), end = loan->pages[1] - weft_page_bytes();
+    if (loan->kind != WEFT_LOAN_RESULT || start >= end || !weft_looks_for(WEFT_FINDING_UNMAPPED) ||
+        !take_guard(loan))
+        return false;
+    open_pages(loan, OPEN);
+    if (!weft_forget_page_use((void *)start, end - start))
+        return false;
+    verify(loan);
+    loan->pages[0] = start;
+    loan->pages[1] = end;
+    return loan->is_awaited = true;
+}
+
+/* Only of results that no command ever took, so that a page's stray mark alone is no finding. */
+static void report_unmapped(struct weft_extent extent)
+{
+    for (const struct loan *loan = loans; loan < loans + slot_count; loan++)
+        if (loan->kind && loan->is_awaited && weft_extents_meet(loan->extent, extent) &&
+            weft_pages_were_used((void *)loan->pages[0], loan->pages[1] - loan->pages[0]))
+            weft_report(&(struct weft_finding){WEFT_FINDING_UNMAPPED,
+                                               "the host uses the memory of a CL_MEM_USE_HOST_PTR "
+                                               "object, which a kernel has written, with no map or "
+                                               "read since",
+                                               .stacks = {{"enqueued by", loan->caller}}},
+                        "");
+}
+
+void weft_close_loans(struct weft_extent extent)
+{
+    if (!slot_count)
+        return;
+    weft_lock(&weft_order_lock);
+    report_unmapped(extent);
+    recall(extent);
+    weft_unlock(&weft_order_lock);
 }
 
 void weft_settle_loans(void)
@@ -200,12 +232,8 @@ void weft_settle_loans(void)
         if (!loan->kind || loan->kind == WEFT_LOAN_FREED || loan->is_awaited ||
             !weft_follows(weft_host_clock(), loan->stamp))
             continue;
-        if (needs_map(loan)) {
-            verify(loan);
-            loan->is_awaited = true;
-        } else {
+        if (!watch_use(loan))
             end_loan(loan);
-        }
     }
 }
 
@@ -313,6 +341,7 @@ __attribute__((destructor)) static void report_unawaited(void)
                                                "nothing waits for this non-blocking read",
                                                .stacks = {{"enqueued by", loan->caller}}},
                         "");
+    report_unmapped((struct weft_extent){0, UINTPTR_MAX});
     weft_abandon_loans();
     weft_unlock(&weft_order_lock);
 }

@@ -31,6 +31,8 @@ struct weft_planned_loans {
 void weft_plan_loan(enum weft_loan_kind kind, cl_mem memory, struct weft_extent extent);
 /* Ends those that meet these bytes, before the library uses or frees them. */
 void weft_recall_loans(struct weft_extent extent);
+/* The same, for an object that is destroyed: no command will take the results that are in it. */
+void weft_close_loans(struct weft_extent extent);
 void weft_guard_freed(const struct weft_storage *storage, const struct weft_caller *made);
 /* Sends what the signal handler has found, which could not do so itself. */
 void weft_report_faults(void);

@@ -70,7 +70,7 @@ void weft_check_memory_destroyed(cl_mem memory)
     if (memory->parent)
         return;
     struct weft_extent all = {(uintptr_t)memory->data, (uintptr_t)memory->data + memory->size};
-    weft_recall_loans(weft_host_extent(memory, all));
+    weft_close_loans(weft_host_extent(memory, all));
     if (memory->storage.block && memory->type == CL_MEM_OBJECT_BUFFER)
         weft_retire_block(memory->data, false);
     else

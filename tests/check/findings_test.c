@@ -127,6 +127,7 @@ TEST_SCENARIO(source_reused, 1, "the host changes some of the 4 bytes that clEnq
 TEST_SCENARIO(source_freed, 1, "the host frees some of the 262144 bytes")
 TEST_SCENARIO(early_map, 1, "the host uses byte 12 of the 256 that clEnqueueMapBuffer maps")
 TEST_SCENARIO(host_pointer_unmapped, 1, "with no map or read since [unmapped]")
+TEST_SCENARIO(host_pointer_in_system_call, 1, "with no map or read since [unmapped]")
 TEST_SCENARIO(early_shared_read, 1, "byte 131072 of the 262144 that clEnqueueNDRangeKernel writes")
 TEST_SCENARIO(early_free, 1, "host race: clSVMFree frees 262144 bytes")
 TEST_SCENARIO(released_after_launch, 1, " 300  use-after-release ")

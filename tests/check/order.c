@@ -3,8 +3,10 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { BYTES = ITEMS * sizeof(cl_int), PAGES_BYTES = 256 << 10, MIDDLE = PAGES_BYTES / 2 };
 
@@ -213,6 +215,19 @@ SCENARIO(host_pointer_unmapped)
         MUST(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, PAGES_BYTES, (void *)host, 0, NULL,
                                  NULL));
     must(host[MIDDLE] != 7 && !is_faulty, "reading");
+    MUST(clReleaseMemObject(buffer));
+}
+
+/* The twin never looks at its results, which is no fault. */
+SCENARIO(host_pointer_in_system_call)
+{
+    void *host = map_pages(PROT_READ | PROT_WRITE);
+    cl_mem buffer = new_pages(CL_MEM_USE_HOST_PTR, host);
+    run_on(queue, fill_pages, buffer);
+    MUST(clFinish(queue));
+    FILE *file = tmpfile();
+    must(is_faulty && write(fileno(file), host, PAGES_BYTES) != PAGES_BYTES, "writing");
+    fclose(file);
     MUST(clReleaseMemObject(buffer));
 }
 

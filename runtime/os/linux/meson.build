@@ -13,6 +13,7 @@ runtime_sources += files(
   'journal.c',
   'libcalls.c',
   'library.c',
+  'page_use.c',
   'pages.c',
   'process.c',
   'registration.c',

@@ -10,6 +10,7 @@ runtime_sources += files(
   'host.c',
   'journal.c',
   'libcalls.c',
+  'page_use.c',
   'pages.c',
   'process.c',
   'registration.c',
