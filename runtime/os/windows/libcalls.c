@@ -1,8 +1,11 @@
 /* Kernels follow the System V convention, and the C library Microsoft's. */
 #include "runtime/os/libcalls.h"
 
+#include "runtime/os/windows/fma.h"
+
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_half.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,6 +21,17 @@ union half {
 static float carry(cl_half bits)
 {
     return (union half){.bits = bits}.carrier;
+}
+
+/* mingw-w64's round takes the number just below a half to 1. */
+static double round_away(double x)
+{
+    return trunc(x + copysign(0x1.fffffffffffffp-2, x));
+}
+
+static float round_awayf(float x)
+{
+    return (float)round_away(x);
 }
 
 // clang-format off
@@ -39,10 +53,12 @@ static float carry(cl_half bits)
     X(bcmp, int, (const void *x, const void *y, size_t n), memcmp(x, y, n))                \
     UNARY(X, ceil, ceil) UNARY(X, floor, floor) UNARY(X, trunc, trunc)                     \
     UNARY(X, rint, rint) UNARY(X, nearbyint, rint) UNARY(X, roundeven, rint)               \
-    UNARY(X, round, round) UNARY(X, sqrt, sqrt)                                            \
+    UNARY(X, round, round_away) UNARY(X, sqrt, sqrt)                                       \
     BINARY(X, fmod) BINARY(X, fmin) BINARY(X, fmax)                                        \
-    X(fma, double, (double x, double y, double z), fma(x, y, z))                           \
-    X(fmaf, float, (float x, float y, float z), fmaf(x, y, z))                             \
+    X(fma, double, (double x, double y, double z),                                         \
+      weft_fma(x, y, z, DBL_MANT_DIG, DBL_MIN_EXP))                                        \
+    X(fmaf, float, (float x, float y, float z),                                            \
+      weft_fma(x, y, z, FLT_MANT_DIG, FLT_MIN_EXP))                                        \
     X(ldexp, double, (double x, int n), ldexp(x, n))                                       \
     X(ldexpf, float, (float x, int n), ldexpf(x, n))                                       \
     X(frexp, double, (double x, int *n), frexp(x, n))                                      \

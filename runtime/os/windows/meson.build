@@ -3,6 +3,7 @@ runtime_sources += files(
   'backtrace.c',
   'faults.c',
   'files.c',
+  'fma.c',
   'fork.c',
   'futex.c',
   'groups.c',

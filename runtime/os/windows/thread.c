@@ -1,11 +1,15 @@
 #include "runtime/os/thread.h"
 
+#include "abi/windows/wide.h"
 #include "runtime/os/windows/groups.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
 
 enum { STACK_BYTES = 8 << 20 }; /* for callbacks and native kernels, as on Linux */
+
+/* mingw-w64 10 does not declare it. */
+WINBASEAPI HRESULT WINAPI SetThreadDescription(HANDLE thread, const wchar_t *name);
 
 struct start {
     void *(*main)(void *);
@@ -22,7 +26,6 @@ static DWORD WINAPI run(void *state)
 
 bool weft_thread_start(const char *name, void *(*main)(void *), void *argument)
 {
-    (void)name;
     struct start *start = malloc(sizeof *start);
     if (!start)
         return false;
@@ -33,6 +36,9 @@ bool weft_thread_start(const char *name, void *(*main)(void *), void *argument)
         free(start);
         return false;
     }
+    wchar_t wide[PATH_MAX];
+    if (weft_widen(name, wide))
+        SetThreadDescription(thread, wide);
     weft_spread_thread(thread);
     CloseHandle(thread);
     return true;
