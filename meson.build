@@ -62,9 +62,7 @@ if get_option('development')
     subdir('tests/loader')
   endif
   subdir('examples')
-  if system == 'linux'
-    subdir('bench')
-  endif
+  subdir('bench')
   subdir('tests')
 endif
 if get_option('wheel')

@@ -1,9 +1,9 @@
 /* Times OpenCL drivers side by side, and checks their results. */
+#include "bench/fail.h"
 #include "bench/measure.h"
+#include "bench/system.h"
 
-#include <err.h>
 #include <getopt.h>
-#include <glob.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,24 +14,14 @@ enum { MAX_DRIVERS = 16 };
 static const char usage[] =
     "usage: weft-bench [OPTION]... [CASE]...\n"
     "Times each case, or all, on the Weft of this build and on every installed driver.\n"
-    "  --icd PATH   time this driver too: an .icd file, a folder of them, or a library\n"
+    "  --icd PATH   time this driver too: a library; on Linux, also an .icd file or a folder of "
+    "them\n"
     "  --alone      leave out the installed drivers\n"
     "  --seconds S  how long to repeat each case on each driver (default 0.5)\n"
     "  --cold       show the time to build and run once, with an empty cache\n"
     "  --list       print the names of the cases\n"
     "A figure is the fastest run, in milliseconds. The ratio is the best other driver's time over\n"
     "Weft's. The exit status is 1 if Weft fails a case.\n";
-
-static const struct bench_case {
-    const char *name;
-    void (*plan)(struct work *work);
-} cases[] = {
-#define X(name) {#name, plan_##name},
-    BENCH_CASES(X)
-#undef X
-};
-
-enum { CASE_COUNT = sizeof cases / sizeof *cases };
 
 struct bench {
     const char *drivers[MAX_DRIVERS]; /* Weft is the first */
@@ -44,21 +34,17 @@ struct bench {
 static void add_driver(struct bench *bench, const char *icd)
 {
     if (bench->driver_count == MAX_DRIVERS)
-        errx(2, "too many drivers");
+        FAIL("too many drivers");
     bench->drivers[bench->driver_count++] = icd;
 }
 
-static void add_installed_drivers(struct bench *bench)
+static void add_installed_driver(void *bench, const char *icd)
 {
-    static glob_t files;
-    glob("/etc/OpenCL/vendors/*.icd", 0, NULL, &files);
-    for (size_t i = 0; i < files.gl_pathc; i++) {
-        struct measurement found = measure(files.gl_pathv[i], NULL, NULL, 0);
-        if (found.fault[0])
-            printf("Leaving out %s: %s\n", files.gl_pathv[i], found.fault);
-        else if (strcmp(found.platform, "Weft") != 0)
-            add_driver(bench, files.gl_pathv[i]);
-    }
+    struct measurement found = measure(icd, NO_CASE, 0);
+    if (found.fault[0])
+        printf("Leaving out %s: %s\n", icd, found.fault);
+    else if (strcmp(found.platform, "Weft") != 0)
+        add_driver(bench, icd);
 }
 
 static void choose_cases(struct bench *bench, char **names)
@@ -67,10 +53,10 @@ static void choose_cases(struct bench *bench, char **names)
         bench->chosen[i] = !names[0];
     for (; *names; names++) {
         size_t i = 0;
-        while (i < CASE_COUNT && strcmp(cases[i].name, *names) != 0)
+        while (i < CASE_COUNT && strcmp(case_names[i], *names) != 0)
             i++;
         if (i == CASE_COUNT)
-            errx(2, "there is no case %s; --list names them", *names);
+            FAIL("there is no case %s; --list names them", *names);
         bench->chosen[i] = true;
     }
 }
@@ -95,23 +81,23 @@ static void parse_options(struct bench *bench, int argc, char **argv)
         case 'c': bench->cold = true; break;
         case 'l':
             for (size_t i = 0; i < CASE_COUNT; i++)
-                puts(cases[i].name);
+                puts(case_names[i]);
             exit(0);
         default: fputs(usage, stdout); exit(letter == 'h' ? 0 : 2);
         }
     }
     choose_cases(bench, argv + optind);
     if (!alone)
-        add_installed_drivers(bench);
+        list_installed_drivers(add_installed_driver, bench);
 }
 
 static void print_heading(const struct bench *bench)
 {
     struct measurement found[MAX_DRIVERS];
     for (unsigned i = 0; i < bench->driver_count; i++) {
-        found[i] = measure(bench->drivers[i], NULL, NULL, 0);
+        found[i] = measure(bench->drivers[i], NO_CASE, 0);
         if (found[i].fault[0])
-            errx(2, "%s has no device: %s", bench->drivers[i], found[i].fault);
+            FAIL("%s has no device: %s", bench->drivers[i], found[i].fault);
         printf("%s: %s\n", found[i].platform, found[i].device);
     }
     printf("\n%-18s", bench->cold ? "cold, ms" : "best run, ms");
@@ -123,14 +109,13 @@ static void print_heading(const struct bench *bench)
 /* Prints its row. Returns its ratio, or 0 if it has none. */
 static double run_case(struct bench *bench, size_t index)
 {
-    static struct work work;
-    cases[index].plan(&work);
-    printf("%-18s", cases[index].name);
+    /* Forked children then need not each do it. */
+    work_of_case(index);
+    printf("%-18s", case_names[index]);
     double own = NAN, best_other = NAN;
     for (unsigned i = 0; i < bench->driver_count; i++) {
         struct measurement *result = &bench->results[index][i];
-        *result =
-            measure(bench->drivers[i], cases[index].name, &work, bench->cold ? 0 : bench->seconds);
+        *result = measure(bench->drivers[i], index, bench->cold ? 0 : bench->seconds);
         if (result->fault[0]) {
             printf(" %12s", "failed");
             continue;
@@ -142,7 +127,6 @@ static double run_case(struct bench *bench, size_t index)
         else
             best_other = fmin(best_other, time);
     }
-    free_work(&work);
     double ratio = best_other / own;
     printf(isnan(ratio) ? "\n" : " %7.2f\n", ratio);
     return isnan(ratio) ? 0 : ratio;
@@ -156,7 +140,7 @@ static bool explain_failures(const struct bench *bench)
             const struct measurement *result = &bench->results[index][i];
             if (!result->fault[0])
                 continue;
-            printf("%s on %s: %s\n", cases[index].name, result->platform, result->fault);
+            printf("%s on %s: %s\n", case_names[index], result->platform, result->fault);
             weft_failed |= i == 0;
         }
     return weft_failed;
@@ -165,6 +149,7 @@ static bool explain_failures(const struct bench *bench)
 int main(int argc, char **argv)
 {
     static struct bench bench = {.drivers = {BUILT_ICD}, .driver_count = 1, .seconds = 0.5};
+    serve_parent();
     parse_options(&bench, argc, argv);
     print_heading(&bench);
     double sum_of_logs = 0;

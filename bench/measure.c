@@ -1,18 +1,16 @@
 #include "bench/measure.h"
 
+#include "bench/system.h"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#include <err.h>
-#include <ftw.h>
 #include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -27,6 +25,12 @@ struct run {
     cl_command_queue queue;
     cl_kernel kernel;
     cl_mem buffers[MAX_BUFFERS];
+};
+
+struct job {
+    size_t index;
+    double seconds;
+    struct measurement result;
 };
 
 /* Shared with the parent process. */
@@ -85,7 +89,7 @@ static void build(struct run *run, const char *name)
     static char text[MAX_SOURCE];
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s.cl", KERNEL_FOLDER, name);
-    FILE *file = fopen(path, "re");
+    FILE *file = fopen(path, "r");
     if (!file || !fread(text, 1, sizeof text - 1, file))
         give_up("cannot read %s", path);
     fclose(file);
@@ -166,20 +170,22 @@ static void check_results(struct run *run)
     }
 }
 
-static void measure_here(const char *name, const struct work *work, double seconds)
+static void measure_here(void *shared)
 {
-    struct run run = {.work = work};
+    struct job *job = shared;
+    result = &job->result;
+    struct run run = {.work = job->index == NO_CASE ? NULL : work_of_case(job->index)};
     find_device(&run);
-    if (!work)
+    if (!run.work)
         return;
     make_buffers(&run);
     double start = now();
-    build(&run, name);
+    build(&run, case_names[job->index]);
     result->best = timed_run(&run);
     result->cold = now() - start;
     check_results(&run);
 
-    for (double end = now() + seconds; now() < end;) {
+    for (double end = now() + job->seconds; now() < end;) {
         restore(&run, false);
         result->best = fmin(result->best, timed_run(&run));
     }
@@ -189,39 +195,12 @@ static void measure_here(const char *name, const struct work *work, double secon
     check_results(&run);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+struct measurement measure(const char *icd, size_t index, double seconds)
 {
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
-struct measurement measure(const char *icd, const char *name, const struct work *work,
-                           double seconds)
-{
-    char cache[PATH_MAX];
-    const char *temporary = getenv("TMPDIR");
-    snprintf(cache, sizeof cache, "%s/weft-bench-XXXXXX", temporary ? temporary : "/tmp");
-    result = mmap(NULL, sizeof *result, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    fflush(stdout);
-    pid_t child = result != MAP_FAILED && mkdtemp(cache) ? fork() : -1;
-    if (child < 0)
-        err(2, "cannot start a process");
-    if (child == 0) {
-        setenv("OCL_ICD_VENDORS", icd, 1);
-        setenv("XDG_CACHE_HOME", cache, 1);
-        alarm(SECONDS_TO_GIVE_UP + (unsigned)seconds);
-        measure_here(name, work, seconds);
-        _exit(0);
-    }
-
-    int status = 0;
-    waitpid(child, &status, 0);
-    struct measurement copy = *result;
-    if (status != 0 && !copy.fault[0])
-        snprintf(copy.fault, sizeof copy.fault, "%s",
-                 WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the driver exited");
-    munmap(result, sizeof *result);
-    nftw(cache, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    return copy;
+    struct job job = {.index = index, .seconds = seconds};
+    const char *fault =
+        run_apart(measure_here, &job, sizeof job, icd, SECONDS_TO_GIVE_UP + (unsigned)seconds);
+    if (fault && !job.result.fault[0])
+        snprintf(job.result.fault, sizeof job.result.fault, "%s", fault);
+    return job.result;
 }

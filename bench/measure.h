@@ -10,8 +10,10 @@ struct measurement {
     double cold, best; /* in seconds: the build with the first run, and the fastest run */
 };
 
-/* `icd` is whatever OCL_ICD_VENDORS takes. With no `work`, it only names the device. */
-struct measurement measure(const char *icd, const char *name, const struct work *work,
-                           double seconds);
+/* In place of a case's index: only names the device. */
+#define NO_CASE SIZE_MAX
+
+/* `icd` is whatever OCL_ICD_VENDORS takes, or on Windows OCL_ICD_FILENAMES. */
+struct measurement measure(const char *icd, size_t index, double seconds);
 
 #endif

@@ -1,7 +1,8 @@
 #include "bench/work.h"
 
+#include "bench/fail.h"
+
 #include <assert.h>
-#include <err.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@ static void *zeroed(size_t size)
 {
     void *bytes = calloc(1, size);
     if (!bytes)
-        err(2, "cannot allocate %zu bytes", size);
+        FAIL("cannot allocate %zu bytes", size);
     return bytes;
 }
 
@@ -80,11 +81,33 @@ void add_launch(struct work *work, struct launch launch)
     work->launches[work->launch_count++] = launch;
 }
 
-void free_work(struct work *work)
+static void free_work(struct work *work)
 {
     for (unsigned i = 0; i < work->buffer_count; i++) {
         free(work->buffers[i].initial);
         free(work->buffers[i].expected);
     }
     memset(work, 0, sizeof *work);
+}
+
+const char *const case_names[CASE_COUNT] = {
+#define X(name) #name,
+    BENCH_CASES(X)
+#undef X
+};
+
+const struct work *work_of_case(size_t index)
+{
+    static void (*const plans[])(struct work *work) = {
+#define X(name) plan_##name,
+        BENCH_CASES(X)
+#undef X
+    };
+    static struct work work;
+    static size_t planned = CASE_COUNT;
+    if (planned != index) {
+        free_work(&work);
+        plans[planned = index](&work);
+    }
+    return &work;
 }

@@ -33,6 +33,10 @@
     X(sub_group_sum)     \
     X(work_group_sum)
 
+#define X(name) CASE_##name,
+enum { BENCH_CASES(X) CASE_COUNT };
+#undef X
+
 enum { MAX_BUFFERS = 6, MAX_ARGUMENTS = 8, MAX_LAUNCHES = 512 };
 
 struct buffer {
@@ -82,7 +86,10 @@ float *float_output(struct work *work, size_t count, double tolerance);
 void *updated(struct work *work);
 
 uint32_t random_below(struct work *work, uint32_t bound);
-void free_work(struct work *work);
+
+extern const char *const case_names[CASE_COUNT];
+/* Valid until it is asked for another case. */
+const struct work *work_of_case(size_t index);
 
 #define SIZE(...) {__VA_ARGS__}
 #define BUFFER(pointer) {.buffer = (pointer)}
