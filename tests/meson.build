@@ -3,14 +3,14 @@
 test_programs = []
 
 subdir('harness')
+subdir('api')
+subdir('programs')
+subdir('builtins')
+subdir('backend')
 if system == 'linux'
-  subdir('api')
-  subdir('programs')
-  subdir('builtins')
   subdir('frontend')
   subdir('stages')
   subdir('plan')
-  subdir('backend')
   subdir('maths')
   subdir('generator')
   subdir('interop')

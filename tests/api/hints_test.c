@@ -1,10 +1,6 @@
 /* The priority and the throttle of a queue. */
 #include "tests/api/common.h"
 
-#include <glob.h>
-#include <stdio.h>
-#include <string.h>
-
 static cl_command_queue hinted_queue(cl_properties name, cl_properties value)
 {
     return CREATE(clCreateCommandQueueWithProperties, test_context(), test_device(),
@@ -44,28 +40,12 @@ TEST(a_queue_of_high_priority_overtakes_those_that_wait_for_a_thread, .settings 
     EXPECT_LT(low_before_high, LOW_COUNT / 2);
 }
 
-static size_t count_workers(void)
-{
-    size_t count = 0;
-    glob_t found;
-    EXPECT_EQ(glob("/proc/self/task/*/comm", 0, NULL, &found), 0);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        char name[16] = "";
-        FILE *file = fopen(found.gl_pathv[i], "r");
-        count += file && fgets(name, sizeof name, file) && strstr(name, "weft-worker");
-        if (file)
-            EXPECT_EQ(fclose(file), 0);
-    }
-    globfree(&found);
-    return count;
-}
-
 TEST(a_low_throttle_halves_the_threads, .settings = "WEFT_THREADS=2")
 {
     use_all_threads(hinted_queue(CL_QUEUE_THROTTLE_KHR, CL_QUEUE_THROTTLE_LOW_KHR));
-    EXPECT_EQ(count_workers(), 0);
+    EXPECT_EQ(test_count_threads("weft-worker"), 0);
     use_all_threads(hinted_queue(CL_QUEUE_THROTTLE_KHR, CL_QUEUE_THROTTLE_HIGH_KHR));
-    EXPECT_EQ(count_workers(), 1);
+    EXPECT_EQ(test_count_threads("weft-worker"), 1);
 }
 
 TEST(wrong_hints_are_refused)

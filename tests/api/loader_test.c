@@ -2,7 +2,6 @@
 #include "tests/api/common.h"
 
 #include <CL/cl_icd.h>
-#include <dlfcn.h>
 
 #define TAG ((void *)0x4F50454E434C3331)
 enum { PLATFORM_UNLOADABLE = 0x0921 };
@@ -23,9 +22,8 @@ static struct {
 
 static void open_driver(void)
 {
-    driver.library = dlopen(test_build_path("icd/libweft.so"), RTLD_NOW);
-    EXPECT(driver.library);
-    void *(*find)(const char *) = dlsym(driver.library, "clGetExtensionFunctionAddress");
+    driver.library = test_open_library(test_library_path());
+    void *(*find)(const char *) = test_find_symbol(driver.library, "clGetExtensionFunctionAddress");
     clIcdGetPlatformIDsKHR_fn list = find("clIcdGetPlatformIDsKHR");
     driver.find = find("clIcdGetFunctionAddressForPlatformKHR");
     driver.set_data = find("clIcdSetPlatformDispatchDataKHR");
@@ -73,7 +71,8 @@ TEST(objects_carry_the_loaders_dispatch_data)
 
 TEST(objects_from_an_older_loader_keep_the_table_untagged)
 {
-    test_context();
+    if (((const struct object *)test_context())->data)
+        test_skip("this loader has cl_khr_icd 2.0");
     open_driver();
     EXPECT_EQ(count_tags(), 0);
 }
@@ -88,6 +87,6 @@ TEST(the_library_can_be_closed_while_its_threads_live_and_opened_again,
         expect_objects_to_carry(&data);
         EXPECT_EQ(QUERY(cl_bool, CORE(clGetPlatformInfo), driver.platform, PLATFORM_UNLOADABLE),
                   CL_TRUE);
-        EXPECT_EQ(dlclose(driver.library), 0);
+        test_close_library(driver.library);
     }
 }

@@ -1,11 +1,11 @@
+subdir(system)
+
 test_programs += executable('test-api',
   files(
     'buffer_test.c',
     'command_buffer_test.c',
     'common.c',
-    'fork_test.c',
     'hints_test.c',
-    'host_test.c',
     'image_test.c',
     'immutable_test.c',
     'initialize_memory_test.c',
@@ -15,10 +15,12 @@ test_programs += executable('test-api',
     'platform_test.c',
     'queue_test.c',
     'semaphore_test.c',
+    'semaphores.c',
     'shared_memory_test.c',
   ),
+  api_system_tests,
   dependencies: opencl_harness)
 
-test_programs += executable('test-pool', 'cgroup_test.c', 'pool_test.c',
+test_programs += executable('test-pool', 'pool_test.c', pool_system_tests,
   link_with: runtime,
   dependencies: [unit_harness, runtime_dependencies])

@@ -441,3 +441,13 @@ TEST(a_barrier_with_a_wait_list_holds_back_what_follows)
     EXPECT_CL(clWaitForEvents(1, &after));
     EXPECT_EQ(count, 1);
 }
+
+TEST(small_transfers_start_no_thread)
+{
+    char bytes[4096];
+    cl_mem buffer = test_buffer(sizeof bytes, NULL);
+    EXPECT_CL(
+        clEnqueueReadBuffer(test_queue(), buffer, CL_FALSE, 0, sizeof bytes, bytes, NO_EVENTS));
+    EXPECT_CL(clFinish(test_queue()));
+    EXPECT_EQ(test_count_threads("weft-"), 0);
+}

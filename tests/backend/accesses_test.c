@@ -64,7 +64,7 @@ IN_EACH_FORM(updates_near_and_far_all_reach_their_buffers)
     enum { ITEMS = 30000, BINS = 5000 };
     int *keys = small_numbers(ITEMS, BINS);
     static int counts[BINS], wanted[BINS];
-    cl_long extremes[2] = {LONG_MIN, 7};
+    cl_long extremes[2] = {INT64_MIN, 7};
     cl_uint bits[1] = {UINT_MAX};
     TEST_RUN(test_kernel(SOURCE(kernel void k(global int *keys, global int *counts,
                                               global long *extremes, global uint *bits) {
@@ -77,7 +77,7 @@ IN_EACH_FORM(updates_near_and_far_all_reach_their_buffers)
                          ""),
              RANGE_1D(ITEMS, 100), ARG_IN(keys, ITEMS * sizeof *keys), ARG_ARRAY(counts),
              ARG_ARRAY(extremes), ARG_ARRAY(bits));
-    cl_long highest = LONG_MIN;
+    cl_long highest = INT64_MIN;
     for (int i = 0; i < ITEMS; i++) {
         wanted[keys[i]] += 3;
         wanted[keys[i] / 2]--;
@@ -121,8 +121,8 @@ IN_EACH_FORM(a_narrowed_store_in_a_tile_of_one_live_lane_spares_its_neighbours)
 
 TEST(records_in_planes_may_hold_their_own_indices)
 {
-    setenv("WEFT_SPECIALISE", "always", true);
-    setenv("WEFT_PLAN", "locals=planes", true);
+    test_set_variable("WEFT_SPECIALISE", "always");
+    test_set_variable("WEFT_PLAN", "locals=planes");
     int in[66], out[64];
     for (int i = 0; i < 66; i++)
         in[i] = i * 7 % 64;
@@ -144,8 +144,8 @@ TEST(records_in_planes_may_hold_their_own_indices)
 
 TEST(a_patch_that_is_dealt_out_by_linear_id_is_loaded_from_two_rows)
 {
-    setenv("WEFT_SPECIALISE", "always", true);
-    setenv("WEFT_PLAN", "axis=x lanes=16 gathers=window", true);
+    test_set_variable("WEFT_SPECIALISE", "always");
+    test_set_variable("WEFT_PLAN", "axis=x lanes=16 gathers=window");
     enum { PITCH = 1000, WIDTH = 21, ITEMS = 256 };
     static unsigned char in[13 * PITCH];
     int out[ITEMS];

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#define PI 3.14159265358979323846264338327950288L
+
 static bool is_normal(const struct scalar *type, long double x)
 {
     return isfinite(x) && fabsl(x) >= ldexpl(1, type->least_exponent + type->digits - 1);
@@ -97,19 +99,19 @@ static long double smooth(long double t)
 }
 
 /* An expression, where it is defined, its value, and the scale and size of its error. */
-#define COMMON(X)                                                                       \
-    X("min(x, y)", isfinite(x) && isfinite(y), fminl(x, y), 0, 0)                       \
-    X("max(x, (T)0.5f)", isfinite(x), fmaxl(x, 0.5), 0, 0)                              \
-    X("clamp(x, y, z)", !(y > z), fminl(fmaxl(x, y), z), 0, 0)                          \
-    X("clamp(x, (T)-1, (T)2)", true, fminl(fmaxl(x, -1), 2), 0, 0)                      \
-    X("degrees(x)", fabsl(x) < type->highest / 64, x * 180 / M_PIl, x * 180 / M_PIl, 2) \
-    X("radians(x)", true, x *M_PIl / 180, x * M_PIl / 180, 2)                           \
-    X("sign(x)", true, (x > 0) - (x < 0), 0, 0)                                         \
-    X("step(y, x)", true, !(x < y), 0, 0)                                               \
-    X("mix(x, y, (T)0.25f)", fabsl(x) + fabsl(y) < type->highest, x + (y - x) / 4,      \
-      fabsl(x) + fabsl(y), 2)                                                           \
-    X("smoothstep((T)-1, (T)3, x)", isfinite(x), smooth((x + 1) / 4), 1, 3)             \
-    X("select(x, y, V(PASTE(convert_, M))(isless(x, z)))", true, x < z ? y : x, 0, 0)   \
+#define COMMON(X)                                                                     \
+    X("min(x, y)", isfinite(x) && isfinite(y), fminl(x, y), 0, 0)                     \
+    X("max(x, (T)0.5f)", isfinite(x), fmaxl(x, 0.5), 0, 0)                            \
+    X("clamp(x, y, z)", !(y > z), fminl(fmaxl(x, y), z), 0, 0)                        \
+    X("clamp(x, (T)-1, (T)2)", true, fminl(fmaxl(x, -1), 2), 0, 0)                    \
+    X("degrees(x)", fabsl(x) < type->highest / 64, x * 180 / PI, x * 180 / PI, 2)     \
+    X("radians(x)", true, x *PI / 180, x * PI / 180, 2)                               \
+    X("sign(x)", true, (x > 0) - (x < 0), 0, 0)                                       \
+    X("step(y, x)", true, !(x < y), 0, 0)                                             \
+    X("mix(x, y, (T)0.25f)", fabsl(x) + fabsl(y) < type->highest, x + (y - x) / 4,    \
+      fabsl(x) + fabsl(y), 2)                                                         \
+    X("smoothstep((T)-1, (T)3, x)", isfinite(x), smooth((x + 1) / 4), 1, 3)           \
+    X("select(x, y, V(PASTE(convert_, M))(isless(x, z)))", true, x < z ? y : x, 0, 0) \
     X("bitselect(x, y, (V(T))-0.0f)", !isnan(y), copysignl(x, y), 0, 0)
 
 static void check_common(const struct scalar *type, unsigned width)

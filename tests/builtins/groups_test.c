@@ -1,6 +1,7 @@
 /* Work-group and sub-group functions. */
 #include "tests/builtins/scalars.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -222,15 +223,15 @@ TEST(sub_groups_shuffle)
     X("sub_group_non_uniform_all(4) != 0", true)                                                 \
     X("sub_group_non_uniform_all_equal(x & 1) != 0", odd == active || odd == 0)                  \
     X("sub_group_non_uniform_all_equal(0.5f) != 0", true)                                        \
-    X("sub_group_broadcast_first(lane)", __builtin_ctzl(active))                                 \
+    X("sub_group_broadcast_first(lane)", __builtin_ctzll(active))                                \
     X("sub_group_inverse_ballot(" ODD ") != 0", (odd & own) != 0)                                \
     X("sub_group_ballot_bit_extract(" ODD ", 2) != 0", odd >> 2 & 1)                             \
-    X("sub_group_ballot_bit_count(" ODD ")", __builtin_popcountl(odd))                           \
+    X("sub_group_ballot_bit_count(" ODD ")", __builtin_popcountll(odd))                          \
     X("sub_group_ballot_bit_count((uint4)-1)", size)                                             \
-    X("sub_group_ballot_inclusive_scan(" ODD ")", __builtin_popcountl(odd &(below | own)))       \
-    X("sub_group_ballot_exclusive_scan(" ODD ")", __builtin_popcountl(odd &below))               \
-    X("sub_group_ballot_find_lsb(sub_group_ballot(1))", __builtin_ctzl(active))                  \
-    X("sub_group_ballot_find_msb(sub_group_ballot(1))", 63 - __builtin_clzl(active))             \
+    X("sub_group_ballot_inclusive_scan(" ODD ")", __builtin_popcountll(odd &(below | own)))      \
+    X("sub_group_ballot_exclusive_scan(" ODD ")", __builtin_popcountll(odd &below))              \
+    X("sub_group_ballot_find_lsb(sub_group_ballot(1))", __builtin_ctzll(active))                 \
+    X("sub_group_ballot_find_msb(sub_group_ballot(1))", 63 - __builtin_clzll(active))            \
     X("sub_group_ballot_find_msb((uint4)-1)", size - 1)                                          \
     X(BITS("get_sub_group_eq_mask()"), own)                                                      \
     X(BITS("get_sub_group_lt_mask()"), below)                                                    \
@@ -271,7 +272,7 @@ TEST(sub_groups_vote)
             if (!run.is_active[item])
                 continue;
             struct span span = span_of(item, size);
-            uint64_t lane = item - span.start, own = 1UL << lane, below = own - 1;
+            uint64_t lane = item - span.start, own = UINT64_C(1) << lane, below = own - 1;
             uint64_t all = UINT64_MAX >> (64 - size), active = own, odd = 0;
             for (size_t i = span.start; i < span.end; i++) {
                 active |= (uint64_t)run.is_active[i] << (i - span.start);
@@ -280,7 +281,7 @@ TEST(sub_groups_vote)
             const uint64_t expected[] = {VOTES(VALUE)};
             for (size_t e = 0; e < COUNT_OF(expressions); e++)
                 EXPECT_THAT(out[e * ITEMS + item] == expected[e],
-                            "%s gave %#lx in work-item %zu, with %u lanes", expressions[e],
+                            "%s gave %#" PRIx64 " in work-item %zu, with %u lanes", expressions[e],
                             out[e * ITEMS + item], item, size);
         }
     }

@@ -63,7 +63,7 @@ static int trailing_zeros(wide x, int bits)
     X("clamp(x, min(y, z), max(y, z))", false, smaller(larger(x, smaller(y, z)), larger(y, z))) \
     X("clamp(x, (T)2, (T)99)", false, smaller(larger(x, 2), 99))                                \
     X("clz(x)", false, trailing_zeros(reversed(x, bits), bits))                                 \
-    X("popcount(x)", false, __builtin_popcountl((uint64_t)u))                                   \
+    X("popcount(x)", false, __builtin_popcountll((uint64_t)u))                                  \
     X("mul_hi(x, y)", false, high_half(x, y, bits))                                             \
     X("mad_hi(x, y, z)", false, high_half(x, y, bits) + z)                                      \
     X("mad_sat(x, y, z)", false, saturated_sum(type, x, y, z))                                  \

@@ -23,7 +23,7 @@ const char *const rounding_suffixes[ROUNDING_COUNT] = {"_rte", "_rtz", "_rtp", "
 
 const struct scalar *integer_type(size_t size, bool is_signed)
 {
-    return &scalars[2 * __builtin_ctzl(size) + !is_signed];
+    return &scalars[2 * __builtin_ctzll(size) + !is_signed];
 }
 
 long double scalar_round(const struct scalar *type, long double value, enum rounding mode)

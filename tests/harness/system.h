@@ -11,7 +11,8 @@
 /* Zeroed, and followed at once by a page that faults. */
 __attribute__((returns_nonnull)) void *test_allocate_guarded(size_t size);
 
-/* `mode` is "r" or "w", and bytes pass unchanged. Null on failure. */
+/* With the `mode` "r" or "w", bytes pass unchanged; with "rt", lines end in \n alone.
+ * Null on failure. */
 FILE *test_open_file(const char *path, const char *mode);
 bool test_exists(const char *path);
 void test_make_folder(const char *path);
@@ -25,6 +26,18 @@ void test_set_variable(const char *name, const char *value);
 
 /* The built libweft.so or weft.dll. */
 char *test_library_path(void);
+/* As dlopen, dlsym and dlclose. */
+void *test_open_library(const char *path);
+void *test_find_symbol(void *library, const char *name);
+void test_close_library(void *library);
+
+/* Of this process's threads, those whose name starts so. */
+size_t test_count_threads(const char *prefix);
+/* The most memory that this process has had in use. */
+size_t test_peak_bytes(void);
+/* Has a floating-point division by zero in this thread end the process. */
+void test_trap_division_by_zero(void);
+
 /* Whether a program is on the PATH. */
 bool test_has_program(const char *name);
 
@@ -40,6 +53,8 @@ struct test_outcome test_command(const char *const arguments[]);
 /* Runs `body` in another process, where it must pass. That has this one's folder, variables and
  * streams, but only on Linux a copy of its memory. */
 void test_in_child(void (*body)(void));
+/* The exit status that it has then. */
+enum { TEST_CHILD_PASSED = 42 };
 
 /* The rest serves the harness. */
 

@@ -17,6 +17,11 @@ static cl_int get_no_platform(cl_uint count, cl_platform_id *platforms, cl_uint 
     return CL_PLATFORM_NOT_FOUND_KHR;
 }
 
+static cl_int unload_no_compiler(void)
+{
+    return CL_SUCCESS;
+}
+
 static BOOL CALLBACK load_driver(INIT_ONCE *once, void *argument, void **result)
 {
     (void)once, (void)argument, (void)result;
@@ -30,7 +35,9 @@ static BOOL CALLBACK load_driver(INIT_ONCE *once, void *argument, void **result)
     cl_platform_id platform;
     if (list && list(1, &platform, NULL) == CL_SUCCESS) {
         table = **(cl_icd_dispatch **)platform;
+        /* These two take no object, so a loader answers them, and a driver may tag their slots. */
         table.clGetPlatformIDs = list;
+        table.clUnloadCompiler = unload_no_compiler;
     }
     return TRUE;
 }

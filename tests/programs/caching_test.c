@@ -1,13 +1,14 @@
 /* What the cache may spare, and what it must never hide. */
 #include "tests/programs/helpers.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool used_compiler(void)
 {
     bool used = find_compilers(NULL, 0) > 0;
     EXPECT_CL(clUnloadPlatformCompiler(test_platform()));
+    while (find_compilers(NULL, 0) > 0)
+        pause_briefly();
     return used;
 }
 
@@ -38,8 +39,8 @@ static cl_int included_value(void)
 
 TEST(included_files_are_checked_on_each_hit)
 {
-    mkdir("first", 0700);
-    mkdir("second", 0700);
+    test_make_folder("first");
+    test_make_folder("second");
     test_write_text("second/value.h", "#define VALUE 1\n");
     EXPECT_EQ(included_value(), 1);
     EXPECT(used_compiler());
@@ -52,9 +53,9 @@ TEST(included_files_are_checked_on_each_hit)
     unlink("first/value.h");
     EXPECT_EQ(included_value(), 2);
 
-    mkdir("elsewhere", 0700);
-    EXPECT_EQ(chdir("elsewhere"), 0);
-    mkdir("second", 0700);
+    test_make_folder("elsewhere");
+    test_enter_folder("elsewhere");
+    test_make_folder("second");
     test_write_text("second/value.h", "#define VALUE 4\n");
     EXPECT_EQ(included_value(), 4);
 }

@@ -18,14 +18,15 @@ struct example {
 
 static char *print(const struct example *example, bool *valid)
 {
-    char *text;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    static FILE *stream;
+    if (!stream)
+        stream = fopen("printed", "w+b");
+    EXPECT(stream && fseek(stream, 0, SEEK_SET) == 0);
     *valid = weft_print_formatted(stream, example->format, example->types, example->values);
-    fclose(stream);
-    char *kept = test_format("%s", text);
-    free(text);
-    return kept;
+    size_t size = ftell(stream);
+    char *text = test_allocate(size + 1);
+    EXPECT(fseek(stream, 0, SEEK_SET) == 0 && fread(text, 1, size, stream) == size);
+    return text;
 }
 
 static void expect_all(const struct example *examples, size_t count, bool expected)
@@ -61,7 +62,6 @@ TEST(formats_print_as_specified)
         {"%*.*f", "  1.50", {INTEGERS(32, 1), INTEGERS(32, 1), REALS(1)}, {6, 2, ONE_AND_A_HALF}},
         {"%.3s", "wef", {{WEFT_PRINTF_POINTER, 64, 1}}, {(uintptr_t)"weft"}},
         {"%s", "(null)", {{WEFT_PRINTF_POINTER, 64, 1}}, {0}},
-        {"%p", "0x40", {{WEFT_PRINTF_POINTER, 64, 1}}, {0x40}},
         {"spare", "spare", {INTEGERS(32, 1)}, {1}},
     };
     expect_all(examples, COUNT_OF(examples), true);
@@ -79,6 +79,16 @@ TEST(bad_conversions_print_as_written)
         {"%99999999999d", "%99999999999d", {INTEGERS(32, 1)}, {1}},
     };
     expect_all(examples, COUNT_OF(examples), false);
+}
+
+/* The C library chooses the form. */
+TEST(pointers_print_in_hexadecimal)
+{
+    struct example example = {"%p", "", {{WEFT_PRINTF_POINTER, 64, 1}}, {0xab00000040}};
+    bool valid;
+    char *end;
+    EXPECT_EQ(strtoull(print(&example, &valid), &end, 16), example.values[0]);
+    EXPECT(valid && !*end);
 }
 
 TEST(random_formats_keep_their_plain_text)

@@ -1,9 +1,7 @@
 #include "tests/programs/helpers.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 cl_int result_of(cl_kernel kernel)
@@ -35,14 +33,16 @@ cl_int try_enqueue(cl_kernel kernel, struct test_range range)
 void capture(int stream)
 {
     fflush(NULL);
-    int file = open(test_format("stream-%d", stream), O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    EXPECT_EQ(dup2(file, stream), stream);
-    close(file);
+    FILE *file = test_open_file(test_format("stream-%d", stream), "w");
+    EXPECT(file && dup2(fileno(file), stream) != -1);
+    fclose(file);
 }
 
 char *captured(int stream)
 {
-    return test_read_file(test_format("stream-%d", stream), NULL);
+    FILE *file = test_open_file(test_format("stream-%d", stream), "rt");
+    EXPECT(file);
+    return test_read_and_close(file, NULL);
 }
 
 size_t occurrences(const char *text, const char *part)
@@ -53,56 +53,26 @@ size_t occurrences(const char *text, const char *part)
     return count;
 }
 
-/* The kernel names the sender of unread bytes, and a compiler answers a request of no kind. */
-static pid_t ask_who_is_there(int socket)
-{
-    static const uint32_t empty_request[] = {0x74666577, 0};
-    int on = 1;
-    if (setsockopt(socket, SOL_SOCKET, SO_PASSCRED, &on, sizeof on) != 0 ||
-        send(socket, empty_request, sizeof empty_request, MSG_NOSIGNAL) < 0)
-        return 0;
-    char reply[4096];
-    union {
-        struct cmsghdr header;
-        char room[CMSG_SPACE(sizeof(struct ucred))];
-    } control;
-    struct msghdr message = {.msg_iov = &(struct iovec){reply, sizeof reply},
-                             .msg_iovlen = 1,
-                             .msg_control = &control,
-                             .msg_controllen = sizeof control};
-    if (recvmsg(socket, &message, 0) <= 0)
-        return 0;
-    struct ucred sender;
-    memcpy(&sender, CMSG_DATA(&control.header), sizeof sender);
-    return sender.pid;
-}
-
-static bool is_own_socket_pair(int file)
-{
-    struct ucred maker;
-    socklen_t size = sizeof maker;
-    return getsockopt(file, SOL_SOCKET, SO_PEERCRED, &maker, &size) == 0 && maker.pid == getpid();
-}
-
-size_t find_compilers(pid_t *compilers, size_t capacity)
-{
-    size_t count = 0;
-    for (int file = 0; file < 256; file++) {
-        pid_t process = is_own_socket_pair(file) ? ask_who_is_there(file) : 0;
-        if (process && count < capacity)
-            compilers[count] = process;
-        count += process != 0;
-    }
-    return count;
-}
-
-/* One that has exited has no program, even if nobody has reaped it. */
-bool is_running(pid_t process)
-{
-    return access(test_format("/proc/%d/exe", process), F_OK) == 0;
-}
-
 void pause_briefly(void)
 {
     usleep(2000);
+}
+
+void build_another(void)
+{
+    static int count;
+    test_build(STORES("1"), test_format("-DPROCESS=%d -DCOUNT=%d", (int)getpid(), count++));
+}
+
+pid_t only_compiler(void)
+{
+    pid_t compiler;
+    EXPECT_EQ(find_compilers(&compiler, 1), 1);
+    return compiler;
+}
+
+void await_exit(pid_t process)
+{
+    while (is_running(process))
+        pause_briefly();
 }

@@ -2,8 +2,7 @@
 #define WEFT_TESTS_PROGRAMS_HELPERS_H
 
 #include "tests/harness/opencl.h"
-
-#include <sys/types.h>
+#include "tests/programs/compilers.h"
 
 /* Stores a value for each work-item. */
 #define STORES(value) "kernel void k(global int *out) { out[get_global_id(0)] = " value "; }"
@@ -24,9 +23,10 @@ char *captured(int stream);
 
 size_t occurrences(const char *text, const char *part);
 
-/* The compiler processes at the other end of this process's sockets. */
-size_t find_compilers(pid_t *compilers, size_t capacity);
-bool is_running(pid_t process);
+/* Builds a program that no cache has. */
+void build_another(void);
+pid_t only_compiler(void);
+void await_exit(pid_t process);
 
 /* For what happens in the background. The test's time limit bounds the wait. */
 void pause_briefly(void);

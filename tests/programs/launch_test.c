@@ -167,7 +167,7 @@ TEST(kernels_have_their_own_arithmetic_state)
         cl_float values[] = {1, 0};
         fesetround(FE_UPWARD);
         feclearexcept(FE_ALL_EXCEPT);
-        feenableexcept(FE_DIVBYZERO);
+        test_trap_division_by_zero();
         TEST_RUN(kernel, RANGE_1D(1, 1), ARG_ARRAY(values));
         EXPECT_EQ(fetestexcept(FE_DIVBYZERO), 0);
         EXPECT_EQ(fegetround(), FE_UPWARD);

@@ -1,15 +1,7 @@
 /* Programs that are small as text and vast in what they ask for. */
 #include "tests/programs/helpers.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
-
-static long peak_megabytes(void)
-{
-    struct rusage usage;
-    EXPECT_EQ(getrusage(RUSAGE_SELF, &usage), 0);
-    return usage.ru_maxrss / 1024;
-}
 
 /* Returns what the context was told. */
 static char *failed_launch(const char *source)
@@ -35,11 +27,11 @@ TEST(large_tables_cost_only_what_is_used_of_them)
         "           changing.rest[i] + changing.last + changing.rest[9] * 60000;"
         "}";
     test_queue();
-    long before = peak_megabytes();
+    size_t before = test_peak_bytes();
     cl_kernel kernel = test_kernel(source, "-cl-std=CL2.0");
     EXPECT_EQ(result_of(kernel), 65433);
     EXPECT_EQ(result_of(kernel), 125433);
-    EXPECT_LT(peak_megabytes() - before, 256);
+    EXPECT_LT(test_peak_bytes() - before, 256 << 20);
 }
 
 TEST(variables_start_as_zero_in_reused_memory)

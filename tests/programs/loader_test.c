@@ -1,29 +1,10 @@
 #include "runtime/arch/machine.h"
 #include "runtime/exec/workspace.h"
-#include "runtime/loader/code.h"
-#include "tests/harness/support.h"
-#include "tests/harness/test.h"
+#include "runtime/loader/imports.h"
+#include "tests/programs/fixture_code.h"
 
 #include <elf.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
-
-static char *read_fixture(size_t *size)
-{
-    return test_read_file(test_build_path("tests/programs/fixture.o"), size);
-}
-
-static struct weft_code load_fixture(void)
-{
-    size_t size;
-    char *object = read_fixture(&size);
-    struct weft_code code;
-    struct weft_code_failure failure;
-    EXPECT_THAT(weft_code_load(&code, object, size, "fixture", &failure), "%s", failure.reason);
-    memset(object, 0, size);
-    return code;
-}
 
 static char *refusal(const void *object, size_t size)
 {
@@ -45,32 +26,9 @@ TEST(loaded_code_runs_on_the_workspace_stack)
     EXPECT_EQ(results[0], 11);
     EXPECT_EQ(results[1], 5);
     EXPECT_EQ(results[2], 'e');
-    EXPECT_EQ(results[3], (uintptr_t)memcmp);
+    EXPECT_EQ(results[3], weft_find_import("memcmp"));
     EXPECT_LT((uintptr_t)workspace->stack_top - results[4], 256);
     weft_code_unload(&code);
-}
-
-TEST(loaded_code_is_not_writable)
-{
-    struct weft_code code = load_fixture();
-    char *maps = test_allocate(1 << 20);
-    FILE *file = fopen("/proc/self/maps", "re");
-    EXPECT(file && fread(maps, 1, (1 << 20) - 1, file) > 0);
-    fclose(file);
-    char *line = strstr(maps, test_format("%lx-", (unsigned long)code.mapping));
-    EXPECT(line != NULL);
-    EXPECT_BYTES(strchr(line, ' '), " r-x", 4);
-}
-
-TEST(perf_map_names_kernels, .settings = "WEFT_PERF_MAP=1")
-{
-    struct weft_code code = load_fixture();
-    char *path = test_format("/tmp/perf-%d.map", getpid());
-    char *map = test_read_file(path, NULL);
-    unlink(path);
-    EXPECT_CONTAINS(map, test_format("%lx ", (unsigned long)code.entry));
-    EXPECT_CONTAINS(map, " fixture\n");
-    EXPECT_CONTAINS(map, " fixture:prime\n");
 }
 
 static char *refusal_after_renaming(const char *from, const char *to)
@@ -91,7 +49,7 @@ TEST(loader_says_what_is_wrong)
     char *object = read_fixture(&size);
     EXPECT_CONTAINS(refusal(object, size - 1), "damaged");
     EXPECT_CONTAINS(refusal(object, 0), "damaged");
-    ((Elf64_Ehdr *)object)->e_machine = EM_RISCV;
+    ((Elf64_Ehdr *)object)->e_machine = weft_elf_machine + 1;
     EXPECT_CONTAINS(refusal(object, size), "another architecture");
 }
 

@@ -7,27 +7,17 @@ loader_fixture = custom_target('fixture.o', input: 'fixture.c', output: 'fixture
   depfile: 'fixture.d',
   build_by_default: true)
 
-test_programs += executable('test-programs-units',
-  'cache_test.c', 'cpu_test.c', 'format_test.c', 'loader_test.c', 'local_size_test.c',
-  link_with: runtime,
-  dependencies: [unit_harness, runtime_dependencies])
+subdir(system)
 
-test_programs += executable('test-aarch64-relocations',
-  'aarch64_relocation_test.c', meson.project_source_root() / 'runtime/arch/aarch64/relocate.c',
+test_programs += executable('test-programs-units',
+  'cache_test.c', 'cpu_test.c', 'entries.c', 'fixture_code.c', 'format_test.c',
+  'imports_test.c', 'loader_test.c', 'local_size_test.c', unit_system_tests,
+  link_with: runtime,
   dependencies: [unit_harness, runtime_dependencies])
 
 test_programs += executable('test-programs',
-  'argument_test.c', 'caching_test.c', 'enqueue_test.c', 'guest_test.c', 'helpers.c',
-  'kernel_test.c', 'launch_test.c', 'limits_test.c',
-  'printf_test.c', 'process_test.c', 'program_test.c', 'progress_test.c', 'rationing_test.c',
-  'stored_test.c', 'tuner_test.c', 'variable_access_test.c', 'variant_test.c',
+  'argument_test.c', 'caching_test.c', 'compiler_test.c', 'enqueue_test.c', 'helpers.c',
+  'kernel_test.c', 'launch_test.c', 'limits_test.c', 'printf_test.c', 'program_test.c',
+  'progress_test.c', 'stored_test.c', 'tuner_test.c', 'variable_access_test.c', 'variant_test.c',
+  program_system_tests,
   dependencies: opencl_harness)
-
-rationed = ['aligned_alloc', 'calloc', 'free', 'getcwd', 'malloc', 'mmap64', 'munmap',
-            'pthread_create', 'realloc', 'reallocarray', 'strdup', 'tsearch']
-shared_library('weft-rationed', 'rationing.c',
-  objects: libweft.extract_all_objects(recursive: false),
-  link_with: runtime,
-  dependencies: runtime_dependencies,
-  gnu_symbol_visibility: 'hidden',
-  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic', '-Wl,--wrap=' + ',--wrap='.join(rationed)])

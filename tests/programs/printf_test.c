@@ -28,6 +28,20 @@ TEST(printf_takes_long_long_as_64_bits)
     EXPECT_STRING(captured(STDOUT_FILENO), "5000000000 -2 3");
 }
 
+TEST(printf_keeps_the_high_half_of_a_long)
+{
+    cl_kernel kernel = test_kernel(SOURCE(kernel void k(long n) {
+                                       printf("%ld %li %lu %#lx %lX %lo %+014ld %v2lx", -n, n, n, n,
+                                              n, n, n, (long2)(n, -n));
+                                   }),
+                                   "");
+    capture(STDOUT_FILENO);
+    TEST_RUN(kernel, RANGE_1D(1, 0), ARG_VALUE(cl_long, 0xa00000001));
+    EXPECT_STRING(captured(STDOUT_FILENO),
+                  "-42949672961 42949672961 42949672961 0xa00000001 A00000001 500000000001 "
+                  "+0042949672961 a00000001,fffffff5ffffffff");
+}
+
 TEST(printf_reports_a_missing_argument)
 {
     capture(STDOUT_FILENO);

@@ -1,4 +1,5 @@
-harness_system_sources = files('commands.c', 'environment.c', 'files.c', 'memory.c', 'processes.c')
+harness_system_sources = files('commands.c', 'environment.c', 'files.c', 'memory.c', 'processes.c',
+                               'self.c')
 harness_basics += dependency('dl')
 # What stands before this machine's paths.
 drive = ''

@@ -66,14 +66,13 @@ void test_release_process(struct test_process process)
 
 void test_in_child(void (*body)(void))
 {
-    enum { PASSED = 42 };
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
         body();
-        _exit(PASSED);
+        _exit(TEST_CHILD_PASSED);
     }
     int status;
     EXPECT_EQ(waitpid(child, &status, 0), child);
-    EXPECT(WIFEXITED(status) && WEXITSTATUS(status) == PASSED);
+    EXPECT(WIFEXITED(status) && WEXITSTATUS(status) == TEST_CHILD_PASSED);
 }

@@ -4,7 +4,7 @@
 
 FILE *test_open_file(const char *path, const char *mode)
 {
-    return _wfopen(test_widen(path), (wchar_t[]){mode[0], 'b', 'N', 0});
+    return _wfopen(test_widen(path), (wchar_t[]){mode[0], mode[1] ? mode[1] : 'b', 'N', 0});
 }
 
 bool test_exists(const char *path)

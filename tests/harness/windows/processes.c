@@ -10,8 +10,6 @@
 
 #define CALL_VARIABLE "TEST_CALL"
 
-enum { PASSED = 42 };
-
 /* Set whenever a process ends. */
 static HANDLE ending;
 
@@ -139,7 +137,7 @@ void test_release_process(struct test_process process)
 static void call_and_pass(size_t distance)
 {
     ((void (*)(void))(program_start() + distance))();
-    _exit(PASSED);
+    _exit(TEST_CHILD_PASSED);
 }
 
 void test_in_child(void (*body)(void))
@@ -153,5 +151,5 @@ void test_in_child(void (*body)(void))
     WaitForSingleObject(child.hProcess, INFINITE);
     GetExitCodeProcess(child.hProcess, &status);
     CloseHandle(child.hProcess);
-    EXPECT_EQ(status, PASSED);
+    EXPECT_EQ(status, TEST_CHILD_PASSED);
 }

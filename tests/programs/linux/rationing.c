@@ -1,5 +1,5 @@
 /* The linker sends the driver's calls here, and ours on to the C library. */
-#include "tests/programs/rationing.h"
+#include "tests/programs/linux/rationing.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 /* Fails each of the driver's allocations in turn. Every call must then succeed or say that memory
  * is short, results must be right, and nothing may leak. */
-#include "tests/programs/rationing.h"
+#include "tests/programs/linux/rationing.h"
 
 #include "tests/programs/helpers.h"
 
@@ -99,7 +99,7 @@ static bool attempt_with(long left, bool stays_dry)
 
 static void fail_each_allocation(void (*steps)(void))
 {
-    const char *driver = test_build_path("tests/programs/libweft-rationed.so");
+    const char *driver = test_build_path("tests/programs/linux/libweft-rationed.so");
     setenv("OCL_ICD_VENDORS", driver, 1);
     setenv("WEFT_COMPILER", test_compiler_path(), 1);
     test_device();

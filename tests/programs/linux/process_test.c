@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -13,25 +12,6 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static void build_another(void)
-{
-    static int count;
-    test_build(STORES("1"), test_format("-DPROCESS=%d -DCOUNT=%d", getpid(), count++));
-}
-
-static pid_t only_compiler(void)
-{
-    pid_t compiler;
-    EXPECT_EQ(find_compilers(&compiler, 1), 1);
-    return compiler;
-}
-
-static void await_exit(pid_t process)
-{
-    while (is_running(process))
-        pause_briefly();
-}
 
 /* qemu-user has none. */
 static bool has_silent_children(void)
@@ -82,16 +62,6 @@ TEST(compiler_survives_an_interrupt)
     kill(compiler, SIGINT);
     build_another();
     EXPECT_EQ(only_compiler(), compiler);
-}
-
-TEST(killed_compiler_is_replaced)
-{
-    build_another();
-    pid_t compiler = only_compiler();
-    kill(compiler, SIGKILL);
-    await_exit(compiler);
-    build_another();
-    EXPECT_NE(only_compiler(), compiler);
 }
 
 static void *kill_soon(void *compiler)
@@ -152,42 +122,6 @@ TEST(forked_child_has_a_compiler_that_ends_with_it)
     EXPECT_EQ(only_compiler(), parents_compiler);
 }
 
-static unsigned count_compile_threads(void)
-{
-    glob_t threads;
-    unsigned found = 0;
-    EXPECT_EQ(glob("/proc/self/task/*/comm", 0, NULL, &threads), 0);
-    for (size_t i = 0; i < threads.gl_pathc; i++) {
-        char name[16] = "";
-        FILE *file = fopen(threads.gl_pathv[i], "r");
-        if (!file)
-            continue;
-        found += fgets(name, sizeof name, file) && strcmp(name, "weft-compile\n") == 0;
-        fclose(file);
-    }
-    globfree(&threads);
-    return found;
-}
-
-TEST(queued_first_launches_share_a_few_threads, .settings = "WEFT_THREADS=2")
-{
-    enum { KERNELS = 24 };
-    char *source = test_format("%s", "");
-    for (int i = 0; i < KERNELS; i++)
-        source = test_format("%s kernel void k%d(global int *v) { *v += %d; }", source, i, i);
-    cl_program program = test_build(source, "");
-    cl_mem sum = test_buffer(4, NULL);
-    for (int i = 0; i < KERNELS; i++) {
-        cl_kernel kernel = test_kernel_named(program, test_format("k%d", i));
-        SET_ARGUMENT(kernel, 0, cl_mem, sum);
-        EXPECT_CL(try_enqueue(kernel, RANGE_1D(1, 1)));
-    }
-    EXPECT_LE(count_compile_threads(), 2 + 2); /* and two that are ending */
-    cl_int result;
-    test_read(sum, &result, sizeof result);
-    EXPECT_EQ(result, KERNELS * (KERNELS - 1) / 2);
-}
-
 static cl_kernel stirrer;
 
 static void stir(cl_int rounds)
@@ -215,7 +149,7 @@ TEST(child_forked_during_a_compilation_still_specialises, .settings = "WEFT_LOG=
     });
     capture(STDERR_FILENO);
     stirrer = test_kernel(source, "");
-    while (!count_compile_threads() && !strstr(captured(STDERR_FILENO), "specialised"))
+    while (!test_count_threads("weft-compile") && !strstr(captured(STDERR_FILENO), "specialised"))
         stir(2000);
     test_beyond_emulator(TEST_THREADS_AFTER_FORK);
     test_in_child(stir_until_specialised);
@@ -254,27 +188,4 @@ TEST(launch_without_a_compiler_fails_its_event, .settings = "WEFT_COMPILER=compi
     EXPECT_CL_ERROR(clWaitForEvents(1, &event), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     EXPECT_EQ(symlink(real, "compiler"), 0);
     EXPECT_EQ(result_of(kernel), 7);
-}
-
-static void *build_and_run(void *number)
-{
-    for (int round = 0; round < 3; round++) {
-        int value = *(int *)number * 10 + round;
-        EXPECT_EQ(result_of_source(STORES("VALUE"), test_format("-DVALUE=%d", value)), value);
-    }
-    return NULL;
-}
-
-TEST(threads_build_at_once, .settings = "WEFT_THREADS=2")
-{
-    pthread_t threads[6];
-    int numbers[COUNT_OF(threads)];
-    test_queue();
-    for (size_t i = 0; i < COUNT_OF(threads); i++) {
-        numbers[i] = (int)i;
-        EXPECT_EQ(pthread_create(&threads[i], NULL, build_and_run, &numbers[i]), 0);
-    }
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
-        pthread_join(threads[i], NULL);
-    EXPECT_LE(find_compilers(NULL, 0), 3);
 }

@@ -1,7 +1,7 @@
 /* A copy of the driver whose allocations are counted, and fail on demand. It starts no thread, so
  * that they come in the same order each time. */
-#ifndef WEFT_TESTS_PROGRAMS_RATIONING_H
-#define WEFT_TESTS_PROGRAMS_RATIONING_H
+#ifndef WEFT_TESTS_PROGRAMS_LINUX_RATIONING_H
+#define WEFT_TESTS_PROGRAMS_LINUX_RATIONING_H
 
 #include <stdbool.h>
 

@@ -27,17 +27,6 @@ static size_t read_threads(const char *field, int base, uint64_t values[16])
     return count;
 }
 
-TEST(small_transfers_start_no_thread)
-{
-    char bytes[4096];
-    uint64_t ids[16];
-    cl_mem buffer = test_buffer(sizeof bytes, NULL);
-    EXPECT_CL(
-        clEnqueueReadBuffer(test_queue(), buffer, CL_FALSE, 0, sizeof bytes, bytes, NO_EVENTS));
-    EXPECT_CL(clFinish(test_queue()));
-    EXPECT_EQ(read_threads("\nPid:", 10, ids), 0);
-}
-
 TEST(threads_take_no_signals, .settings = "WEFT_THREADS=3")
 {
     use_all_threads(test_queue());
@@ -163,3 +152,11 @@ TEST(commands_run_when_no_thread_can_start, .settings = "WEFT_THREADS=3")
     EXPECT_EQ(last, 'y');
 }
 #endif
+
+TEST(only_the_loaders_symbols_are_exported)
+{
+    struct test_outcome symbols =
+        TEST_COMMAND("nm", "-D", "--defined-only", "-j", test_library_path());
+    EXPECT_STRING(symbols.out,
+                  "clGetExtensionFunctionAddress\nclGetPlatformInfo\nclIcdGetPlatformIDsKHR\n");
+}
