@@ -1,20 +1,10 @@
 /* The weft command. */
-#include "tools/cache/cache.h"
-#include "tools/check/check.h"
+#include "tools/commands/commands.h"
 #include "tools/common/support.h"
-#include "tools/compile/compile.h"
-#include "tools/doctor/doctor.h"
-#include "tools/profile/profile.h"
-#include "tools/run/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const struct command *const commands[] = {
-    &run_command,     &check_command,  &profile_command,
-    &compile_command, &doctor_command, &cache_command,
-};
 
 static void print_help(FILE *out)
 {
@@ -22,8 +12,12 @@ static void print_help(FILE *out)
           "Weft is an OpenCL driver for CPUs. Applications need no command to use it once it is\n"
           "installed; these are for testing and finding faults.\n\n",
           out);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    int width = 0;
+    for (size_t i = 0; commands[i]; i++)
+        if ((int)strlen(commands[i]->name) > width)
+            width = (int)strlen(commands[i]->name);
+    for (size_t i = 0; commands[i]; i++)
+        fprintf(out, "  %-*s %s\n", width + 2, commands[i]->name, commands[i]->summary);
     fputs("\n'weft COMMAND --help' lists a command's options, and 'weft --version' the release.\n",
           out);
 }
@@ -46,15 +40,19 @@ static int dispatch(int count, char **words)
         puts("weft " WEFT_VERSION);
         return EXIT_SUCCESS;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         if (!strcmp(words[0], commands[i]->name))
             return commands[i]->main(command_parse(commands[i], count, words));
+    for (size_t i = 0; absent_commands[i]; i++)
+        if (!strcmp(words[0], absent_commands[i]))
+            die("'weft %s' works only on Linux", words[0]);
     complain("there is no command '%s'\nTry 'weft --help'.", words[0]);
     return EXIT_BAD_USAGE;
 }
 
 int main(int count, char **words)
 {
+    set_up_streams();
     int status = dispatch(count - 1, words + (count > 0));
     if (fflush(stdout) != 0 || ferror(stdout))
         die("cannot write the output: %m");

@@ -1,4 +1,5 @@
 tool_sources = files(
+  'base/messages.c',
   'cache/cache.c',
   'check/check.c',
   'check/coverage.c',
@@ -8,6 +9,7 @@ tool_sources = files(
   'check/sarif.c',
   'check/stacks.c',
   'check/suppressions.c',
+  'commands' / system + '.c',
   'common/command.c',
   'common/driver.c',
   'common/sources.c',
@@ -18,34 +20,27 @@ tool_sources = files(
   'doctor/kernel.c',
   'doctor/layers.c',
   'doctor/loader.c',
-  'doctor/names.c',
-  'doctor/vendors.c',
   'doctor/weft.c',
   'main.c',
-  'profile/chart.c',
-  'profile/html.c',
-  'profile/journal.c',
-  'profile/lines.c',
-  'profile/page.c',
-  'profile/profile.c',
-  'profile/summary.c',
-  'run/child.c',
   'run/crash.c',
   'run/run.c',
   'run/timeline.c',
 )
 
-library_from_command = run_command('realpath', '--canonicalize-missing', '--no-symlinks',
-  '--relative-to', get_option('prefix') / get_option('bindir'),
-  get_option('prefix') / get_option('libdir') / 'weft', check: true).stdout().strip()
+# The system's folder adds its sources, and sets tool_arguments and tool_libraries.
+subdir('os' / system)
+subdir('doctor' / system)
+subdir(system == 'linux' ? 'profile' : 'register')
 
 # It does not link the ICD loader, since weft doctor must run where there is none.
 weft_command = executable('weft', tool_sources,
-  c_args: '-DWEFT_LIBRARY_FROM_COMMAND="@0@"'.format(library_from_command),
+  c_args: tool_arguments,
   implicit_include_directories: false,
-  dependencies: [abi, json, system_libraries],
+  dependencies: [abi, json, system_libraries, tool_libraries],
   link_args: installed_link_args,
   install: true)
 
-install_man(configure_file(input: 'weft.1.in', output: 'weft.1',
-  configuration: {'VERSION': meson.project_version()}))
+if system == 'linux'
+  install_man(configure_file(input: 'weft.1.in', output: 'weft.1',
+    configuration: {'VERSION': meson.project_version()}))
+endif

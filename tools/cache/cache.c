@@ -17,7 +17,7 @@ static int cache_main(char **operands)
     struct weft_cache_state cache;
     driver_load().tool->describe_cache(&cache, clears);
     if (!cache.folder[0]) {
-        puts("There is no cache: set HOME, XDG_CACHE_HOME or WEFT_CACHE_DIR.");
+        printf("There is no cache: set %s or WEFT_CACHE_DIR.\n", cache_variables);
         return EXIT_SUCCESS;
     }
     printf("Folder   %s\nEntries  %" PRIu64 "\nSize     %.1f MiB of %" PRIu64 " MiB\n",

@@ -2,13 +2,11 @@
 #include "tools/check/check.h"
 
 #include "tools/common/support.h"
+#include "tools/os/child.h"
 #include "tools/run/run.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { DISABLE, SUPPRESSIONS, STOP, SARIF, COVERAGE, SOURCES };
 
@@ -53,7 +51,7 @@ static void validate_kinds(const char *list)
 /* Before the program runs, so that a bad path costs no time. */
 static FILE *open_output(const struct command_option *option)
 {
-    FILE *file = option->value ? fopen(option->value, "we") : NULL;
+    FILE *file = option->value ? open_file(option->value, "w") : NULL;
     if (option->value && !file)
         die("cannot write %s: %m", option->value);
     return file;
@@ -68,13 +66,13 @@ static void close_output(FILE *file, const struct command_option *option)
 
 static void set_variables(const char *folder)
 {
-    setenv("WEFT_CHECK_FOLDER", folder, true);
+    set_variable("WEFT_CHECK_FOLDER", folder);
     if (options[DISABLE].value)
-        setenv(options[DISABLE].variable, options[DISABLE].value, true);
+        set_variable(options[DISABLE].variable, options[DISABLE].value);
     /* A check inside this one must not write over its files. The library needs no name. */
-    unsetenv(options[SARIF].variable);
+    set_variable(options[SARIF].variable, NULL);
     if (options[COVERAGE].value)
-        setenv(options[COVERAGE].variable, "/dev/null", true);
+        set_variable(options[COVERAGE].variable, null_device);
 }
 
 /* The process that had the finding may not be the one that was started. */
@@ -83,22 +81,19 @@ static void pass_stop_on(void)
     enum { TURNS_OF_GRACE = 10 };
     static unsigned turns;
     if (journal_has_stopped() && ++turns == TURNS_OF_GRACE)
-        kill(getpid(), SIGTERM);
+        child_stop();
 }
 
-/* A shell passes on its child's death in the same way. */
-static void note_early_end(int status)
+static void validate_tree(const char *tree)
 {
-    static const int deaths[] = {SIGABRT, SIGBUS,  SIGFPE,  SIGILL,
-                                 SIGKILL, SIGSEGV, SIGTERM, SIGTRAP};
-    for (size_t i = 0; i < COUNT_OF(deaths); i++)
-        if (status == 128 + deaths[i])
-            findings_add_crash(strsignal(deaths[i]));
+    char *path = real_path(tree);
+    if (!path)
+        die("cannot look for sources in %s: %m", tree);
+    free(path);
 }
 
 static int check_main(char **operands)
 {
-    struct stat status_of_tree;
     const char *tree = options[SOURCES].value ? options[SOURCES].value : ".";
     if (!operands[0])
         command_refuse(&check_command, "there is no program to check");
@@ -106,8 +101,8 @@ static int check_main(char **operands)
         validate_kinds(options[DISABLE].value);
     if (options[SUPPRESSIONS].value)
         suppressions_load(options[SUPPRESSIONS].value);
-    if (options[SOURCES].value && stat(tree, &status_of_tree) != 0)
-        die("cannot look for sources in %s: %m", tree);
+    if (options[SOURCES].value)
+        validate_tree(tree);
     FILE *sarif = open_output(&options[SARIF]), *coverage = open_output(&options[COVERAGE]);
 
     const char *folder = run_prepare();
@@ -120,7 +115,8 @@ static int check_main(char **operands)
         fputs("weft check: stopped at the first error\n", stderr);
         status = EXIT_FAILURE;
     }
-    note_early_end(status);
+    if (crash_name(status))
+        findings_add_crash(crash_name(status));
     if (!has_launch)
         fputs("weft check: no kernel ran, so none was checked\n", stderr);
     bool has_errors = findings_summarise();

@@ -168,15 +168,13 @@ static char *path_of(const struct source_file *file, const char *output)
     struct stat status;
     if (!file->is_on_disk && file->text && stat(output, &status) == 0 && S_ISREG(status.st_mode)) {
         char *folder = format_text("%s.sources", output), *name = path;
-        mkdir(folder, 0777);
-        for (char *slash; (slash = strchr(name, '/'));)
-            *slash = '_';
-        path = format_text("%s/%s", folder, name);
+        make_folder(folder);
+        path = format_text("%s/%s", folder, make_plain_name(name));
         write_file(path, file->text, strlen(file->text));
         free(name);
         free(folder);
     }
-    char *whole = realpath(path, NULL);
+    char *whole = real_path(path);
     free(whole ? path : NULL);
     path = whole ? whole : path;
     for (char *newline; (newline = strpbrk(path, "\r\n"));)

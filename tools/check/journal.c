@@ -2,21 +2,15 @@
  * that, since the program waits for each finding to be printed. */
 #include "tools/check/check.h"
 #include "tools/common/support.h"
+#include "tools/os/bell.h"
 
-#include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static struct {
     const char *folder;
-    FILE *file;
-    int bell, printed;
-    pthread_t reader;
-    _Atomic bool is_closing, has_stopped;
+    FILE *file, *printed;
+    _Atomic bool has_stopped;
     bool has_launch, stops_at_error;
 } journal;
 
@@ -51,11 +45,11 @@ static void read_record(char *line)
         journal.has_launch = true;
 }
 
-static int open_in_folder(const char *name, int flags)
+static FILE *open_in_folder(const char *name, const char *mode)
 {
     char *path = format_text("%s/%s", journal.folder, name);
-    int file = open(path, flags | O_CLOEXEC, 0600);
-    if (file < 0)
+    FILE *file = open_file(path, mode);
+    if (!file)
         die("cannot open %s: %m", path);
     free(path);
     return file;
@@ -64,18 +58,18 @@ static int open_in_folder(const char *name, int flags)
 /* The process that has the finding aborts, so that a debugger or a core file shows where it was. */
 static void stop_program(void)
 {
-    close(open_in_folder(WEFT_CHECK_STOP, O_WRONLY | O_CREAT));
+    fclose(open_in_folder(WEFT_CHECK_STOP, "w"));
     journal.has_stopped = true;
 }
 
 static void read_journal(void)
 {
-    char *line = NULL;
-    size_t room = 0;
     clearerr(journal.file);
-    for (ssize_t length; (length = getline(&line, &room, journal.file)) > 0;) {
+    size_t length;
+    for (char *line; (line = read_until(journal.file, '\n', &length)); free(line)) {
         if (line[length - 1] != '\n') {
-            fseek(journal.file, -length, SEEK_CUR);
+            fseek(journal.file, -(long)length, SEEK_CUR);
+            free(line);
             break;
         }
         line[length - 1] = '\0';
@@ -84,38 +78,21 @@ static void read_journal(void)
         if (journal.stops_at_error && !journal.has_stopped && findings_have_error())
             stop_program();
     }
-    free(line);
-    if (ftruncate(journal.printed, ftello(journal.file)) != 0)
+    if (!set_length(journal.printed, ftello(journal.file)))
         die("cannot write in %s: %m", journal.folder);
-}
-
-static void *answer_bell(void *unused)
-{
-    for (char rings[64]; !journal.is_closing && read(journal.bell, rings, sizeof rings) > 0;)
-        read_journal();
-    return unused;
 }
 
 void journal_open(const char *folder, bool stops_at_error)
 {
     journal.folder = folder;
     journal.stops_at_error = stops_at_error;
+    journal.printed = open_in_folder(WEFT_CHECK_PRINTED, "w");
+    fclose(open_in_folder(WEFT_CHECK_JOURNAL, "w"));
+    journal.file = open_in_folder(WEFT_CHECK_JOURNAL, "r");
+    findings_set_up(open_in_folder(WEFT_CHECK_REPORTS, "a"));
     char *bell = format_text("%s/" WEFT_CHECK_BELL, folder);
-    if (mkfifo(bell, 0600) != 0)
-        die("cannot make %s: %m; set TMPDIR to another folder", bell);
+    bell_open(bell, read_journal);
     free(bell);
-    journal.bell = open_in_folder(WEFT_CHECK_BELL, O_RDWR);
-    journal.printed = open_in_folder(WEFT_CHECK_PRINTED, O_WRONLY | O_CREAT);
-    journal.file = need(fdopen(open_in_folder(WEFT_CHECK_JOURNAL, O_RDONLY | O_CREAT), "r"));
-    findings_set_up(
-        need(fdopen(open_in_folder(WEFT_CHECK_REPORTS, O_WRONLY | O_CREAT | O_APPEND), "a")));
-    /* Signals are for the thread that waits for the program. */
-    sigset_t all, former;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &former);
-    if (pthread_create(&journal.reader, NULL, answer_bell, NULL) != 0)
-        die("cannot start a thread");
-    pthread_sigmask(SIG_SETMASK, &former, NULL);
 }
 
 bool journal_has_stopped(void)
@@ -125,10 +102,7 @@ bool journal_has_stopped(void)
 
 bool journal_close(void)
 {
-    journal.is_closing = true;
-    (void)!write(journal.bell, "", 1);
-    pthread_join(journal.reader, NULL);
+    bell_close();
     read_journal();
-    close(journal.bell);
     return journal.has_launch;
 }

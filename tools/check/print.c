@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     QUOTED_BYTES = 100,   /* of a long line, on each side of the column */
@@ -78,30 +76,17 @@ static void print_stack(FILE *out, const struct stack *stack)
     }
 }
 
-/* Null if it cannot be made, or someone else could write in it. */
-static const char *programs_folder(void)
-{
-    static char *folder;
-    const char *parent = getenv("TMPDIR");
-    if (!folder)
-        folder = format_text("%s/weft-programs-%u", parent && *parent ? parent : "/tmp", getuid());
-    mkdir(folder, 0700);
-    struct stat status;
-    return lstat(folder, &status) == 0 && status.st_uid == getuid() &&
-                   (status.st_mode & (S_IFMT | ACCESSPERMS)) == (S_IFDIR | 0700)
-               ? folder
-               : NULL;
-}
-
 /* So that the lines round a finding can be read in a program that came from no file. */
 static void save_program(FILE *out, const struct source_file *file)
 {
     if (!file || file->is_on_disk || !file->text || strchr(file->name, '/'))
         return;
-    const char *folder = programs_folder();
+    char *folder = make_user_folder("weft-programs");
     if (!folder)
         return;
     char *path = format_text("%s/%s", folder, file->name);
+    make_plain_name(path + strlen(folder) + 1);
+    free(folder);
     write_file(path, file->text, strlen(file->text));
     fputs("  the program is saved as ", out);
     print_string(out, path);
@@ -111,9 +96,8 @@ static void save_program(FILE *out, const struct source_file *file)
 
 char *finding_text(const struct finding *finding, const char *test)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = need(open_memstream(&text, &size));
+    struct gathering gathering;
+    FILE *out = start_gathering(&gathering);
     print_place(out, finding->place);
     fputs(finding->kind->is_error ? ": error: " : ": warning: ", out);
     print_string(out, finding->message);
@@ -139,6 +123,5 @@ char *finding_text(const struct finding *finding, const char *test)
     save_program(out, finding->place.file);
     if (finding->note_place.file != finding->place.file)
         save_program(out, finding->note_place.file);
-    fclose(out);
-    return need(text);
+    return finish_gathering(&gathering);
 }

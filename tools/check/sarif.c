@@ -53,7 +53,7 @@ static void add_text(json_object *parent, const char *key, const char *text)
 /* The work tree that holds the working folder, or else that folder; with no closing slash. */
 static char *find_root(void)
 {
-    char *folder = getcwd(NULL, 0);
+    char *folder = real_path(".");
     if (!folder)
         return format_text("%s", "");
     for (int length = (int)strlen(folder); length > 0; length--) {
@@ -73,12 +73,12 @@ static char *find_root(void)
 /* Code scanning reads a relative path from the repository's root, and follows no link. */
 static void add_uri(json_object *parent, const struct source_file *file, const char *root)
 {
-    char *whole = file->is_on_disk ? realpath(file->name, NULL) : NULL;
+    char *whole = file->is_on_disk ? real_path(file->name) : NULL;
     const char *path = whole ? whole : file->name;
     if (!strncmp(path, root, strlen(root)) && path[strlen(root)] == '/')
         path += strlen(root) + 1;
-    char *uri = need(malloc(strlen(path) * 3 + sizeof "file://"));
-    char *end = stpcpy(uri, *path == '/' ? "file://" : "");
+    char *uri = need(malloc(strlen(path) * 3 + sizeof "file:///"));
+    char *end = stpcpy(uri, !is_absolute(path) ? "" : *path == '/' ? "file://" : "file:///");
     for (const unsigned char *next = (const unsigned char *)path; *next; next++)
         end += sprintf(end, isalnum(*next) || strchr("/-._~", *next) ? "%c" : "%%%02X", *next);
     add_string(parent, "uri", uri);
@@ -130,9 +130,8 @@ static void print_literally(FILE *out, const char *text)
 /* A related location is shown only if the message links to it. */
 static void add_message(json_object *result, const struct finding *finding)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = need(open_memstream(&text, &size));
+    struct gathering gathering;
+    FILE *out = start_gathering(&gathering);
     print_literally(out, finding->message);
     if (*finding->kernel)
         fprintf(out, ", in kernel '%s'", finding->kernel);
@@ -144,7 +143,7 @@ static void add_message(json_object *result, const struct finding *finding)
         if (finding->note_place.file)
             fprintf(out, "](%d)", NOTE_ID);
     }
-    fclose(out);
+    char *text = finish_gathering(&gathering);
     add_text(result, "message", text);
     free(text);
 }
@@ -201,7 +200,7 @@ void sarif_write(FILE *out, char *program)
     add_string(run, "columnKind", "unicodeCodePoints");
 
     char *root = find_root();
-    struct source_file executable = {.name = program, .is_on_disk = strchr(program, '/')};
+    struct source_file executable = {.name = program, .is_on_disk = file_name(program) != program};
     json_object *results = add_array(run, "results");
     for (const struct finding *finding = findings_first(); finding; finding = finding->next)
         if (!finding->is_suppressed)

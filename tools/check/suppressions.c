@@ -4,7 +4,6 @@
 #include "tools/common/support.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,7 +30,7 @@ static char *next_word(char **rest)
 static bool names_a_kind(const char *pattern)
 {
     for (size_t i = 0; i < COUNT_OF(check_kinds); i++)
-        if (fnmatch(pattern, check_kinds[i].name, 0) == 0)
+        if (matches_pattern(pattern, check_kinds[i].name))
             return true;
     return false;
 }
@@ -59,7 +58,7 @@ static bool can_match_kernels(const char *pattern)
     for (const unsigned char *at = (const unsigned char *)pattern; *at; at++)
         if (!isalnum(*at) && *at < 0x80 && !strchr("_$*?[]!^-:<>#,", *at))
             return false;
-    return fnmatch("*[!:]:[0-9]*", pattern, 0) != 0;
+    return !matches_pattern("*[!:]:[0-9]*", pattern);
 }
 
 /* Refuses what would otherwise be a pattern that never matches. */
@@ -77,7 +76,7 @@ static char *read_file_pattern(char *file, const char *path, size_t number)
     while (!strncmp(file, "./", 2))
         file += 2;
     /* Findings name a file from the working folder. */
-    char *folder = need(realpath(".", NULL));
+    char *folder = need(real_path("."));
     size_t length = strlen(folder);
     file += !strncmp(file, folder, length) && file[length] == '/' ? length + 1 : 0;
     free(folder);
@@ -134,7 +133,7 @@ static bool matches_place(const struct suppression *suppression, struct place pl
 {
     if (!place.file || (suppression->line && suppression->line != place.line))
         return false;
-    for (const char *name = place.file->name; fnmatch(suppression->file, name, 0) != 0; name++)
+    for (const char *name = place.file->name; !matches_pattern(suppression->file, name); name++)
         if (!(name = strchr(name, '/')))
             return false;
     return true;
@@ -151,8 +150,8 @@ static bool matches_stack(const struct suppression *suppression, const struct st
 bool suppressions_match(const struct finding *finding)
 {
     for (const struct suppression *s = suppressions; s; s = s->next)
-        if (fnmatch(s->kind, finding->kind->name, 0) == 0 &&
-            fnmatch(s->kernel, finding->kernel, 0) == 0 &&
+        if (matches_pattern(s->kind, finding->kind->name) &&
+            matches_pattern(s->kernel, finding->kernel) &&
             (!*s->file || matches_place(s, finding->place) ||
              matches_place(s, finding->note_place) ||
              (!*finding->kernel && matches_stack(s, &finding->stacks[0]))))

@@ -2,12 +2,10 @@
 #ifndef WEFT_TOOLS_COMMAND_H
 #define WEFT_TOOLS_COMMAND_H
 
+#include "tools/base/messages.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
-enum { EXIT_BAD_USAGE = 2 };
 
 /* Tables of these end with a row that has no name. */
 struct command_option {

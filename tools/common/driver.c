@@ -1,35 +1,26 @@
 #include "tools/common/driver.h"
 
-#include "tools/common/command.h"
 #include "tools/common/support.h"
+#include "tools/os/library.h"
 
-#include <dlfcn.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 
-static char *find_library(const char *folder, const char *place)
+static char *find_library(const char *command, const char *place)
 {
-    char *name = format_text("%s/%s/libweft.so", folder, place), *path = realpath(name, NULL);
+    int folder_length = (int)(file_name(command) - command);
+    char *name = format_text("%.*s%s/%s", folder_length, command, place, driver_name);
+    char *path = real_path(name);
     free(name);
-    return path;
+    return path ? use_native_separators(path) : NULL;
 }
 
 const char *driver_find(void)
 {
-    static const char *const places[] = {
-        "../icd",                  /* as built */
-        WEFT_LIBRARY_FROM_COMMAND, /* by make install */
-        "../lib/weft",             /* in the archive and the Debian package */
-        "../libexec/weft",         /* by pip */
-    };
     static char *found;
-    char path[PATH_MAX];
-    if (found || !realpath("/proc/self/exe", path))
-        return found;
-    const char *folder = dirname(path);
-    for (size_t i = 0; i < COUNT_OF(places) && !found; i++)
-        found = find_library(folder, places[i]);
+    char *command = found ? NULL : command_path();
+    for (size_t i = 0; command && driver_places[i] && !found; i++)
+        found = find_library(command, driver_places[i]);
+    free(command);
     return found;
 }
 
@@ -37,20 +28,20 @@ const char *driver_path(void)
 {
     const char *path = driver_find();
     if (!path)
-        die("cannot find libweft.so, which belongs in %s from this command's folder; "
+        die("cannot find %s, which belongs in %s; "
             "reinstall Weft, and link to the command instead of copying it",
-            WEFT_LIBRARY_FROM_COMMAND);
+            driver_name, driver_home);
     return path;
 }
 
 struct driver driver_load(void)
 {
-    void *library = dlopen(driver_path(), RTLD_NOW);
+    void *library = library_open(driver_path(), true);
     if (!library)
-        die("cannot load the driver: %s", dlerror());
-    void *(*find)(const char *) = dlsym(library, "clGetExtensionFunctionAddress");
+        die("cannot load the driver: %s", library_error());
+    void *(*find)(const char *) = library_find(library, "clGetExtensionFunctionAddress");
     weft_tool_getter *get_tool = find ? find(WEFT_TOOL_FUNCTION) : NULL;
-    clIcdGetPlatformIDsKHR_fn get_platforms = dlsym(library, "clIcdGetPlatformIDsKHR");
+    clIcdGetPlatformIDsKHR_fn get_platforms = library_find(library, "clIcdGetPlatformIDsKHR");
     cl_platform_id platform = NULL;
     if (!get_tool || !get_platforms || get_platforms(1, &platform, NULL) != CL_SUCCESS)
         die("%s is not Weft's driver; reinstall Weft", driver_path());

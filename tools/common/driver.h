@@ -26,7 +26,7 @@ struct driver {
     const struct weft_tool_interface *tool;
 };
 
-/* The absolute path of libweft.so. Null if it is missing. */
+/* The absolute path of its library. Null if it is missing. */
 const char *driver_find(void);
 /* These two end the command if it is missing. Settings must be in the environment by now. */
 const char *driver_path(void);

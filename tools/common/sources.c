@@ -12,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     MOST_SOURCE_BYTES = 256 << 20,
@@ -72,7 +71,7 @@ static struct known_file *look_up(const char *key, bool *is_new)
 
 static char *short_name(const char *path)
 {
-    char *here = getcwd(NULL, 0);
+    char *here = real_path(".");
     size_t length = here ? strlen(here) : 0;
     bool is_inside = here && !strncmp(path, here, length) && path[length] == '/';
     free(here);
@@ -119,7 +118,7 @@ static const struct source_file *named_file(const char *path, const char *copy)
 
 static void add_candidate(const char *path)
 {
-    char *whole_path = realpath(path, NULL);
+    char *whole_path = real_path(path);
     const struct source_file *file = whole_path ? named_file(whole_path, "") : NULL;
     free(whole_path);
     size_t length = file && file->text ? strlen(file->text) : 0;
@@ -164,7 +163,7 @@ static unsigned long count_lines(const char *text, const char *end)
 static void find_segments(struct known_file *program)
 {
     if (!sources.has_searched) {
-        char *tree = realpath(sources.tree, NULL);
+        char *tree = real_path(sources.tree);
         if (tree)
             nftw(tree, visit, 16, FTW_PHYS | FTW_MOUNT | FTW_ACTIONRETVAL);
         free(tree);
@@ -189,7 +188,9 @@ struct place read_place(char **fields)
     const char *name = fields[0], *copy = fields[1];
     struct place place = {NULL, strtoul(fields[2], NULL, 10), strtoul(fields[3], NULL, 10)};
     if (strcmp(name, WEFT_MAIN_SOURCE) != 0) {
-        place.file = *name ? named_file(name, copy) : NULL;
+        char *path = use_slashes(format_text("%s", name));
+        place.file = *path ? named_file(path, copy) : NULL;
+        free(path);
         return place;
     }
     bool is_new;

@@ -54,14 +54,13 @@ static void add_option(FILE *out, const char *word)
 /* Returns the build options. Includes are found beside the file, as a C compiler finds them. */
 static char *split_operands(char **operands, const char **path)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = need(open_memstream(&text, &size));
+    struct gathering gathering;
+    FILE *out = start_gathering(&gathering);
     for (char **word = operands; *word; word++) {
         if ((*word)[0] != '-' || !(*word)[1]) {
             if (*path)
                 command_refuse(&compile_command, "it takes one file, not '%s' as well", *word);
-            *path = *word;
+            *path = use_slashes(*word);
             continue;
         }
         add_option(out, *word);
@@ -70,27 +69,26 @@ static char *split_operands(char **operands, const char **path)
     }
     if (!*path)
         command_refuse(&compile_command, "there is no file to compile");
-    fclose(out);
-    char *given = text;
-    out = need(open_memstream(&text, &size));
-    const char *slash = strrchr(*path, '/');
-    if (slash) {
-        char *include = format_text("-I%.*s", (int)(slash - *path) + (slash == *path), *path);
+    char *given = finish_gathering(&gathering);
+    out = start_gathering(&gathering);
+    int length = (int)(file_name(*path) - *path);
+    if (length) {
+        /* A root keeps its separator. */
+        bool is_root = length == 1 || (*path)[length - 2] == ':';
+        char *include = format_text("-I%.*s", length - !is_root, *path);
         add_option(out, include);
         free(include);
     }
     fputs(given, out);
-    fclose(out);
     free(given);
-    return text;
+    return finish_gathering(&gathering);
 }
 
 /* So that messages name the file. */
 static char *line_directive(const char *path)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = need(open_memstream(&text, &size));
+    struct gathering gathering;
+    FILE *out = start_gathering(&gathering);
     fputs("#line 1 \"", out);
     for (const char *at = path; *at; at++)
         fprintf(out,
@@ -98,8 +96,7 @@ static char *line_directive(const char *path)
                                                                                     : "%c",
                 *at);
     fputs("\"\n", out);
-    fclose(out);
-    return text;
+    return finish_gathering(&gathering);
 }
 
 static bool starts_with(const char *bytes, size_t size, const char *prefix)
@@ -111,7 +108,8 @@ static cl_program create_program(const struct compilation *job, const char *path
 {
     bool is_input = !strcmp(path, "-");
     size_t size = 0;
-    char *bytes = read_file(is_input ? "/dev/stdin" : path, MAX_FILE_BYTES, &size);
+    char *bytes = is_input ? read_stream(stdin, MAX_FILE_BYTES, &size)
+                           : read_file(path, MAX_FILE_BYTES, &size);
     if (!bytes)
         die("cannot read %s: %m", path);
     cl_program program = NULL;
@@ -233,13 +231,12 @@ static void write_binary(const struct compilation *job, const char *path)
 static bool write_results(struct compilation *job)
 {
     const char *output = options[OUTPUT].value;
-    char *text = NULL;
-    size_t size = 0;
-    job->emitted = need(open_memstream(&text, &size));
+    struct gathering gathering;
+    job->emitted = start_gathering(&gathering);
     bool compiled = inspect_kernels(job);
-    fclose(job->emitted);
+    char *text = finish_gathering(&gathering);
     if (compiled && job->stage && output)
-        write_file(output, text, size);
+        write_file(output, text, gathering.size);
     else if (compiled && output)
         write_binary(job, output);
     else
@@ -278,10 +275,10 @@ static int compile_main(char **operands)
     if (options[OUTPUT].value && is_same_file(options[OUTPUT].value, path))
         die("the output would overwrite %s", path);
     if (cap)
-        setenv("WEFT_CPU", cap, true);
+        set_variable("WEFT_CPU", cap);
     sources_set_up(NULL, ".");
     if (options[PLAN].value)
-        setenv("WEFT_PLAN", options[PLAN].value, true);
+        set_variable("WEFT_PLAN", options[PLAN].value);
     if (options[LOCAL].value)
         read_local_size(options[LOCAL].value, job.local_size);
     job.driver = driver_load();

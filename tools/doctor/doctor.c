@@ -3,19 +3,11 @@
 
 #include "tools/common/command.h"
 #include "tools/common/support.h"
+#include "tools/os/isolation.h"
 
-#include <errno.h>
-#include <libgen.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { TIMEOUT };
 
@@ -27,17 +19,25 @@ static struct command_option options[] = {
 
 static long patience_seconds = 30;
 
-/* Shared with the child processes, of which one runs at a time. */
-static struct {
-    unsigned counts[PROBLEM + 1];
-    int result;
-} *shared;
+/* By verdict. Shared with the child processes, of which one runs at a time. */
+static unsigned *counts;
 
 static bool is_quiet;
 
+static bool is_heard(void)
+{
+    return !is_quiet && !isolation_is_retracing();
+}
+
+static void print_heading(const char *heading)
+{
+    if (is_heard())
+        puts(heading);
+}
+
 static void print_line(const char *label, const char *format, va_list arguments)
 {
-    if (is_quiet)
+    if (!is_heard())
         return;
     printf("  %-8s ", label);
     vprintf(format, arguments);
@@ -48,7 +48,7 @@ static void print_line(const char *label, const char *format, va_list arguments)
 void doctor_say(enum verdict verdict, const char *format, ...)
 {
     static const char *const labels[] = {"ok", "warning", "PROBLEM"};
-    shared->counts[verdict] += !is_quiet;
+    counts[verdict] += is_heard();
     va_list arguments;
     va_start(arguments, format);
     print_line(labels[verdict], format, arguments);
@@ -63,33 +63,6 @@ void doctor_fix(const char *format, ...)
     va_end(arguments);
 }
 
-void doctor_fix_by_installing(enum package package)
-{
-    static const struct {
-        const char *program, *command, *packages[2];
-    } managers[] = {
-        {"/usr/bin/apt-get", "apt-get install", {"ocl-icd-libopencl1", "ocl-icd-opencl-dev"}},
-        {"/usr/bin/dnf", "dnf install", {"ocl-icd", "ocl-icd-devel"}},
-        {"/usr/bin/pacman", "pacman -S", {"ocl-icd", "ocl-icd opencl-headers"}},
-    };
-    for (size_t i = 0; i < COUNT_OF(managers); i++) {
-        if (access(managers[i].program, X_OK) == 0) {
-            doctor_fix("%s%s %s", geteuid() ? "sudo " : "", managers[i].command,
-                       managers[i].packages[package]);
-            return;
-        }
-    }
-    doctor_fix("install what Debian calls %s", managers[0].packages[package]);
-}
-
-const char *doctor_sudo(const char *path)
-{
-    char *copy = need(strdup(path));
-    bool is_needed = geteuid() && access(dirname(copy), W_OK) != 0;
-    free(copy);
-    return is_needed ? "sudo " : "";
-}
-
 const char *doctor_word(const char *text)
 {
     static char *words[4];
@@ -99,46 +72,16 @@ const char *doctor_word(const char *text)
     return *word = shell_word(text);
 }
 
-/* False if the child had to be killed. SIGCHLD is blocked. */
-static bool await_child(pid_t child, const sigset_t *child_signal, int *status)
-{
-    while (waitpid(child, status, WNOHANG) == 0) {
-        const struct timespec patience = {.tv_sec = patience_seconds};
-        if (sigtimedwait(child_signal, NULL, &patience) < 0 && errno == EAGAIN) {
-            /* One that is stuck inside the kernel may never be there to wait for. */
-            kill(child, SIGKILL);
-            return false;
-        }
-    }
-    return true;
-}
-
 int doctor_isolate(const char *subject, int (*examine)(const void *data), const void *data)
 {
-    sigset_t child_signal;
-    sigemptyset(&child_signal);
-    sigaddset(&child_signal, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &child_signal, NULL);
-    shared->result = DID_NOT_RETURN;
-    fflush(stdout);
-    pid_t child = fork();
-    if (child < 0)
-        die("cannot start a process: %m");
-    if (child == 0) {
-        sigprocmask(SIG_UNBLOCK, &child_signal, NULL);
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-        shared->result = examine(data);
-        _exit(EXIT_SUCCESS);
-    }
-    int status = 0;
-    if (!await_child(child, &child_signal, &status))
+    struct outcome outcome = isolation_call(examine, data, patience_seconds);
+    if (outcome.kind == TIMED_OUT)
         doctor_say(PROBLEM, "%s did not answer in %ld s", subject, patience_seconds);
-    else if (WIFSIGNALED(status))
-        doctor_say(PROBLEM, "%s crashed: %s", subject, strsignal(WTERMSIG(status)));
-    else if (shared->result == DID_NOT_RETURN)
-        doctor_say(PROBLEM, "%s ended the process, with status %d", subject, WEXITSTATUS(status));
-    return shared->result;
+    else if (outcome.kind == CRASHED)
+        doctor_say(PROBLEM, "%s crashed: %s", subject, outcome.crash);
+    else if (outcome.kind == EXITED)
+        doctor_say(PROBLEM, "%s ended the process, with status %d", subject, outcome.number);
+    return outcome.kind == RETURNED ? outcome.number : DID_NOT_RETURN;
 }
 
 int doctor_isolate_quietly(int (*examine)(const void *data), const void *data)
@@ -163,28 +106,25 @@ static int doctor_main(char **operands)
         command_refuse(&doctor_command, "it takes no '%s'", operands[0]);
     if (options[TIMEOUT].value)
         read_timeout(options[TIMEOUT].value);
-    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        die("out of memory");
-    signal(SIGCHLD, SIG_DFL);
+    counts = isolation_set_up((PROBLEM + 1) * sizeof *counts);
 
-    puts("Loader and headers");
+    print_heading("Loader and headers");
     doctor_examine_loader();
     doctor_examine_headers();
-    puts("Drivers");
+    print_heading("Drivers");
     bool lists_weft = doctor_examine_vendors();
     doctor_examine_layers();
-    puts("Weft");
+    print_heading("Weft");
     doctor_examine_weft();
     if (!lists_weft && driver_find()) {
         doctor_say(WARNING, "applications do not see Weft unless 'weft run' starts them");
         doctor_fix_by_registering_weft();
     }
-    puts("Running a kernel");
+    print_heading("Running a kernel");
     if (!doctor_loader_has(LOADER_WORKS) || !doctor_try_devices() || !lists_weft)
         doctor_try_weft();
 
-    unsigned problems = shared->counts[PROBLEM], warnings = shared->counts[WARNING];
+    unsigned problems = counts[PROBLEM], warnings = counts[WARNING];
     printf("%u problem%s, %u warning%s\n", problems, problems == 1 ? "" : "s", warnings,
            warnings == 1 ? "" : "s");
     return problems ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -15,11 +15,6 @@ __attribute__((format(printf, 2, 3))) void doctor_say(enum verdict verdict, cons
 /* A command for a shell, which cures what was last said. */
 __attribute__((format(printf, 1, 2))) void doctor_fix(const char *format, ...);
 
-enum package { LOADER_PACKAGE, HEADERS_PACKAGE };
-void doctor_fix_by_installing(enum package package);
-
-/* "sudo " if changing the folder that holds `path` needs it, and otherwise nothing. */
-const char *doctor_sudo(const char *path);
 /* As shell_word, but not to be freed. The last four are valid. */
 const char *doctor_word(const char *text);
 
@@ -44,25 +39,22 @@ enum loader_trait {
 /* With no working loader, the traits are those of the one that the fix installs. */
 bool doctor_loader_has(enum loader_trait trait);
 void doctor_examine_loader(void);
-void doctor_examine_headers(void);
 /* Through the loader, as an application would. Returns how many of them work. */
 int doctor_try_devices(void);
 
-/* vendors.c. Returns whether Weft is among the drivers. */
-bool doctor_examine_vendors(void);
-void doctor_fix_by_registering_weft(void);
+/* layers.c. `listed_in` is what names it, or null for the environment. */
+void doctor_examine_layer(const char *library, const char *listed_in);
 
-/* names.c: the library that a vendor's or a layer's file gives this loader, to be freed. Null if it
- * gives none, which has then been reported as `verdict`. */
-char *doctor_read_library_name(const char *path, const char *kind, enum verdict verdict);
-
-/* layers.c */
-void doctor_examine_layers(void);
-/* If `examine`, which has failed, succeeds without layers, says so and returns true. */
-bool doctor_blame_layers(int (*examine)(const void *data), const void *data);
-
-/* driver.c. Returns whether it is Weft. `listed_in` is the file that names it, or null. */
+/* driver.c */
+struct listed_driver {
+    const char *library;
+    const char *listed_in; /* as for a layer */
+    const char *label;     /* what the user knows it by */
+    void *handle;
+};
+/* Returns whether it is Weft. */
 bool doctor_examine_driver(const char *library, const char *listed_in);
+void doctor_examine_device_filters(void);
 
 /* kernel.c */
 bool doctor_run_kernel(const cl_icd_dispatch *api, cl_platform_id platform, cl_device_id device);
@@ -70,6 +62,32 @@ bool doctor_run_kernel(const cl_icd_dispatch *api, cl_platform_id platform, cl_d
 /* weft.c */
 void doctor_examine_weft(void);
 void doctor_try_weft(void);
+
+/* The rest is in the system's folder. */
+
+/* The traits of the loader that a fix installs. */
+extern const int doctor_usual_loader;
+void doctor_examine_headers(void);
+/* Returns whether Weft is among the drivers. */
+bool doctor_examine_vendors(void);
+void doctor_examine_layers(void);
+/* If `examine`, which has failed, succeeds without layers, says so and returns true. */
+bool doctor_blame_layers(int (*examine)(const void *data), const void *data);
+void doctor_explain_unloadable(const struct listed_driver *driver, const char *reason);
+
+/* `assignment` needs no quoting, and `remark` may be null. */
+void doctor_fix_by_setting(const char *assignment, const char *remark);
+void doctor_fix_by_unsetting(const char *variable);
+void doctor_fix_by_unlisting_driver(const struct listed_driver *driver);
+void doctor_fix_by_unlisting_layer(const char *library, const char *listed_in);
+void doctor_fix_by_registering_weft(void);
 void doctor_fix_by_resetting_weft(void);
+void doctor_fix_by_using_weft(void);
+/* `reason` is why it does not load, or null. */
+void doctor_fix_loader(const char *reason);
+void doctor_fix_lack_of_devices(const struct listed_driver *driver, const char *platform);
+void doctor_fix_compiler(const char *path);
+/* `open_folder` is the cache if others can write to it, and null if there is no place for one. */
+void doctor_fix_cache(const char *open_folder);
 
 #endif

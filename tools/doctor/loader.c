@@ -1,19 +1,17 @@
-/* The ICD loader and the headers, and OpenCL as an application sees it through them. */
+/* The ICD loader, and OpenCL as an application sees it through that. */
 #include "tools/common/command.h"
 #include "tools/common/support.h"
 #include "tools/doctor/doctor.h"
+#include "tools/os/library.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define LOADER "libOpenCL.so.1"
 #define DEFAULT_PLATFORM "OCL_ICD_DEFAULT_PLATFORM"
 
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 64 };
 
-static int loader_traits = LOADER_IS_OCL_ICD | LOADER_READS_FILENAMES | LOADER_READS_LAYERS;
+static int loader_traits; /* 0 if there is none */
 
 static bool mentions(const char *bytes, size_t size, const char *word)
 {
@@ -23,16 +21,13 @@ static bool mentions(const char *bytes, size_t size, const char *word)
 static int examine_loader(const void *unused)
 {
     (void)unused;
-    void *loader = dlopen(LOADER, RTLD_NOW);
-    void *function = loader ? dlsym(loader, "clGetPlatformIDs") : NULL;
-    Dl_info place;
-    if (!function || !dladdr(function, &place)) {
-        const char *reason = dlerror();
+    void *loader = library_open(loader_name, true);
+    void *function = loader ? library_find(loader, "clGetPlatformIDs") : NULL;
+    const char *path = function ? library_path(function) : NULL;
+    if (!path) {
+        const char *reason = library_error();
         doctor_say(PROBLEM, "there is no working ICD loader: %s", reason);
-        if (reason && *reason == '/' && getenv("LD_LIBRARY_PATH"))
-            doctor_fix("unset LD_LIBRARY_PATH");
-        else
-            doctor_fix_by_installing(LOADER_PACKAGE);
+        doctor_fix_loader(reason);
         return 0;
     }
     /* Asking a loader for its name would load every driver, so look at what it reads instead. */
@@ -48,12 +43,12 @@ static int examine_loader(const void *unused)
         {"clInitLayerWithProperties", LOADER_NEEDS_LAYER_PROPERTIES},
     };
     size_t size = 0;
-    char *bytes = read_file(place.dli_fname, 16 << 20, &size);
+    char *bytes = read_file(path, 16 << 20, &size);
     int traits = LOADER_WORKS;
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         traits |= mentions(bytes, size, signs[i].word) ? signs[i].trait : 0;
     free(bytes);
-    doctor_say(FINE, "the ICD loader is %s", place.dli_fname);
+    doctor_say(FINE, "the ICD loader is %s", path);
     return traits;
 }
 
@@ -61,47 +56,14 @@ void doctor_examine_loader(void)
 {
     int traits = doctor_isolate("the ICD loader", examine_loader, NULL);
     if (traits == DID_NOT_RETURN)
-        doctor_fix_by_installing(LOADER_PACKAGE);
-    else if (traits)
+        doctor_fix_loader(NULL);
+    else
         loader_traits = traits;
 }
 
 bool doctor_loader_has(enum loader_trait trait)
 {
-    return loader_traits & trait;
-}
-
-static bool has_headers(const char *folders, const char *below)
-{
-    bool found = false;
-    for (const char *folder = folders; folder && *folder && !found;) {
-        int length = (int)strcspn(folder, ":");
-        char *path = format_text("%.*s%s/CL/cl.h", length, folder, below);
-        if ((found = access(path, R_OK) == 0))
-            doctor_say(FINE, "the headers are there: %s", path);
-        free(path);
-        folder += length + (folder[length] == ':');
-    }
-    return found;
-}
-
-static int has_link_name(const void *unused)
-{
-    (void)unused;
-    return dlopen("libOpenCL.so", RTLD_LAZY) != NULL;
-}
-
-void doctor_examine_headers(void)
-{
-    if (!has_headers(getenv("CPATH"), "") && !has_headers(getenv("C_INCLUDE_PATH"), "") &&
-        !has_headers("/usr/local:/usr", "/include") &&
-        !has_headers(getenv("CONDA_PREFIX"), "/include"))
-        doctor_say(WARNING, "there is no CL/cl.h, which compiling an application needs");
-    else if (doctor_isolate("the ICD loader", has_link_name, NULL) == 0)
-        doctor_say(WARNING, "there is no libOpenCL.so, which linking with -lOpenCL needs");
-    else
-        return;
-    doctor_fix_by_installing(HEADERS_PACKAGE);
+    return (loader_traits ? loader_traits : doctor_usual_loader) & trait;
 }
 
 struct sighting {
@@ -113,8 +75,8 @@ struct sighting {
 
 static void look_through_loader(struct sighting *seen)
 {
-    void *loader = dlopen(LOADER, RTLD_NOW);
-#define FIND(name) seen->api.name = dlsym(loader, #name)
+    void *loader = library_open(loader_name, true);
+#define FIND(name) seen->api.name = library_find(loader, #name)
     FIND(clGetPlatformIDs), FIND(clGetPlatformInfo), FIND(clGetDeviceIDs), FIND(clGetDeviceInfo);
     FIND(clCreateContext), FIND(clCreateCommandQueue), FIND(clCreateBuffer);
     FIND(clCreateProgramWithSource), FIND(clBuildProgram), FIND(clGetProgramBuildInfo);
@@ -172,7 +134,7 @@ static void examine_default_platform(void)
         doctor_say(FINE, DEFAULT_PLATFORM " gives platform %ld to calls that name none", number);
         return;
     }
-    doctor_fix("unset " DEFAULT_PLATFORM);
+    doctor_fix_by_unsetting(DEFAULT_PLATFORM);
 }
 
 static int try_device(const void *number)
@@ -196,17 +158,12 @@ static int belongs_to_weft(const void *number)
     return !strcmp(name, "Weft");
 }
 
-static void fix_by_using_weft(void)
-{
-    doctor_fix("weft run PROGRAM   # which gives PROGRAM Weft and no other driver");
-}
-
 static void fix_device(int nth)
 {
     if (doctor_isolate_quietly(belongs_to_weft, &nth) > 0)
         doctor_fix_by_resetting_weft();
     else
-        fix_by_using_weft();
+        doctor_fix_by_using_weft();
 }
 
 int doctor_try_devices(void)
@@ -218,7 +175,7 @@ int doctor_try_devices(void)
     if (count > 0)
         examine_default_platform();
     else if (!doctor_blame_layers(count_devices, NULL))
-        fix_by_using_weft();
+        doctor_fix_by_using_weft();
     int working = 0;
     for (int nth = 0; nth < count; nth++) {
         char *subject = format_text("device %d of %d", nth + 1, count);

@@ -1,5 +1,6 @@
 /* Weft's own parts. */
 #include "tools/doctor/doctor.h"
+#include "tools/os/files.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,11 +13,13 @@ static void examine_compiler(const struct weft_tool_interface *tool)
     if (!tool->find_compiler(text)) {
         const char *reason = text + (strncmp(text, "error: ", 7) ? 0 : 7);
         doctor_say(PROBLEM, "%.*s", (int)strcspn(reason, "\n"), reason);
-        doctor_fix(getenv("WEFT_COMPILER") ? "unset WEFT_COMPILER"
-                                           : "export WEFT_COMPILER=/path/to/weft-compiler");
-    } else if (access(text, X_OK) != 0) {
+        if (getenv("WEFT_COMPILER"))
+            doctor_fix_by_unsetting("WEFT_COMPILER");
+        else
+            doctor_fix_by_setting("WEFT_COMPILER=/path/to/weft-compiler", NULL);
+    } else if (!can_execute(text)) {
         doctor_say(PROBLEM, "the compiler %s cannot be run: %m", text);
-        doctor_fix("%schmod a+x %s", doctor_sudo(text), doctor_word(text));
+        doctor_fix_compiler(text);
     } else {
         doctor_say(FINE, "the compiler is %s, making code for %s", text, tool->instruction_set());
     }
@@ -27,10 +30,11 @@ static bool is_writable(const char *folder)
 {
     char path[PATH_MAX];
     memcpy(path, folder, strlen(folder) + 1);
+    use_slashes(path);
     for (char *slash; access(path, F_OK) != 0; *slash = '\0')
         if (!(slash = strrchr(path, '/')) || slash == path)
-            return access(slash ? "/" : ".", W_OK) == 0;
-    return access(path, W_OK | X_OK) == 0;
+            return can_write_in(slash ? "/" : ".");
+    return can_write_in(path);
 }
 
 static void examine_cache(const struct weft_tool_interface *tool)
@@ -39,16 +43,15 @@ static void examine_cache(const struct weft_tool_interface *tool)
     tool->describe_cache(&cache, false);
     if (!cache.limit) {
         doctor_say(WARNING, "the cache is turned off, so every run compiles afresh");
-        doctor_fix("unset WEFT_CACHE_MB");
+        doctor_fix_by_unsetting("WEFT_CACHE_MB");
     } else if (cache.exists && !cache.is_private) {
         doctor_say(WARNING,
                    "the cache %s is ignored: it must be a folder that only you can write to",
                    cache.folder);
-        const char *folder = doctor_word(cache.folder);
-        doctor_fix("chmod 700 %s || export WEFT_CACHE_DIR=\"$(mktemp -d)\"", folder);
+        doctor_fix_cache(cache.folder);
     } else if (!cache.folder[0] || !is_writable(cache.folder)) {
         doctor_say(WARNING, "there is nowhere to write the cache, so every run compiles afresh");
-        doctor_fix("export WEFT_CACHE_DIR=\"$(mktemp -d)\"");
+        doctor_fix_cache(NULL);
     } else {
         doctor_say(FINE, "the cache is %s, with %.1f of %" PRIu64 " MiB used", cache.folder,
                    (double)cache.bytes / (1 << 20), cache.limit >> 20);
@@ -64,7 +67,7 @@ static void examine_sycl_list(void)
     } else if (strcmp(list, SYCL_LIST_OF_ALL) != 0) {
         doctor_say(WARNING, SYCL_LIST_VARIABLE "=%s may hide Weft from SYCL programs",
                    doctor_word(list));
-        doctor_fix("export " SYCL_LIST_VARIABLE "=" SYCL_LIST_OF_ALL);
+        doctor_fix_by_setting(SYCL_LIST_VARIABLE "=" SYCL_LIST_OF_ALL, NULL);
     }
 }
 
@@ -77,12 +80,6 @@ static int examine(const void *unused)
     examine_cache(tool);
     examine_sycl_list();
     return 0;
-}
-
-void doctor_fix_by_resetting_weft(void)
-{
-    doctor_fix(
-        "unset $(env | grep -o '^WEFT_[A-Z_]*')   # and if that is not enough, reinstall Weft");
 }
 
 void doctor_examine_weft(void)

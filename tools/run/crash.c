@@ -2,9 +2,9 @@
 
 #include "abi/running.h"
 #include "tools/common/support.h"
+#include "tools/os/child.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { TABLE_BYTES = WEFT_RUNNING_COUNT * sizeof(struct weft_running) };
 
@@ -15,18 +15,7 @@ void crash_prepare(const char *folder)
     static char empty[TABLE_BYTES];
     path = format_text("%s/running", folder);
     write_file(path, empty, sizeof empty);
-    setenv("WEFT_RUNNING_FILE", path, true);
-}
-
-/* One that nothing has waited for lingers, but has no memory. */
-static bool is_alive(unsigned process)
-{
-    char *name = format_text("/proc/%u/statm", process);
-    char *sizes = read_file(name, 256, NULL);
-    bool has_memory = sizes && *sizes != '0';
-    free(sizes);
-    free(name);
-    return has_memory;
+    set_variable("WEFT_RUNNING_FILE", path);
 }
 
 void crash_explain(void)

@@ -3,16 +3,12 @@
 #include "abi/listing.h"
 #include "tools/common/driver.h"
 #include "tools/common/support.h"
-#include "tools/run/child.h"
+#include "tools/os/child.h"
+#include "tools/os/library.h"
 #include "tools/run/crash.h"
 #include "tools/run/timeline.h"
 
-#include <ftw.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { AS, AS_DEVICE, SUMMARY, REQUIRE_KERNELS, TRACE };
 
@@ -34,48 +30,9 @@ static struct {
     bool was_interrupted;
 } run;
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
 static void remove_folder(void)
 {
-    nftw(run.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-}
-
-static void make_folder(void)
-{
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    char *name = format_text("%s/weft-run-XXXXXX", parent);
-    if (!mkdtemp(name) || !(run.folder = realpath(name, NULL)))
-        die("cannot make a folder in %s: %m; set TMPDIR to one that can be written", parent);
-    free(name);
-    atexit(remove_folder);
-}
-
-/* A folder is the one form of OCL_ICD_VENDORS that every loader understands. */
-static void make_weft_the_only_driver(void)
-{
-    char *path = format_text("%s/weft.icd", run.folder);
-    char *line = format_text("%s\n", driver_path());
-    write_file(path, line, strlen(line));
-    free(line);
-    free(path);
-    path = format_text("%s/" WEFT_CHOSEN_LINK, run.folder);
-    if (symlink(driver_path(), path) != 0)
-        die("cannot make a link in %s: %m; set TMPDIR to another folder", run.folder);
-    free(path);
-    path = format_text("%s/", run.folder);
-    setenv("OCL_ICD_VENDORS", path, true);
-    setenv("OPENCL_VENDOR_PATH", path, true);
-    setenv(SYCL_LIST_VARIABLE, SYCL_LIST_OF_ALL, true);
-    unsetenv("OCL_ICD_FILENAMES");
-    unsetenv("OCL_ICD_DEFAULT_PLATFORM");
-    free(path);
+    remove_tree(run.folder);
 }
 
 /* Every process reads the listing anew, from any folder, and a pipe can be read only once. */
@@ -101,44 +58,43 @@ static void stand_in(const char *source, const char *choice)
     if (!source)
         return;
     char *kept = is_profile ? format_text("%s", source) : keep_listing(source);
-    setenv("WEFT_AS", kept, true);
+    set_variable("WEFT_AS", kept);
     free(kept);
     if (choice)
-        setenv("WEFT_AS_DEVICE", choice, true);
+        set_variable("WEFT_AS_DEVICE", choice);
     const char *fault = is_profile ? NULL : driver_load().tool->stand_in_fault();
     if (fault)
         die("cannot stand in for %s: %s", source, fault);
-    setenv("WEFT_LOG", "limit", false);
+    if (!getenv("WEFT_LOG"))
+        set_variable("WEFT_LOG", "limit");
 }
 
 const char *run_prepare(void)
 {
-    make_folder();
-    make_weft_the_only_driver();
+    run.folder = make_temporary_folder("weft-run");
+    atexit(remove_folder);
+    choose_driver(driver_path(), run.folder);
+    set_variable(SYCL_LIST_VARIABLE, SYCL_LIST_OF_ALL);
     crash_prepare(run.folder);
     stand_in(run_options[AS].value, run_options[AS_DEVICE].value);
     /* The variable may name the file of a run that this one is part of, so it is added to. */
     const struct command_option *trace = &run_options[TRACE];
-    if (trace->value && !(run.trace = fopen(trace->value, trace->is_inherited ? "ae" : "we")))
+    if (trace->value && !(run.trace = open_file(trace->value, trace->is_inherited ? "a" : "w")))
         die("cannot write the trace to %s: %m", trace->value);
     if (trace->value || run_options[SUMMARY].value || run_options[REQUIRE_KERNELS].value) {
         run.events = format_text("%s/events", run.folder);
-        setenv("WEFT_TRACE", run.events, true);
+        set_variable("WEFT_TRACE", run.events);
     }
     return run.folder;
 }
 
 int run_program(char **arguments, void (*meanwhile)(void))
 {
-    int status = child_run(arguments, meanwhile);
-    int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    run.was_interrupted = signal == SIGINT;
-    if (status && signal != SIGINT && signal != SIGPIPE) {
-        if (signal)
-            complain("%s ended by a signal: %s", arguments[0], strsignal(signal));
+    struct ending ending = child_run(arguments, meanwhile);
+    run.was_interrupted = ending.was_interrupted;
+    if (ending.has_failed)
         crash_explain();
-    }
-    return signal ? 128 + signal : WEXITSTATUS(status);
+    return ending.status;
 }
 
 int run_finish(int status)
@@ -162,8 +118,7 @@ int run_finish(int status)
     /* A shell leaves its loop on Ctrl-C only if the command dies of it. */
     if (run.was_interrupted) {
         remove_folder();
-        signal(SIGINT, SIG_DFL);
-        raise(SIGINT);
+        end_by_interrupt();
     }
     return status ? status : own_status;
 }
@@ -179,7 +134,7 @@ static int run_main(char **operands)
 const struct command run_command = {
     .name = "run",
     .operands = "[OPTION]... [--] PROGRAM [ARGUMENT]...",
-    .summary = "Run a program with Weft as its only OpenCL driver",
+    .summary = "Run a program with Weft as its " WEFT_RUN_GIVES " OpenCL driver",
     .details = "--as takes " WEFT_PROFILE_NAMES ", or the saved output of clinfo.\n"
                "The exit status is the program's.\n",
     .options = {run_options},

@@ -7,7 +7,6 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 
 /* The driver writes one event on each line. */
 struct reader {
@@ -20,7 +19,7 @@ struct reader {
 
 static struct reader open_events(const char *path)
 {
-    return (struct reader){.file = fopen(path, "re")};
+    return (struct reader){.file = open_file(path, "r")};
 }
 
 static void close_events(struct reader *reader)
@@ -67,15 +66,16 @@ bool timeline_export(const char *path, FILE *out)
 
 bool timeline_append(const char *path, FILE *out)
 {
-    /* Other processes add whole lines meanwhile. */
-    setvbuf(out, NULL, _IOLBF, BUFSIZ);
-    flock(fileno(out), LOCK_EX);
-    if (fseek(out, 0, SEEK_END) != 0 || ftell(out) == 0)
+    lock_file(out);
+    if (fseek(out, 0, SEEK_END) != 0 || ftello(out) == 0)
         fputs("[\n", out);
-    flock(fileno(out), LOCK_UN);
+    fflush(out);
+    unlock_file(out);
     struct reader reader = open_events(path);
-    while (next_event(&reader))
+    while (next_event(&reader)) {
         fprintf(out, "%s,\n", reader.line);
+        fflush(out); /* since other processes add whole lines meanwhile */
+    }
     close_events(&reader);
     return !ferror(out);
 }
@@ -132,12 +132,6 @@ static struct kernel_totals *kernel_named(struct summary *summary, const char *n
     return summary->kernels[summary->count++] = kernel;
 }
 
-static void free_kernel(void *kernel)
-{
-    free(((struct kernel_totals *)kernel)->name);
-    free(kernel);
-}
-
 static struct total *total_for(struct summary *summary, struct reader *reader)
 {
     if (is_kind(reader, "kernel"))
@@ -180,6 +174,10 @@ void timeline_summarise(const char *path, FILE *out)
     if (summary.count)
         qsort(summary.kernels, summary.count, sizeof *summary.kernels, longest_first);
     print_summary(&summary, out);
-    tdestroy(summary.by_name, free_kernel);
+    for (size_t i = 0; i < summary.count; i++) {
+        tdelete(summary.kernels[i], &summary.by_name, compare_names);
+        free(summary.kernels[i]->name);
+        free(summary.kernels[i]);
+    }
     free(summary.kernels);
 }

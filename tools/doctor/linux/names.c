@@ -2,6 +2,7 @@
  * as it stands, and the Khronos loader takes all but one last newline. */
 #include "tools/common/support.h"
 #include "tools/doctor/doctor.h"
+#include "tools/doctor/linux/linux.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #include "tools/common/command.h"
 #include "tools/common/support.h"
 #include "tools/doctor/doctor.h"
+#include "tools/doctor/linux/linux.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -183,20 +184,6 @@ static void examine_named_libraries(struct survey *survey)
     free(copy);
 }
 
-static void examine_device_filters(void)
-{
-    static const char *const names[] = {"CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL",
-                                        "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK",
-                                        "POCL_DEVICES",         "ONEAPI_DEVICE_SELECTOR"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (getenv(names[i])) {
-            doctor_say(WARNING, "%s=%s makes a driver hide devices", names[i],
-                       doctor_word(getenv(names[i])));
-            doctor_fix("unset %s", names[i]);
-        }
-    }
-}
-
 bool doctor_examine_vendors(void)
 {
     struct survey survey = {0};
@@ -210,7 +197,7 @@ bool doctor_examine_vendors(void)
     else
         examine_folder(&survey, SYSTEM_FOLDER);
     examine_named_libraries(&survey);
-    examine_device_filters();
+    doctor_examine_device_filters();
     if (!survey.drivers && (!variable || has_value(variable))) {
         doctor_say(PROBLEM, "no driver is registered: there is no usable .icd file in %s",
                    variable ? getenv(variable) : SYSTEM_FOLDER);
