@@ -17,6 +17,8 @@ if system == 'linux'
   subdir('tools')
   subdir('fuzz')
   subdir('check')
+else
+  subdir('windows_tools')
 endif
 
 test_paths = []

@@ -103,7 +103,9 @@ static cl_int get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *co
     if (has_fault("exit"))
         _exit(0);
     while (has_fault("hang"))
-        pause();
+        sleep(1);
+    if (has_fault("trap"))
+        __builtin_trap();
     if (has_fault("no-platform"))
         return CL_PLATFORM_NOT_FOUND_KHR;
     if (has_fault("icd-2") || has_fault("half-icd-2"))

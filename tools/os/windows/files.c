@@ -55,8 +55,8 @@ bool set_length(FILE *file, uint64_t length)
     return false;
 }
 
-/* A lock keeps writers from its bytes, so it is on one that no file reaches. */
-#define LOCKED_BYTE (&(OVERLAPPED){.OffsetHigh = MAXLONG})
+/* A lock keeps writers from its bytes, so it is on one that no file reaches: the library's. */
+#define LOCKED_BYTE (&(OVERLAPPED){.OffsetHigh = 1 << 30})
 
 void lock_file(FILE *file)
 {

@@ -77,7 +77,7 @@ void choose_driver(const char *driver, const char *folder)
     (void)folder;
     char *name = name_for_loader(driver);
     set_variable("OCL_ICD_FILENAMES", name);
-    set_variable("WEFT_CHOSEN", driver);
+    set_variable(WEFT_CHOSEN_VARIABLE, driver);
     free(name);
     if (is_elevated() && !registry_has_driver(driver))
         complain("the program may not see Weft, since the ICD loader takes drivers only from the "
