@@ -58,6 +58,7 @@ char *test_read_and_close(FILE *file, size_t *size)
         bytes = memcpy(test_allocate(capacity + 1), bytes, length);
     }
     fclose(file);
+    bytes[length] = '\0'; /* a stream of text may leave more there */
     if (size)
         *size = length;
     return bytes;

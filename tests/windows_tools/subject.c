@@ -25,6 +25,7 @@ static void make_bad_call(void)
     cl_context context = make_context();
     clCreateBuffer(context, 0, 0, NULL, NULL);
     fputs("after the call\n", stderr);
+    fflush(stderr);
     clReleaseContext(context);
 }
 

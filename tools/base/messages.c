@@ -7,10 +7,10 @@
 /* One write, so that the lines of parallel runs do not mix. */
 static void print_message(const char *format, va_list arguments)
 {
-    char message[8192];
+    char message[8192], line[sizeof message + sizeof "weft: \n"];
     vsnprintf(message, sizeof message, format, arguments);
     fflush(stdout);
-    fprintf(stderr, "weft: %s\n", message);
+    fwrite(line, 1, snprintf(line, sizeof line, "weft: %s\n", message), stderr);
 }
 
 void complain(const char *format, ...)

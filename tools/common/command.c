@@ -122,7 +122,9 @@ char **command_parse(const struct command *command, int count, char **words)
             print_help(command);
             exit(EXIT_SUCCESS);
         }
-        if (code == '?' && option)
+        /* Not every getopt_long refuses this. */
+        bool has_value = code >= FIRST_LONG_CODE && strchr(words[at], '=');
+        if (option && (code == '?' || (has_value && !option->placeholder)))
             command_refuse(command, "--%s takes no value", option->name);
         if (code == '?')
             command_refuse(command, "there is no option '%s'", words[at]);

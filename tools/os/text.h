@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Makes standard input give its bytes as they are, and the terminal take UTF-8. */
+/* Makes standard input binary, standard error unbuffered, and the terminal take UTF-8. */
 void set_up_streams(void);
 
 /* For this process, the libraries that it loads and its children. A null value unsets it. */

@@ -22,6 +22,7 @@ static void restore_console(void)
 
 void set_up_streams(void)
 {
+    setvbuf(stderr, NULL, _IONBF, 0); /* which it is not if it goes to a file or a pipe */
     _setmode(_fileno(stdin), O_BINARY);
     former_code_page = GetConsoleOutputCP();
     if (former_code_page && SetConsoleOutputCP(CP_UTF8))
