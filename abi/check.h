@@ -30,7 +30,7 @@
     X(INCOMPLETE, "incomplete", true, "A launch or the program was not checked to its end")    \
     X(UNSET_OUTPUT, "unset-output", false, "The host reads back memory that nothing has set")  \
     X(UNAWAITED, "unawaited", false, "Nothing ever waits for a non-blocking read")             \
-    X(STALL, "stall", false, "A group seems to wait for one that cannot start")                \
+    X(STALL, "stall", false, "A group seems to wait for a later group or launch")              \
     X(NOT_PORTABLE, "not-portable", false, "Source that only some vendors accept")             \
     X(API_ERROR, "api-error", false, "An OpenCL call failed")                                  \
     X(LEAK, "leak", false, "OpenCL objects were never released")

@@ -41,6 +41,11 @@ enum weft_variant_traits {
     WEFT_TRAIT_UNBOUNDED = 1 << 1,
 };
 
+/* A group that may be waiting calls this now and then, so that the one it waits for can have the
+ * CPU. */
+#define WEFT_PAUSE_SYMBOL "weft_rt_pause"
+WEFT_KERNEL_ABI void weft_rt_pause(void);
+
 /* What a variant needs from the thread that runs it. */
 struct weft_variant_needs {
     uint64_t stack_bytes;

@@ -1,5 +1,6 @@
 /* Decides which region a group runs next. Where all items stop at the same point, the region says
  * so itself. Else each point has a flag, and its kind (ir/sync.h) says when its items go on. */
+#include "abi/launch.h"
 #include "compiler/emit/entry.h"
 #include "compiler/target/tuning.h"
 
@@ -32,6 +33,38 @@ static void run_region(struct weft_entry *e, const struct weft_region *region)
         weft_sweep(e, region);
 }
 
+/* Null if the group never waits. */
+static LLVMValueRef new_pause_counter(const struct weft_entry *e)
+{
+    if (!e->kernel->regions.may_wait)
+        return NULL;
+    LLVMValueRef counter = weft_new_variable(e->b, e->b->i32);
+    weft_store(e->b, weft_integer(e->b->i32, 0), counter, LLVMGetAlignment(counter));
+    return counter;
+}
+
+static void pause_at_times(const struct weft_builder *b, LLVMValueRef counter, int64_t period)
+{
+    if (!counter)
+        return;
+    LLVMValueRef count =
+        weft_binary_constant(b, LLVMAdd, weft_read(b, counter), WEFT_BARRIERS_PER_PAUSE / period);
+    weft_store(b, count, counter, LLVMGetAlignment(counter));
+    LLVMBasicBlockRef from = LLVMGetInsertBlock(b->ir);
+    LLVMBasicBlockRef onward =
+        weft_begin_if(b, weft_compare_constant(b, LLVMIntUGE, count, WEFT_BARRIERS_PER_PAUSE));
+    weft_expect_not_taken(b, LLVMGetBasicBlockTerminator(from));
+    weft_store(b, weft_integer(b->i32, 0), counter, LLVMGetAlignment(counter));
+    LLVMValueRef pause = LLVMGetNamedFunction(b->module, WEFT_PAUSE_SYMBOL);
+    if (!pause) {
+        LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(b->context), NULL, 0, false);
+        pause = LLVMAddFunction(b->module, WEFT_PAUSE_SYMBOL, type);
+        weft_add_attribute(pause, LLVMAttributeFunctionIndex, "nounwind", 0);
+    }
+    weft_call(b, pause, NULL, 0);
+    weft_end_if(b, onward);
+}
+
 static void run_together(struct weft_entry *e)
 {
     const struct weft_builder *b = e->b;
@@ -40,10 +73,13 @@ static void run_together(struct weft_entry *e)
     LLVMBasicBlockRef end = weft_new_block(b, "finished");
     for (size_t i = 0; i < regions->count; i++)
         starts[i] = weft_new_block(b, "region");
+    LLVMValueRef counter = new_pause_counter(e);
     LLVMBuildBr(b->ir, starts[0]);
     for (size_t i = 0; i < regions->count; i++) {
         const struct weft_list *successors = &regions->items[i].successors;
         weft_build_in(b, starts[i]);
+        if (regions->items[i].starts_at == WEFT_BARRIER)
+            pause_at_times(b, counter, WEFT_BARRIERS_PER_PAUSE);
         weft_store(b, LLVMGetUndef(b->i32), after(e, regions->next), 1);
         run_region(e, &regions->items[i]);
         LLVMValueRef next = weft_load(b, b->i32, after(e, regions->next), 1), choice = NULL;
@@ -126,12 +162,12 @@ static void run_apart(struct weft_entry *e)
 {
     const struct weft_builder *b = e->b;
     const struct weft_regions *regions = &e->kernel->regions;
-    LLVMValueRef since = weft_new_variable(b, b->i64);
+    LLVMValueRef since = weft_new_variable(b, b->i64), counter = new_pause_counter(e);
     weft_store(b, weft_integer(b->i64, 0), since, LLVMGetAlignment(since));
     for (size_t i = 1; i < regions->count; i++)
         vacate(e, &regions->items[i]);
     run_region(e, regions->items);
-    LLVMBasicBlockRef again = weft_new_block(b, "choose"), settled = weft_new_block(b, "");
+    LLVMBasicBlockRef again = weft_new_block(b, "choose");
     LLVMBuildBr(b->ir, again);
     weft_build_in(b, again);
     run_occupied(e, WEFT_LOCKSTEP, WEFT_LOCKSTEP, again);
@@ -139,8 +175,12 @@ static void run_apart(struct weft_entry *e)
     run_occupied(e, WEFT_YIELD, WEFT_TRY_RECONVERGE, NULL);
     if (regions->timed_out)
         check_timeout(e, since);
-    LLVMBuildCondBr(b->ir, is_any_occupied(e, WEFT_LOCKSTEP, WEFT_TRY_RECONVERGE), again, settled);
+    LLVMBasicBlockRef settled =
+        weft_begin_if(b, is_any_occupied(e, WEFT_LOCKSTEP, WEFT_TRY_RECONVERGE));
+    pause_at_times(b, counter, WEFT_YIELDS_PER_PAUSE);
+    LLVMBuildBr(b->ir, again);
     weft_build_in(b, settled);
+    pause_at_times(b, counter, WEFT_BARRIERS_PER_PAUSE);
     run_occupied(e, WEFT_BARRIER, WEFT_BARRIER, again);
 }
 

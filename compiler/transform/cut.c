@@ -300,6 +300,7 @@ struct weft_regions weft_cut_regions(const struct weft_machine *machine, LLVMVal
         return (struct weft_regions){.items = whole, .count = 1, .memory = memory};
     }
     struct cutter c = {.machine = machine, .body = body, .regions.memory = memory};
+    c.regions.may_wait = weft_may_wait(body);
     weft_builder_open(&c.b, LLVMGetGlobalParent(body));
     find_points(&c);
     c.flow = weft_find_flow(body, true);

@@ -45,6 +45,7 @@ struct weft_regions {
     /* Items may stop at different points, so each remembers its own. Else `next` says where. */
     bool diverge;
     struct weft_shared_slot *next;
+    bool may_wait;
     struct weft_shared_slot
         *timed_out; /* or null: set once WEFT_TRY_RECONVERGE is to wait no more */
     uint64_t shared_bytes;

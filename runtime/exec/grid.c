@@ -21,12 +21,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    /* How many groups that wait for each other can be running at once: about as many as on a GPU.
-     */
-    MOST_CONCURRENT_GROUPS = 1024,
-    HELPERS_SHARE_OF_MEMORY = 4,
-};
+enum { HELPERS_SHARE_OF_MEMORY = 4 };
 
 /* What one thread runs the groups with. */
 struct selection {
@@ -286,7 +281,8 @@ static unsigned most_helpers(const struct run *run)
 {
     uint64_t affordable =
         weft_device_memory_bytes() / HELPERS_SHARE_OF_MEMORY / run->first.workspace->mapping_size;
-    return affordable < MOST_CONCURRENT_GROUPS ? (unsigned)affordable : MOST_CONCURRENT_GROUPS;
+    return affordable < WEFT_MOST_CONCURRENT_GROUPS ? (unsigned)affordable
+                                                    : WEFT_MOST_CONCURRENT_GROUPS;
 }
 
 /* Returns the time that all threads took together. */
@@ -303,7 +299,7 @@ static uint64_t run_all(struct run *run, const struct weft_grid *grid)
     }
 
     bool may_wait = run->first.whole->code.needs.traits & WEFT_TRAIT_MAY_WAIT;
-    run->grain = may_wait && count <= MOST_CONCURRENT_GROUPS
+    run->grain = may_wait && count <= WEFT_MOST_CONCURRENT_GROUPS
                      ? 1
                      : choose_grain(run, count, grid->max_threads);
     struct shared_run shared = {run,

@@ -10,7 +10,7 @@
     X(weft_rt_printf) X(weft_rt_reserve_packets) X(weft_rt_default_queue)         \
     X(weft_rt_enqueue_block) X(weft_rt_enqueue_marker) X(weft_rt_query_block)     \
     X(weft_rt_new_user_event) X(weft_rt_hold_event) X(weft_rt_end_user_event)     \
-    X(weft_rt_profile_event)
+    X(weft_rt_profile_event) X(weft_rt_pause)
 // clang-format on
 
 RUNTIME_IMPORTS(WEFT_DECLARE_IMPORT)

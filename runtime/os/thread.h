@@ -9,6 +9,9 @@
  * CPUs. `name` has 15 letters at most. Fails if the system allows no more threads. */
 bool weft_thread_start(const char *name, void *(*main)(void *), void *argument);
 
+/* Lets another thread have this CPU, if one is ready. */
+void weft_thread_yield(void);
+
 /* The system's number for this thread. */
 unsigned weft_thread_id(void);
 

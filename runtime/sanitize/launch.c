@@ -9,6 +9,7 @@ enum { LARGEST_PIXEL = 16 };
 
 struct weft_watch weft_watch;
 atomic_bool weft_launch_may_wait;
+atomic_uint weft_waiting_launches;
 static struct weft_lock turn;
 
 /* In a forked child, which lacks the threads that were running it. */
@@ -18,6 +19,7 @@ void weft_abandon_launch(void)
     weft_set_up_runners();
     weft_watch = (struct weft_watch){0};
     turn = (struct weft_lock){0};
+    weft_waiting_launches = 0;
 }
 
 void weft_group_shape(uint64_t group, uint64_t id[3], uint32_t size[3])
@@ -84,7 +86,9 @@ static void note_first_launch(void)
 bool weft_check_launch(const struct weft_grid *grid, const void *table, bool may_wait,
                        bool (*run_group)(void *state, uint64_t group), void *state)
 {
+    weft_waiting_launches++;
     weft_lock(&turn);
+    weft_waiting_launches--;
     weft_launch_may_wait = may_wait;
     note_first_launch();
     bool had_room = begin(grid, table);

@@ -30,6 +30,7 @@ runtime_sources += files(
   'stalls.c',
   'tallies.c',
   'touches.c',
+  'turns.c',
   'usages.c',
   'warnings.c',
   'waves.c',

@@ -24,6 +24,7 @@ static struct {
     size_t stretch_count, stretch_room;
     bool has_group;
     bool has_releases;
+    uint64_t shared_time;
     uint64_t releases[RELEASE_PLACES]; /* times, by address */
 } past;
 
@@ -34,6 +35,14 @@ void weft_start_clocks(void)
     if (past.has_releases)
         memset(past.releases, 0, sizeof past.releases);
     past.has_releases = false;
+    past.shared_time = 0;
+}
+
+void weft_share_time(struct weft_runner *runner)
+{
+    if (runner->clock.now > past.shared_time)
+        past.shared_time = runner->clock.now;
+    runner->clock.now = past.shared_time;
 }
 
 void weft_time_wave(void)
@@ -303,6 +312,8 @@ WEFT_ALWAYS_INLINE void note(const struct weft_access *access, enum weft_role ro
                              const void *bytes)
 {
     const struct weft_history *history = access->object->history;
+    if (!history->cells && weft_watch.takes_turns)
+        return;
     uint64_t offset = access->address - history->start;
     uint64_t last = (offset + access->size - 1) >> history->shift;
     /* A misaligned write, which is a finding already, would seem to race with its neighbours. */

@@ -8,6 +8,8 @@
 void weft_start_clocks(void);
 /* Before a serial wave, whose groups follow each other on one runner. */
 void weft_time_wave(void);
+/* Whenever a runner gets the turn or gives it up, so that time never goes back. */
+void weft_share_time(struct weft_runner *runner);
 void weft_time_group(struct weft_runner *runner);
 void weft_time_barrier(struct weft_runner *runner, unsigned fences);
 void weft_time_sub_group_barrier(struct weft_runner *runner, uint32_t first_item, uint32_t count);

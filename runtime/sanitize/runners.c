@@ -39,6 +39,7 @@ static void free_runner(struct weft_runner *runner)
     weft_aligned_free(runner->items);
     free(runner->item_bytes);
     free(runner->pointers);
+    free(runner->polls);
     free(runner->copies.all);
     free((void *)runner->tallies);
     free(runner->store_origins);
@@ -127,7 +128,7 @@ void weft_begin_group(struct weft_runner *runner, uint64_t group)
     runner->group = group;
     runner->item_count = size[0] * size[1] * size[2];
     runner->unset_read_count = 0;
-    runner->idle_steps = runner->same_polls = 0;
+    runner->idle_steps = runner->turn_steps = *weft_stalled_steps(runner) = 0;
     if (runner->copies.all)
         runner->copies =
             (struct weft_copies){.all = runner->copies.all, .room = runner->copies.room};

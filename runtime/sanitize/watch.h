@@ -58,7 +58,6 @@ struct weft_item {
     uint8_t fences;
     bool may_depart, writes_pixel;
     struct weft_watched *variables;
-    uint64_t polled[2]; /* the address and value of its latest atomic or volatile global read */
     /* Times, as races.c keeps them. */
     uint64_t acquired, released;
     uint64_t sub_group_barrier; /* only of a sub-group's first item */
@@ -117,10 +116,11 @@ struct weft_runner {
     struct weft_unset_read unset_reads[WEFT_LABEL_ORIGIN + 1 - WEFT_FIRST_READ_ORIGIN];
     unsigned unset_read_count;
     uint64_t idle_steps;         /* after a divergent barrier, since it last reached new memory */
-    uint64_t same_polls;         /* in a row, that gave what their item's last did */
     struct weft_tally **tallies; /* for each site */
     uint8_t *store_origins;      /* likewise */
     uint64_t *counts;
+    struct weft_poll *polls; /* this and the next three are for stalls.c */
+    uint64_t polled_barrier, stalled_steps, turn_steps;
     alignas(16) uint64_t elsewhere[2]; /* for atomic operations that must not happen */
     struct weft_escape *escape;        /* for weft_leave */
     bool is_taken;
@@ -142,6 +142,12 @@ struct weft_watch {
     bool bars_host_memory; /* the device could not reach it */
     bool has_run_out;      /* of memory */
 
+    /* Of the serial wave. */
+    uint64_t groups_left; /* that have not started */
+    uint64_t stalled_steps;
+    bool has_stalled;
+    bool takes_turns; /* its groups overlap, which the history of global memory cannot tell */
+
     /* What each runner's start as. */
     struct weft_watched *objects;
     struct weft_usage *usages;
@@ -156,6 +162,8 @@ extern struct weft_watch weft_watch;
 /* launch.c */
 /* The running launch may be waiting for the host. */
 extern atomic_bool weft_launch_may_wait;
+/* Those that would start, but for the running one. */
+extern atomic_uint weft_waiting_launches;
 void weft_abandon_launch(void);
 void weft_group_shape(uint64_t group, uint64_t id[3], uint32_t size[3]);
 
@@ -206,6 +214,12 @@ void weft_watch_for_hang(struct weft_runner *runner);
 
 /* stalls.c. For an atomic or volatile access. */
 void weft_watch_for_stall(const struct weft_access *access);
+
+/* Groups that take turns count together. */
+static inline uint64_t *weft_stalled_steps(struct weft_runner *runner)
+{
+    return runner->claim ? &runner->stalled_steps : &weft_watch.stalled_steps;
+}
 
 /* async_copies.c */
 /* At a barrier, and at the group's end. */

@@ -8,6 +8,7 @@
 #include "runtime/os/thread.h"
 #include "runtime/sanitize/findings.h"
 #include "runtime/sanitize/races.h"
+#include "runtime/sanitize/turns.h"
 #include "runtime/sched/pool.h"
 
 #include <string.h>
@@ -57,13 +58,15 @@ static void run_in_order(const struct wave *wave, struct weft_runner *runner)
 {
     runner->claim = 0;
     weft_time_wave();
-    for (uint64_t i = 0; i < wave->count && !weft_watch.has_run_out; i++) {
+    weft_share_time(runner);
+    while (weft_watch.groups_left && !weft_watch.has_run_out && !weft_watch.is_left) {
         if (weft_chunk_count() > weft_chunk_limit()) {
             weft_watch.has_run_out = !weft_fold_chunks();
             weft_time_wave();
         }
-        run_group(wave, runner, wave->first + i);
+        run_group(wave, runner, wave->first + wave->count - weft_watch.groups_left--);
     }
+    weft_share_time(runner);
 }
 
 struct turn {
@@ -94,6 +97,11 @@ static void work(void *state, struct weft_share *share)
     weft_try(take_turn, &(struct turn){state, runner, share}, &runner->escape);
     weft_restore_arithmetic(arithmetic);
     weft_put_runner(runner);
+}
+
+static void work_in_order(void *wave)
+{
+    work(wave, NULL);
 }
 
 static void close_wave(bool stands)
@@ -153,7 +161,7 @@ void weft_run_waves(bool (*run)(void *state, uint64_t group), void *state)
         if ((weft_watch.has_run_out = !weft_fold_chunks()))
             return;
     }
-    wave.count = total - wave.first;
-    work(&wave, NULL);
+    weft_watch.groups_left = wave.count = total - wave.first;
+    weft_work_in_turns(work_in_order, &wave);
     close_wave(true);
 }

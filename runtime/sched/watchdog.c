@@ -1,15 +1,19 @@
-/* A long index looks just like one that waits, so the watchdog is patient, and doubles a range's
+/* A long index looks just like one that waits, so the watchdog is patient, and multiplies a range's
  * threads only after each stall. It counts CPU time, which waiting burns: on a busy machine a range
  * may stand still for any length of real time. */
 #include "runtime/sched/watchdog.h"
 
+#include "abi/launch.h"
 #include "runtime/os/fork.h"
 #include "runtime/os/thread.h"
 
 #define TICK_NS UINT64_C(25000000)
 #define PATIENCE_NS UINT64_C(100000000) /* for each thread that the range began with */
 
+enum { GROWTH = 8 };
+
 static struct weft_lock lock;
+static atomic_uint all_helpers;
 
 static struct {
     struct weft_list watches;
@@ -17,10 +21,19 @@ static struct {
     bool has_news; /* a watch began since the last tick */
 } watchdog;
 
+/* With no more threads than CPUs, yielding would only give the time to another process. */
+void weft_rt_pause(void)
+{
+    if (atomic_load_explicit(&all_helpers, memory_order_relaxed))
+        weft_thread_yield();
+}
+
 static void *helper_main(void *argument)
 {
     struct weft_watch *watch = argument;
+    all_helpers++;
     watch->help(watch->state);
+    all_helpers--;
     /* Under the lock, so that the watch outlives the wake. */
     weft_lock(&lock);
     if (--watch->helpers_running == 0)
@@ -32,7 +45,7 @@ static void *helper_main(void *argument)
 /* Returns how many it started. */
 static unsigned add_helpers(struct weft_watch *watch, uint64_t unstarted)
 {
-    unsigned wanted = watch->threads + watch->helpers_started, added = 0;
+    unsigned wanted = (GROWTH - 1) * (watch->threads + watch->helpers_started), added = 0;
     while (added < wanted && added < unstarted && watch->helpers_started < watch->most_helpers &&
            weft_thread_start("weft-helper", helper_main, watch)) {
         watch->helpers_running++;
@@ -95,8 +108,10 @@ void weft_watch_end(struct weft_watch *watch)
 
 static void at_fork(enum weft_fork_stage stage)
 {
-    if (stage == WEFT_IN_CHILD)
+    if (stage == WEFT_IN_CHILD) {
         watchdog = (typeof(watchdog)){0};
+        all_helpers = 0;
+    }
     weft_hold_across_fork(&lock, stage);
 }
 

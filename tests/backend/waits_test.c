@@ -1,4 +1,4 @@
-/* Work-items that wait for others of their group. */
+/* Work-items that wait for others. */
 #include "tests/backend/forms.h"
 
 IN_EACH_FORM(an_item_may_wait_for_a_later_one)
@@ -123,4 +123,28 @@ TEST(a_wait_may_copy_a_struct_or_order_plain_loads_by_other_means)
     wait_for_message("", "while (!m.ready) sub_group_barrier(CLK_LOCAL_MEM_FENCE); s = m;");
     wait_for_message("", "while (!m.ready) atomic_load_explicit((global atomic_int *)out + 128,"
                          "memory_order_acquire, memory_scope_device); s = m;");
+}
+
+/* Without pauses each meeting would take a time slice of every thread. */
+TEST(a_thousand_groups_meet_again_and_again, .settings = "WEFT_THREADS=2")
+{
+    enum { GROUPS = 1000, MEETINGS = 20 };
+    static const char *const waits[] = {
+        "if (!own) while (*count < all); barrier(CLK_GLOBAL_MEM_FENCE);",
+        "do { barrier(CLK_LOCAL_MEM_FENCE); if (!own) seen = *count;"
+        "     barrier(CLK_LOCAL_MEM_FENCE); } while (seen < all);",
+    };
+    for (size_t form = 0; form < sizeof waits / sizeof *waits; form++) {
+        int count[1] = {0};
+        const char *source = test_format("kernel void k(volatile global int *count, int n) {"
+                                         "  local int seen; int own = get_local_id(0);"
+                                         "  for (int i = 1; i <= n; i++) {"
+                                         "    int all = i * get_num_groups(0);"
+                                         "    if (!own) atomic_inc(count);"
+                                         "    %s } }",
+                                         waits[form]);
+        TEST_RUN(test_kernel(source, ""), RANGE_1D((size_t)GROUPS * 16, 16), ARG_ARRAY(count),
+                 ARG_VALUE(int, MEETINGS));
+        EXPECT_EQ(count[0], GROUPS * MEETINGS);
+    }
 }

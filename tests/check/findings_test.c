@@ -115,6 +115,8 @@ TEST_SCENARIO(scattered_output_with_flags, 0, "88 bytes, from offset 0 (size 256
 TEST_SCENARIO(partly_used_output, 0, "64 bytes, from offset 192 (size 256) [unset-output]")
 TEST_SCENARIO(atomic_stall, 0, "keeps reading a value that does not change [stall]")
 TEST_SCENARIO(volatile_stall, 0, "keeps reading a value that does not change [stall]")
+TEST_SCENARIO(groups_that_meet, 0, "so the groups now take turns")
+TEST_SCENARIO(groups_that_meet_by_barriers, 0, "so the groups now take turns")
 TEST_SCENARIO(not_portable, 0, ".cl:7:19: warning: not portable: incompatible pointer types")
 
 TEST_SCENARIO(two_queues, 1, "FillBuffer writes 8 bytes of a buffer at offset 16 (size 256) that")
@@ -199,6 +201,14 @@ TEST(a_launch_that_hangs_after_a_divergent_barrier_is_ended)
     struct test_outcome outcome = check("endless_divergence", "faulty", NULL);
     EXPECT_CONTAINS(outcome.err, "only 63 of the group's 64 work-items");
     EXPECT_CONTAINS(outcome.err, "the launch was ended");
+    EXPECT_EQ(outcome.status, 1);
+}
+
+TEST(a_launch_that_waits_for_another_is_ended)
+{
+    expect_clean("launches_that_meet", NULL);
+    struct test_outcome outcome = check("launches_that_meet", "faulty", NULL);
+    EXPECT_CONTAINS(outcome.err, "it seems to wait for a group or launch that cannot start");
     EXPECT_EQ(outcome.status, 1);
 }
 

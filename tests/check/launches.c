@@ -157,6 +157,51 @@ SCENARIO(volatile_stall)
     wait_for_later_group("*flag");
 }
 
+static void meet(const char *wait)
+{
+    enum { GROUPS = ITEMS / GROUP };
+    char source[400];
+    snprintf(source, sizeof source,
+             "kernel void k(volatile global int *data) { local int seen;\n"
+             "    if (!LID) atomic_inc(data);\n"
+             "    int wanted = FAULT ? get_num_groups(0) : 1; %s\n"
+             "    if (!LID) data[2 + get_group_id(0)] = seen; }",
+             wait);
+    cl_int data[ITEMS] = {0};
+    cl_mem buffer = new_buffer(0, data);
+    run_program(build(source, NULL), buffer, NULL, false);
+    MUST(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof data, data, 0, NULL, NULL));
+    for (int i = 0; i < GROUPS; i++)
+        must(data[2 + i] != (is_faulty ? GROUPS : i + 1), "meeting");
+    MUST(clReleaseMemObject(buffer));
+}
+
+SCENARIO(groups_that_meet)
+{
+    meet("if (!LID) while ((seen = atomic_or(data, 0) + atomic_or(data + 1, 0)) < wanted);");
+}
+
+SCENARIO(groups_that_meet_by_barriers)
+{
+    meet("do { barrier(CLK_LOCAL_MEM_FENCE); if (!LID) seen = atomic_or(data, 0);"
+         "     barrier(CLK_LOCAL_MEM_FENCE); } while (seen < wanted);");
+}
+
+SCENARIO(launches_that_meet)
+{
+    cl_mem buffer = new_buffer(0, (cl_int[ITEMS]){0});
+    cl_command_queue usual = queue;
+    cl_program second = build("kernel void k(global int *flag) { atomic_inc(flag); }", NULL);
+    run_program(
+        build("kernel void k(global int *flag) { while (FAULT && !atomic_or(flag, 0)); }", NULL),
+        buffer, NULL, false);
+    queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+    run_program(second, buffer, NULL, false);
+    MUST(clFinish(queue) | clFinish(usual) | clReleaseCommandQueue(queue));
+    queue = usual;
+    MUST(clReleaseMemObject(buffer));
+}
+
 long libc_sysconf(int name) __asm__("__sysconf");
 
 /* The library finds this before libc's, so a test can make the machine seem to have 256 MiB. */

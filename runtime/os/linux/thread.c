@@ -5,6 +5,7 @@
 #include "runtime/os/linux/affinity.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/auxv.h>
@@ -46,6 +47,11 @@ bool weft_thread_start(const char *name, void *(*main)(void *), void *argument)
     bool started = create(name, main, argument, true) || create(name, main, argument, false);
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
     return started;
+}
+
+void weft_thread_yield(void)
+{
+    sched_yield();
 }
 
 unsigned weft_thread_id(void)

@@ -44,6 +44,11 @@ bool weft_thread_start(const char *name, void *(*main)(void *), void *argument)
     return true;
 }
 
+void weft_thread_yield(void)
+{
+    SwitchToThread();
+}
+
 unsigned weft_thread_id(void)
 {
     return GetCurrentThreadId();
