@@ -95,7 +95,8 @@ enum {
 /* Iterations of a loop before a work-item yields. Both are powers of two. */
 enum { WEFT_SPINS_OF_A_WAIT = 64, WEFT_SPINS_OF_A_RETRY = 4096 };
 
-#endif
 /* A group that may be waiting offers its CPU to other threads after so many passes through
  * barriers, or so many rounds of yields. */
 enum { WEFT_BARRIERS_PER_PAUSE = 1024, WEFT_YIELDS_PER_PAUSE = 8 };
+
+#endif
