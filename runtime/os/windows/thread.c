@@ -1,6 +1,7 @@
 #include "runtime/os/thread.h"
 
 #include "abi/windows/wide.h"
+#include "runtime/os/windows/fork.h"
 #include "runtime/os/windows/groups.h"
 
 #include <setjmp.h>
@@ -26,7 +27,7 @@ static DWORD WINAPI run(void *state)
 
 bool weft_thread_start(const char *name, void *(*main)(void *), void *argument)
 {
-    struct start *start = malloc(sizeof *start);
+    struct start *start = weft_is_last_thread ? NULL : malloc(sizeof *start);
     if (!start)
         return false;
     *start = (struct start){main, argument};
