@@ -46,10 +46,12 @@ static void end_watch(struct watch *watch, cl_int status)
 static void *await_count(void *argument)
 {
     struct watch *watch = argument;
-    end_watch(watch, weft_counter_take(watch->counter)
-                         ? CL_SUCCESS
-                         : weft_error(watch->gate->context, CL_OUT_OF_RESOURCES,
-                                      "the semaphore's file descriptor was closed"));
+    bool is_good;
+    if (weft_counter_take(watch->counter, &is_good))
+        end_watch(watch, is_good ? CL_SUCCESS : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    else
+        end_watch(watch, weft_error(watch->gate->context, CL_OUT_OF_RESOURCES,
+                                    "the semaphore's file descriptor was closed"));
     return NULL;
 }
 

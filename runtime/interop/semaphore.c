@@ -4,6 +4,7 @@
 #include "runtime/core/error.h"
 #include "runtime/interop/gate.h"
 #include "runtime/os/counter.h"
+#include "runtime/os/fork.h"
 #include "runtime/queue/queue.h"
 
 #include <stdlib.h>
@@ -16,6 +17,7 @@ struct unpaired {
 
 struct operation {
     struct weft_command command;
+    uint32_t fork_generation;
     cl_uint count;
     cl_semaphore_khr semaphores[];
 };
@@ -84,7 +86,7 @@ static cl_int run(struct weft_command *command)
     for (cl_uint i = 0; i < operation->count; i++) {
         cl_semaphore_khr semaphore = operation->semaphores[i];
         semaphore->balance += signals ? 1 : -1;
-        if (signals && semaphore->counter != WEFT_NO_FILE && !weft_counter_add(semaphore->counter))
+        if (signals && semaphore->counter != WEFT_NO_FILE && !weft_counter_add(semaphore->counter, true))
             return weft_error(semaphore->context, CL_OUT_OF_RESOURCES,
                               "the semaphore's file descriptor was closed");
     }
@@ -94,8 +96,15 @@ static cl_int run(struct weft_command *command)
 static void release(struct weft_command *command)
 {
     const struct operation *operation = (struct operation *)command;
-    for (cl_uint i = 0; i < operation->count; i++)
-        weft_unref(operation->semaphores[i]);
+    /* A signal that fails in a forked child is still the parent's to give. */
+    bool fails_waits = command->doomed && command->event.type == CL_COMMAND_SEMAPHORE_SIGNAL_KHR &&
+                       operation->fork_generation == weft_fork_generation;
+    for (cl_uint i = 0; i < operation->count; i++) {
+        cl_semaphore_khr semaphore = operation->semaphores[i];
+        if (fails_waits && semaphore->counter != WEFT_NO_FILE)
+            weft_counter_add(semaphore->counter, false);
+        weft_unref(semaphore);
+    }
 }
 
 static cl_int submit(cl_command_type type, const cl_semaphore_khr *semaphores, cl_uint count,
@@ -107,6 +116,7 @@ static cl_int submit(cl_command_type type, const cl_semaphore_khr *semaphores, c
     if (!operation)
         return weft_out_of_memory(enqueue->queue->context);
     operation->command.flags |= WEFT_COMMAND_BRIEF;
+    operation->fork_generation = weft_fork_generation;
     operation->count = count;
     for (cl_uint i = 0; i < count; i++)
         operation->semaphores[i] = weft_ref(semaphores[i]);

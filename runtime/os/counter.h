@@ -1,4 +1,4 @@
-/* A count that processes share by passing its file. */
+/* A count of outcomes, good or bad, that processes share by passing its file. */
 #ifndef WEFT_RUNTIME_OS_COUNTER_H
 #define WEFT_RUNTIME_OS_COUNTER_H
 
@@ -13,7 +13,7 @@ bool weft_is_counter(weft_file file);
 bool weft_counter_is_positive(weft_file counter);
 /* These fail if the application has closed the file. weft_counter_take waits for a positive count,
  * and takes one from it. */
-bool weft_counter_add(weft_file counter);
-bool weft_counter_take(weft_file counter);
+bool weft_counter_add(weft_file counter, bool is_good);
+bool weft_counter_take(weft_file counter, bool *is_good);
 
 #endif

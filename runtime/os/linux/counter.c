@@ -8,9 +8,13 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+/* Good outcomes count in the low half, and bad ones in the high. */
+#define GOOD UINT64_C(1)
+#define BAD (UINT64_C(1) << 32)
+
 weft_file weft_counter_new(void)
 {
-    return eventfd(0, EFD_SEMAPHORE | EFD_CLOEXEC);
+    return eventfd(0, EFD_CLOEXEC);
 }
 
 weft_file weft_counter_duplicate(weft_file counter)
@@ -36,12 +40,12 @@ bool weft_counter_is_positive(weft_file counter)
     return is_positive_within(counter, 0);
 }
 
-bool weft_counter_add(weft_file counter)
+bool weft_counter_add(weft_file counter, bool is_good)
 {
-    return eventfd_write((int)counter, 1) == 0;
+    return eventfd_write((int)counter, is_good ? GOOD : BAD) == 0;
 }
 
-bool weft_counter_take(weft_file counter)
+bool weft_counter_take(weft_file counter, bool *is_good)
 {
     eventfd_t taken;
     while (eventfd_read((int)counter, &taken) != 0) {
@@ -49,5 +53,7 @@ bool weft_counter_take(weft_file counter)
             return false;
         is_positive_within(counter, -1); /* its maker may have asked that reads never block */
     }
-    return true;
+    *is_good = taken % BAD != 0;
+    eventfd_t rest = taken - (*is_good ? GOOD : BAD);
+    return !rest || eventfd_write((int)counter, rest) == 0;
 }

@@ -41,8 +41,18 @@ bool weft_is_counter(weft_file file)
 }
 
 bool weft_counter_is_positive(weft_file counter) __attribute__((alias("weft_is_counter")));
-bool weft_counter_add(weft_file counter) __attribute__((alias("weft_is_counter")));
-bool weft_counter_take(weft_file counter) __attribute__((alias("weft_is_counter")));
+
+bool weft_counter_add(weft_file counter, bool is_good)
+{
+    (void)counter, (void)is_good;
+    return false;
+}
+
+bool weft_counter_take(weft_file counter, bool *is_good)
+{
+    (void)counter;
+    return *is_good = false;
+}
 
 bool weft_sampler_start(weft_sample_handler *handler)
 {

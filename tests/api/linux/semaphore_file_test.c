@@ -25,6 +25,19 @@ TEST(a_wait_for_an_exportable_semaphore_fails_with_its_event)
     EXPECT_LT(outcome_of(wait), 0);
 }
 
+TEST(a_failed_signal_fails_one_wait_of_an_importer)
+{
+    cl_semaphore_khr semaphore = NEW_SEMAPHORE(EXPORTABLE, 0);
+    cl_semaphore_khr imported = NEW_SEMAPHORE(OPAQUE, export_file(semaphore), 0);
+    cl_event go = new_user_event(), wait = wait_in(new_queue(0), imported, NULL);
+    signal_in(test_queue(), semaphore, go);
+    EXPECT_CL(clSetUserEventStatus(go, -1));
+    EXPECT_LT(outcome_of(wait), 0);
+    EXPECT_EQ(payload_of(imported), 0);
+    signal_in(test_queue(), semaphore, NULL);
+    EXPECT_EQ(outcome_of(wait_in(new_queue(0), imported, NULL)), CL_COMPLETE);
+}
+
 TEST(a_wait_that_cannot_run_yet_leaves_the_signal_to_an_importer)
 {
     cl_semaphore_khr semaphore = NEW_SEMAPHORE(EXPORTABLE, 0);
