@@ -86,7 +86,8 @@ static cl_int run(struct weft_command *command)
     for (cl_uint i = 0; i < operation->count; i++) {
         cl_semaphore_khr semaphore = operation->semaphores[i];
         semaphore->balance += signals ? 1 : -1;
-        if (signals && semaphore->counter != WEFT_NO_FILE && !weft_counter_add(semaphore->counter, true))
+        if (signals && semaphore->counter != WEFT_NO_FILE &&
+            !weft_counter_add(semaphore->counter, true))
             return weft_error(semaphore->context, CL_OUT_OF_RESOURCES,
                               "the semaphore's file descriptor was closed");
     }

@@ -5,9 +5,11 @@
 
 #define TRY_KERNELS test_build_path("tests/generator/try-kernels")
 
+/* A random plan can be hundreds of work-items wide, and on a busy machine slow to compile. */
 TEST(generated_kernels_agree_with_the_host, .seconds = 600)
 {
-    struct test_outcome run = TEST_COMMAND(TRY_KERNELS, "--count", "300", "--failures", "1");
+    struct test_outcome run =
+        TEST_COMMAND(TRY_KERNELS, "--count", "300", "--failures", "1", "--time-limit", "120");
     EXPECT_THAT(run.status == 0, "%s%s", run.out, run.err);
     EXPECT_STRING(run.out, "300 kernels agreed, 0 failed\n");
 }
