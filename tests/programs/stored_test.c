@@ -114,3 +114,23 @@ TEST(object_that_release_1_0_0_made_of_spirv_links_and_runs)
 {
     check_object("1.0.0-spirv-object.bin");
 }
+
+TEST(executable_of_release_2_0_0_runs)
+{
+    check_executable("2.0.0.bin");
+}
+
+TEST(object_of_release_2_0_0_links_and_runs)
+{
+    check_object("2.0.0-object.bin");
+}
+
+TEST(executable_that_release_2_0_0_made_of_spirv_runs)
+{
+    check_executable("2.0.0-spirv.bin");
+}
+
+TEST(object_that_release_2_0_0_made_of_spirv_links_and_runs)
+{
+    check_object("2.0.0-spirv-object.bin");
+}
