@@ -278,13 +278,14 @@ static void add_pack(struct writer *writer, const char *path)
     LLVMDisposeMemoryBuffer(buffer);
 }
 
+/* The compiler takes it that the section is still .text afterwards, and COFF has no .popsection. */
 static void write_embedding(const char *path, const char *pack_path)
 {
     FILE *file = fopen(path, "w");
     if (!file ||
         fprintf(file,
                 "__asm__(\".section .rodata\\n.balign 16\\n.globl weft_library_pack\\n\"\n"
-                "        \"weft_library_pack:\\n.incbin \\\"%s\\\"\");\n",
+                "        \"weft_library_pack:\\n.incbin \\\"%s\\\"\\n.text\");\n",
                 pack_path) < 0 ||
         fclose(file) != 0)
         err(1, "%s", path);

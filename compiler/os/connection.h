@@ -8,7 +8,7 @@
 /* Returns the channel. From now on the compiler lives as long as that: no longer, even in the
  * middle of a build, and no shorter, whatever the terminal sends to the application. */
 int weft_connect(void);
-/* False if the time passes first. */
+/* False if the time passes first. The process must then exit. */
 bool weft_await_bytes(int milliseconds);
 /* Safe after a crash. The process must exit next. */
 void weft_send_last_bytes(const void *bytes, size_t size);

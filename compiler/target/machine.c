@@ -104,6 +104,8 @@ void weft_tune_function(const struct weft_machine *machine, LLVMValueRef functio
         set_attribute(function, "min-legal-vector-width", "512");
     }
     weft_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    /* Windows handles a fault just below the stack pointer, and may then resume. */
+    weft_add_attribute(function, LLVMAttributeFunctionIndex, "noredzone", 0);
 }
 
 static void run(const struct weft_machine *machine, LLVMModuleRef module, LLVMValueRef function,

@@ -2,6 +2,7 @@
 
 #include "runtime/base/hooks.h"
 #include "runtime/base/settings.h"
+#include "runtime/os/stream.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -118,7 +119,7 @@ void weft_log_error(weft_error_callback callback, void *user_data, cl_int code, 
     if (weft_hooks)
         weft_hooks->call_failed(format, message);
     if (logged)
-        (void)fprintf(stderr, "weft: %s\n", message);
+        weft_log("weft: %s\n", message);
     if (callback)
         callback(message, NULL, 0, user_data);
 }
@@ -129,4 +130,16 @@ void weft_warn(cl_int code, const char *format, ...)
     va_start(arguments, format);
     weft_log_error(NULL, NULL, code, format, arguments);
     va_end(arguments);
+}
+
+void weft_log(const char *format, ...)
+{
+    FILE *output = weft_output_open(stderr);
+    if (!output)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vfprintf(output, format, arguments);
+    va_end(arguments);
+    weft_output_close(stderr, output);
 }

@@ -18,4 +18,7 @@ __attribute__((format(printf, 4, 0))) void weft_log_error(weft_error_callback ca
 /* For a fault that belongs to no context, such as a bad setting. */
 __attribute__((cold, format(printf, 2, 3))) void weft_warn(cl_int code, const char *format, ...);
 
+/* To stderr, for what a setting has asked for. */
+__attribute__((cold, format(printf, 1, 2))) void weft_log(const char *format, ...);
+
 #endif

@@ -182,10 +182,10 @@ bool weft_print_formatted(FILE *stream, const char *format, const struct weft_pr
 
 int weft_rt_printf(const char *format, const struct weft_printf_type *types, const uint64_t *values)
 {
-    FILE *output = format ? weft_output_open() : NULL;
+    FILE *output = format ? weft_output_open(stdout) : NULL;
     if (!output)
         return -1;
     bool is_printed = weft_print_formatted(output, format, types, values);
-    weft_output_close(output);
+    weft_output_close(stdout, output);
     return is_printed ? 0 : -1;
 }

@@ -1,10 +1,10 @@
 #include "runtime/jit/request.h"
 
+#include "runtime/base/log.h"
 #include "runtime/base/trace.h"
 #include "runtime/jit/cache.h"
 #include "runtime/os/files.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* Hashing the encoded request means that no field added to it can be forgotten here. */
@@ -134,7 +134,7 @@ static void find_answer(const struct weft_request *request, const struct weft_ha
     if (cacheable)
         remember(&key, &answer->reply);
     if (request->dump_stages)
-        fprintf(stderr, "%s%s", answer->reply.dump, answer->reply.report);
+        weft_log("%s%s", answer->reply.dump, answer->reply.report);
 }
 
 void weft_request_answer(const struct weft_request *request, const struct weft_hash *checksums,

@@ -1,5 +1,6 @@
 #include "runtime/jit/tuner.h"
 
+#include "runtime/base/log.h"
 #include "runtime/base/settings.h"
 #include "runtime/jit/jobs.h"
 
@@ -98,9 +99,9 @@ static void record_verdict(struct weft_job *queued)
         inherit_untried(job->candidate, job->incumbent);
     weft_variant_remember(job->jit, job->candidate_won ? job->candidate : job->incumbent);
     if (weft_setting_lists(WEFT_SETTING_LOG, "variants"))
-        fprintf(stderr, "weft: the candidate of %s %s after %u rounds, with %s\n",
-                weft_kernel_label(job->jit->kernel), job->candidate_won ? "wins" : "loses",
-                job->jit->trial.rounds, job->candidate->changes);
+        weft_log("weft: the candidate of %s %s after %u rounds, with %s\n",
+                 weft_kernel_label(job->jit->kernel), job->candidate_won ? "wins" : "loses",
+                 job->jit->trial.rounds, job->candidate->changes);
     end_job(job);
 }
 

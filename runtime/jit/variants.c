@@ -195,26 +195,30 @@ static void log_variant(const struct weft_jit_kernel *jit, const struct weft_var
 {
     static const char *const names[] = {"small-ids",   "small-buffers", "disjoint-buffers",
                                         "zero-offset", "local-size",    "global-size"};
-    void *begun = weft_stream_begin(stderr);
-    fprintf(stderr, "weft: %s variant of %s:",
+    FILE *log = weft_output_open(stderr);
+    if (!log)
+        return;
+    void *begun = weft_stream_begin(log);
+    fprintf(log, "weft: %s variant of %s:",
             variant->on_trial ? "candidate"
             : variant->hot    ? "specialised"
                               : "general",
             weft_kernel_label(jit->kernel));
     WEFT_FOR_EACH_FACT (fact, variant->assumed) {
         if (fact < sizeof names / sizeof *names)
-            fprintf(stderr, " %s", names[fact]);
+            fprintf(log, " %s", names[fact]);
         if (fact < WEFT_FIRST_ARGUMENT_FACT)
             continue;
         struct weft_fact_source source = jit->sources[fact - WEFT_FIRST_ARGUMENT_FACT];
-        fprintf(stderr, " argument-%u", source.index);
+        fprintf(log, " argument-%u", source.index);
         if (source.field.size)
-            fprintf(stderr, "+%u", source.field.offset);
-        fprintf(stderr, "=%llu", (unsigned long long)variant->values[fact]);
+            fprintf(log, "+%u", source.field.offset);
+        fprintf(log, "=%llu", (unsigned long long)variant->values[fact]);
     }
-    fprintf(stderr, "%s%s\n", variant->changes ? ", with " : "",
+    fprintf(log, "%s%s\n", variant->changes ? ", with " : "",
             variant->changes ? variant->changes : "");
-    weft_stream_end(stderr, begun);
+    weft_stream_end(log, begun);
+    weft_output_close(stderr, log);
 }
 
 static struct weft_variant *new_variant(const struct weft_jit_kernel *jit,

@@ -22,7 +22,8 @@ bool weft_pages_exist(const void *start, size_t bytes);
 
 /* The rest take whole pages of a mapping. */
 
-/* Makes them fault on any access. */
+/* Makes them fault on any access, where the first says that it can. */
+bool weft_pages_can_be_forbidden(const void *start);
 void weft_pages_forbid(void *start, size_t bytes);
 /* Undoes that. */
 void weft_pages_allow(void *start, size_t bytes);

@@ -9,9 +9,9 @@
 void *weft_stream_begin(FILE *stream);
 void weft_stream_end(FILE *stream, void *begun);
 
-/* The application's standard output, for one printf. Null if it has none. */
-FILE *weft_output_open(void);
-void weft_output_close(FILE *output);
+/* The application's own stdout or stderr, for one print. Null if it has none. */
+FILE *weft_output_open(FILE *standard);
+void weft_output_close(FILE *standard, FILE *output);
 
 /* For reading bytes, from a pipe too. Sets errno on failure. */
 FILE *weft_stream_open(const char *path);

@@ -263,7 +263,8 @@ static struct loan *lend(const struct weft_planned_loan *plan, const struct weft
 {
     uintptr_t page = weft_page_bytes();
     uintptr_t start = (plan->room.start + page - 1) & -page, end = plan->room.end & -page;
-    bool guards = plan->kind != WEFT_LOAN_SOURCE && start < end && weft_catch_faults(handle_fault);
+    bool guards = plan->kind != WEFT_LOAN_SOURCE && start < end &&
+                  weft_pages_can_be_forbidden((void *)start) && weft_catch_faults(handle_fault);
     recall(plan->room);
     struct loan *loan = free_slot();
     loan->kind = plan->kind;

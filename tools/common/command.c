@@ -122,9 +122,7 @@ char **command_parse(const struct command *command, int count, char **words)
             print_help(command);
             exit(EXIT_SUCCESS);
         }
-        /* Not every getopt_long refuses this. */
-        bool has_value = code >= FIRST_LONG_CODE && strchr(words[at], '=');
-        if (option && (code == '?' || (has_value && !option->placeholder)))
+        if (option && !option->placeholder && (code == '?' || code == ':'))
             command_refuse(command, "--%s takes no value", option->name);
         if (code == '?')
             command_refuse(command, "there is no option '%s'", words[at]);

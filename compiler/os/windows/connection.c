@@ -21,9 +21,13 @@ bool weft_await_bytes(int milliseconds)
     static char nothing;
     HANDLE pipe = GetStdHandle(STD_INPUT_HANDLE);
     reading = (OVERLAPPED){0};
-    return ReadFile(pipe, &nothing, 0, NULL, &reading) ||
-           (GetLastError() == ERROR_IO_PENDING &&
-            WaitForSingleObject(pipe, (DWORD)milliseconds) == WAIT_OBJECT_0);
+    if (ReadFile(pipe, &nothing, 0, NULL, &reading) ||
+        (GetLastError() == ERROR_IO_PENDING &&
+         WaitForSingleObject(pipe, (DWORD)milliseconds) == WAIT_OBJECT_0))
+        return true;
+    /* Closing is not enough, if another child of the application has inherited this end. */
+    DisconnectNamedPipe(pipe);
+    return false;
 }
 
 void weft_send_last_bytes(const void *bytes, size_t size)

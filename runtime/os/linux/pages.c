@@ -51,6 +51,12 @@ bool weft_pages_exist(const void *start, size_t bytes)
     return msync((char *)start - lead, lead + bytes, MS_ASYNC) == 0;
 }
 
+bool weft_pages_can_be_forbidden(const void *start)
+{
+    (void)start;
+    return true;
+}
+
 void weft_pages_forbid(void *start, size_t bytes)
 {
     mprotect(start, bytes, PROT_NONE);

@@ -19,15 +19,15 @@ void weft_stream_end(FILE *stream, void *begun)
     funlockfile(stream);
 }
 
-FILE *weft_output_open(void)
+FILE *weft_output_open(FILE *standard)
 {
-    return stdout;
+    return standard;
 }
 
-/* The launch flushes it when it ends. */
-void weft_output_close(FILE *output)
+/* The launch flushes stdout when it ends. */
+void weft_output_close(FILE *standard, FILE *output)
 {
-    (void)output;
+    (void)standard, (void)output;
 }
 
 FILE *weft_stream_open(const char *path)

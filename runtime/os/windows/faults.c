@@ -23,7 +23,7 @@ bool weft_catch_faults(weft_fault_handler *handler)
     return added;
 }
 
-/* There is no such thing here, so weft_pages_forbid leaves stacks alone. */
+/* There is no such thing here, so stacks cannot be forbidden. */
 void weft_give_thread_fault_stack(void)
 {
 }

@@ -4,6 +4,11 @@
 
 #include "runtime/os/fork.h"
 
+#include <windows.h>
+
+/* mingw-w64 10 does not declare it. */
+NTSYSAPI BOOLEAN NTAPI RtlDllShutdownInProgress(void);
+
 uint32_t weft_fork_generation = 1;
 bool weft_is_last_thread;
 
@@ -14,12 +19,29 @@ void weft_watch_forks(enum weft_fork_rank rank, weft_fork_handler *handler)
     handlers[rank] = handler;
 }
 
-/* The library is pinned, so this runs only at exit. The priority puts it after our other ones. */
-__attribute__((destructor(101))) static void forget_threads(void)
+static void WINAPI forget_threads_at_exit(void *unused)
 {
+    (void)unused;
+    if (weft_is_last_thread || !RtlDllShutdownInProgress())
+        return;
     weft_is_last_thread = true;
     weft_fork_generation++;
     for (int rank = WEFT_FORK_RANK_COUNT; rank-- > 0;)
         if (handlers[rank])
             handlers[rank](WEFT_IN_CHILD);
+}
+
+/* DLLs that were loaded after this one are detached before it. The exiting thread's fibre-local
+ * storage is destroyed before any of them. */
+BOOL WINAPI DllMain(HINSTANCE library, DWORD reason, void *reserved)
+{
+    static DWORD slot;
+    (void)reserved;
+    if (reason == DLL_PROCESS_ATTACH)
+        slot = FlsAlloc(forget_threads_at_exit);
+    if (reason == DLL_PROCESS_ATTACH || reason == DLL_THREAD_ATTACH)
+        FlsSetValue(slot, library);
+    else
+        forget_threads_at_exit(NULL);
+    return TRUE;
 }

@@ -6,13 +6,29 @@
 
 #define NS_PER_SECOND UINT64_C(1000000000)
 
-enum { NS_PER_MILLISECOND = 1000000, NS_PER_FILE_TIME = 100 };
+enum { NS_PER_MILLISECOND = 1000000, NS_PER_FILE_TIME = 100, USUAL_TICK_MILLISECONDS = 16 };
+
+typedef UINT WINAPI period_function(UINT milliseconds);
+static period_function *begin_period, *end_period;
+
+/* kernel32 has these too, and linking them would load all of winmm. */
+__attribute__((constructor)) static void find_period_functions(void)
+{
+    HMODULE kernel = GetModuleHandleW(L"kernel32");
+    begin_period = (void *)GetProcAddress(kernel, "timeBeginPeriod");
+    end_period = (void *)GetProcAddress(kernel, "timeEndPeriod");
+}
 
 void weft_sleep_on(_Atomic uint32_t *word, uint32_t value, uint64_t timeout_ns)
 {
     uint64_t milliseconds = timeout_ns / NS_PER_MILLISECOND + (timeout_ns % NS_PER_MILLISECOND > 0);
+    bool needs_fine_timer = milliseconds < USUAL_TICK_MILLISECONDS && begin_period && end_period;
+    if (needs_fine_timer)
+        begin_period(1);
     WaitOnAddress((void *)word, &value, sizeof value,
                   milliseconds < INFINITE ? (DWORD)milliseconds : INFINITE);
+    if (needs_fine_timer)
+        end_period(1);
 }
 
 void weft_wake(_Atomic uint32_t *word, int thread_count)

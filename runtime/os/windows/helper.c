@@ -11,24 +11,24 @@
 
 enum { PIPE_BYTES = 1 << 20 };
 
-/* An anonymous pipe would go only one way. The second end can be inherited. */
+/* An anonymous pipe would go only one way. The second end is the server's, and can be inherited. */
 static bool make_channel(HANDLE ends[2])
 {
     static _Atomic unsigned count;
     char name[80];
     snprintf(name, sizeof name, "\\\\.\\pipe\\weft-%lx-%x-%llx", GetCurrentProcessId(), count++,
              weft_now_ns());
-    ends[0] = CreateNamedPipeA(
+    ends[1] = CreateNamedPipeA(
         name, PIPE_ACCESS_DUPLEX | FILE_FLAG_FIRST_PIPE_INSTANCE | FILE_FLAG_OVERLAPPED,
         PIPE_REJECT_REMOTE_CLIENTS, 1, PIPE_BYTES, PIPE_BYTES, 0, weft_private_attributes());
-    if (ends[0] == INVALID_HANDLE_VALUE)
-        return false;
-    SECURITY_ATTRIBUTES inherited = {.nLength = sizeof inherited, .bInheritHandle = TRUE};
-    ends[1] = CreateFileA(name, GENERIC_READ | GENERIC_WRITE, 0, &inherited, OPEN_EXISTING,
-                          FILE_FLAG_OVERLAPPED, NULL);
     if (ends[1] == INVALID_HANDLE_VALUE)
-        CloseHandle(ends[0]);
-    return ends[1] != INVALID_HANDLE_VALUE;
+        return false;
+    SetHandleInformation(ends[1], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    ends[0] = CreateFileA(name, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING,
+                          FILE_FLAG_OVERLAPPED, NULL);
+    if (ends[0] == INVALID_HANDLE_VALUE)
+        CloseHandle(ends[1]);
+    return ends[0] != INVALID_HANDLE_VALUE;
 }
 
 /* It inherits its input and nothing else, and keeps no folder of the user's busy. */

@@ -1,6 +1,7 @@
 runtime_sources += files(
   'absent.c',
   'backtrace.c',
+  'escape.c',
   'faults.c',
   'files.c',
   'fma.c',
@@ -22,5 +23,5 @@ runtime_sources += files(
 )
 
 system_libraries = declare_dependency(include_directories: include_directories('include'),
-  dependencies: meson.get_compiler('c').find_library('synchronization'))
+  link_args: ['-lsynchronization', '-lntdll'])
 library_link_args = ['-Wl,--wrap=localeconv', meson.current_source_dir() / 'exports.def']

@@ -62,10 +62,14 @@ static bool is_in_stack(const void *address)
 }
 
 /* A fault is handled on the stack of its thread, which must stay usable. */
+bool weft_pages_can_be_forbidden(const void *start)
+{
+    return !is_in_stack(start);
+}
+
 void weft_pages_forbid(void *start, size_t bytes)
 {
-    if (!is_in_stack(start))
-        protect(start, bytes, PAGE_NOACCESS);
+    protect(start, bytes, PAGE_NOACCESS);
 }
 
 void weft_pages_allow(void *start, size_t bytes)

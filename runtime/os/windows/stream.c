@@ -42,20 +42,21 @@ static FILE *open_copy(HANDLE handle)
 
 /* Most applications have another C library. When one redirects its output, our own stdout keeps the
  * closed handle, whose number may by then be some other file's. */
-FILE *weft_output_open(void)
+FILE *weft_output_open(FILE *standard)
 {
-    _lock_file(stdout);
-    fflush(stdout);
-    FILE *stream = open_copy(GetStdHandle(STD_OUTPUT_HANDLE));
+    _lock_file(standard);
+    fflush(standard);
+    FILE *stream =
+        open_copy(GetStdHandle(standard == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE));
     if (!stream)
-        _unlock_file(stdout);
+        _unlock_file(standard);
     return stream;
 }
 
-void weft_output_close(FILE *output)
+void weft_output_close(FILE *standard, FILE *output)
 {
     fclose(output);
-    _unlock_file(stdout);
+    _unlock_file(standard);
 }
 
 FILE *weft_stream_open(const char *path)

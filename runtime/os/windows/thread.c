@@ -4,7 +4,6 @@
 #include "runtime/os/windows/fork.h"
 #include "runtime/os/windows/groups.h"
 
-#include <setjmp.h>
 #include <stdlib.h>
 
 enum { STACK_BYTES = 8 << 20 }; /* for callbacks and native kernels, as on Linux */
@@ -88,28 +87,4 @@ void weft_defer_collectors(struct weft_signal_mask *saved)
 void weft_admit_collectors(const struct weft_signal_mask *saved)
 {
     (void)saved;
-}
-
-struct weft_escape {
-    jmp_buf registers;
-    void *stack_base, *stack_limit;
-};
-
-/* With no frame given, longjmp does not unwind, which it could not do through a kernel. */
-void weft_try(void (*body)(void *state), void *state, struct weft_escape **escape)
-{
-    const NT_TIB *thread = (const NT_TIB *)NtCurrentTeb();
-    struct weft_escape here = {.stack_base = thread->StackBase, .stack_limit = thread->StackLimit};
-    *escape = &here;
-    if (_setjmp(here.registers, NULL) == 0)
-        body(state);
-    *escape = NULL;
-}
-
-void weft_escape(struct weft_escape *escape)
-{
-    NT_TIB *thread = (NT_TIB *)NtCurrentTeb();
-    thread->StackBase = escape->stack_base;
-    thread->StackLimit = escape->stack_limit;
-    longjmp(escape->registers, 1);
 }

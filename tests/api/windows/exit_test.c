@@ -27,20 +27,38 @@ static void start_and_never_end(void *started)
     Sleep(INFINITE);
 }
 
-static void exit_while_busy(void)
+static void load_library(void)
 {
-    static atomic_int started;
     void *library = test_open_library(test_build_path("tests/api/windows/destructor.dll"));
     ((void (*)(void (*)(void)))test_find_symbol(library, "call_at_exit"))(work_and_release);
+}
+
+static void start_commands(void)
+{
+    static atomic_int started;
     busy = new_queue(0);
     use_all_threads(busy);
     cut_short = enqueue_call(busy, start_and_never_end, &started, 0, NULL);
     EXPECT_CL(clFlush(busy));
     await_count(&started, 1);
+}
+
+static void load_before_the_driver(void)
+{
+    load_library();
+    start_commands();
+    exit(EXIT_FAILURE);
+}
+
+static void load_after_the_driver(void)
+{
+    start_commands();
+    load_library();
     exit(EXIT_FAILURE);
 }
 
 TEST(a_dlls_destructor_may_use_opencl)
 {
-    test_in_child(exit_while_busy);
+    test_in_child(load_before_the_driver);
+    test_in_child(load_after_the_driver);
 }
