@@ -216,12 +216,8 @@ cl_int weft_make_copy(cl_command_queue queue, cl_command_type type, const struct
     if (status != CL_SUCCESS)
         return status;
     /* Unrelated objects may lie on the same host memory, and copying between those is no error. */
-    cl_mem to_root = to->owner, from_root = from->owner;
-    while (to_root && to_root->parent)
-        to_root = to_root->parent;
-    while (from_root && from_root->parent)
-        from_root = from_root->parent;
-    if (to_root == from_root && weft_boxes_overlap(to, from, region))
+    if (weft_memory_root(to->owner) == weft_memory_root(from->owner) &&
+        weft_boxes_overlap(to, from, region))
         return weft_error(queue->context, CL_MEM_COPY_OVERLAP,
                           "the source and the destination overlap");
     return weft_made(queue, weft_copy_command(queue, type, to, from, region), made);

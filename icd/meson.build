@@ -49,6 +49,7 @@ icd_sources = files(
   'tool.c',
   'usm.c',
   'variables.c',
+  'written_maps.c',
 )
 
 libweft = shared_library('weft', icd_sources,

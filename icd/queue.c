@@ -98,15 +98,21 @@ static cl_int check_queue_properties(cl_context context, const cl_queue_properti
     return check_modes(context, modes);
 }
 
-static cl_command_queue make_queue(cl_context context, cl_device_id device,
-                                   cl_command_queue_properties modes, cl_int *errcode_ret)
+static cl_int check_order(cl_context context, cl_command_queue_properties modes)
 {
     if (modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE && !(modes & CL_QUEUE_ON_DEVICE) &&
         weft_lacks(WEFT_LACKS_OUT_OF_ORDER))
-        return weft_created(NULL,
-                            weft_error(context, CL_INVALID_QUEUE_PROPERTIES,
-                                       "the device has no out-of-order queues"),
-                            errcode_ret);
+        return weft_error(context, CL_INVALID_QUEUE_PROPERTIES,
+                          "the device has no out-of-order queues");
+    return CL_SUCCESS;
+}
+
+static cl_command_queue make_queue(cl_context context, cl_device_id device,
+                                   cl_command_queue_properties modes, cl_int *errcode_ret)
+{
+    cl_int status = check_order(context, modes);
+    if (status != CL_SUCCESS)
+        return weft_created(NULL, status, errcode_ret);
     weft_compiler_anticipate();
     cl_command_queue queue = weft_queue_new(context, device, modes);
     return weft_created(queue, queue ? CL_SUCCESS : weft_out_of_memory(context), errcode_ret);
@@ -190,7 +196,8 @@ static cl_int set_queue_property(cl_command_queue queue, cl_command_queue_proper
                                  cl_bool enable, cl_command_queue_properties *old_modes)
 {
     cl_int status = weft_check_host_queue(queue);
-    if (status != CL_SUCCESS || (status = check_modes(queue->context, modes)))
+    if (status != CL_SUCCESS || (status = check_modes(queue->context, modes)) ||
+        (enable && (status = check_order(queue->context, modes))))
         return status;
     if (modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         weft_queue_finish(queue);

@@ -43,6 +43,7 @@ static LLVMValueRef new_pause_counter(const struct weft_entry *e)
     return counter;
 }
 
+/* One counter serves both periods, so a call with the shorter one adds more. */
 static void pause_at_times(const struct weft_builder *b, LLVMValueRef counter, int64_t period)
 {
     if (!counter)

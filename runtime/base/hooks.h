@@ -62,7 +62,8 @@ struct weft_hooks {
     /* Runs a launch, by calling `run_group` for each group on any thread. `table` is the variant's.
      * Either gives false if memory ran out. */
     bool (*launch)(const struct weft_grid *grid, const void *table, bool may_wait,
-                   bool (*run_group)(void *state, uint64_t group), void *state);
+                   unsigned most_helpers, bool (*run_group)(void *state, uint64_t group),
+                   void *state);
     void (*module_loaded)(struct weft_module *module);
 
     void (*built)(cl_program program);

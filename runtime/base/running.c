@@ -18,11 +18,17 @@ static void follow_fork(enum weft_fork_stage stage)
 
 WEFT_AT_FORK(WEFT_FORK_RUNNING, follow_fork)
 
-void weft_running_set_up(void)
+static void map_table(void)
 {
     const char *path = weft_setting(WEFT_SETTING_RUNNING_FILE);
     process = weft_process_id();
     slots = path ? weft_file_map_shared(path, WEFT_RUNNING_COUNT * sizeof *slots) : NULL;
+}
+
+void weft_running_set_up(void)
+{
+    static struct weft_once once;
+    weft_once(&once, map_table);
 }
 
 struct weft_running *weft_running_begin(const char *kernel)

@@ -1,5 +1,6 @@
 #include "runtime/core/context.h"
 
+#include "runtime/base/running.h"
 #include <stdlib.h>
 
 static void call_destructor_callback(weft_any_function *callback, void *context, void *user_data)
@@ -22,6 +23,8 @@ static void destroy_context(void *object)
 
 cl_context weft_context_new(const cl_device_id *devices, cl_uint device_count)
 {
+    /* Not sooner, since the command loads the library too, and Windows keeps a mapped file. */
+    weft_running_set_up();
     cl_context context = calloc(1, sizeof *context + device_count * sizeof *devices);
     if (!context)
         return NULL;

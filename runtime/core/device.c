@@ -1,7 +1,6 @@
 #include "runtime/core/device.h"
 
 #include "abi/limits.h"
-#include "runtime/base/running.h"
 #include "runtime/base/trace.h"
 #include "runtime/core/stand_in.h"
 #include "runtime/os/sync.h"
@@ -65,7 +64,6 @@ static void set_up(void)
 
     weft_stand_in(&limits);
     weft_trace_set_up();
-    weft_running_set_up();
 
     /* Neither is ever destroyed: nothing releases the reference that they start with. */
     weft_object_init(&platform.object, WEFT_PLATFORM, NULL);

@@ -21,6 +21,8 @@
 #include <stdio.h>
 #include <string.h>
 
+/* How many groups that wait for each other can be running at once: about as many as on a GPU. */
+enum { MOST_CONCURRENT_GROUPS = 1024 };
 enum { HELPERS_SHARE_OF_MEMORY = 4 };
 
 /* What one thread runs the groups with. */
@@ -254,12 +256,21 @@ static bool run_checked_group(void *state, uint64_t group)
     return true;
 }
 
+/* Each needs a workspace like this thread's. */
+static unsigned most_helpers(const struct run *run)
+{
+    uint64_t affordable =
+        weft_device_memory_bytes() / HELPERS_SHARE_OF_MEMORY / run->first.workspace->mapping_size;
+    return affordable < MOST_CONCURRENT_GROUPS ? (unsigned)affordable : MOST_CONCURRENT_GROUPS;
+}
+
 static uint64_t run_checked(struct run *run, const struct weft_grid *grid)
 {
     const struct weft_code *code = &run->first.whole->code;
     uint64_t began = weft_now_ns();
-    run->lacked_memory = !weft_hooks->launch(
-        grid, code->checks, code->needs.traits & WEFT_TRAIT_MAY_WAIT, run_checked_group, run);
+    run->lacked_memory =
+        !weft_hooks->launch(grid, code->checks, code->needs.traits & WEFT_TRAIT_MAY_WAIT,
+                            most_helpers(run), run_checked_group, run);
     return weft_now_ns() - began;
 }
 
@@ -276,15 +287,6 @@ static uint64_t choose_grain(const struct run *run, uint64_t count, unsigned thr
     return grain;
 }
 
-/* Each needs a workspace like this thread's. */
-static unsigned most_helpers(const struct run *run)
-{
-    uint64_t affordable =
-        weft_device_memory_bytes() / HELPERS_SHARE_OF_MEMORY / run->first.workspace->mapping_size;
-    return affordable < WEFT_MOST_CONCURRENT_GROUPS ? (unsigned)affordable
-                                                    : WEFT_MOST_CONCURRENT_GROUPS;
-}
-
 /* Returns the time that all threads took together. */
 static uint64_t run_all(struct run *run, const struct weft_grid *grid)
 {
@@ -299,7 +301,7 @@ static uint64_t run_all(struct run *run, const struct weft_grid *grid)
     }
 
     bool may_wait = run->first.whole->code.needs.traits & WEFT_TRAIT_MAY_WAIT;
-    run->grain = may_wait && count <= WEFT_MOST_CONCURRENT_GROUPS
+    run->grain = may_wait && count <= MOST_CONCURRENT_GROUPS
                      ? 1
                      : choose_grain(run, count, grid->max_threads);
     struct shared_run shared = {run,

@@ -6,9 +6,6 @@
 #include "runtime/core/ndrange.h"
 #include "runtime/jit/variants.h"
 
-/* How many groups that wait for each other can be running at once: about as many as on a GPU. */
-enum { WEFT_MOST_CONCURRENT_GROUPS = 1024 };
-
 struct weft_grid {
     struct weft_jit_kernel *jit;
     struct weft_launch block; /* but for program_variables */

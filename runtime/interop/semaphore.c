@@ -94,15 +94,18 @@ static cl_int run(struct weft_command *command)
     return CL_SUCCESS;
 }
 
+/* One that fails still takes its place in the pairs. In a forked child that is the parent's to do.
+ */
 static void release(struct weft_command *command)
 {
     const struct operation *operation = (struct operation *)command;
-    /* A signal that fails in a forked child is still the parent's to give. */
-    bool fails_waits = command->doomed && command->event.type == CL_COMMAND_SEMAPHORE_SIGNAL_KHR &&
-                       operation->fork_generation == weft_fork_generation;
+    bool signals = command->event.type == CL_COMMAND_SEMAPHORE_SIGNAL_KHR;
+    bool has_failed = command->doomed && operation->fork_generation == weft_fork_generation;
     for (cl_uint i = 0; i < operation->count; i++) {
         cl_semaphore_khr semaphore = operation->semaphores[i];
-        if (fails_waits && semaphore->counter != WEFT_NO_FILE)
+        if (has_failed)
+            semaphore->balance += signals ? 1 : -1;
+        if (has_failed && signals && semaphore->counter != WEFT_NO_FILE)
             weft_counter_add(semaphore->counter, false);
         weft_unref(semaphore);
     }

@@ -87,6 +87,14 @@ static inline bool weft_memory_is_live(cl_mem memory, uint64_t serial)
 cl_mem weft_memory_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
                        void *data);
 
+/* The object whose bytes these are. Null for null. */
+static inline cl_mem weft_memory_root(cl_mem memory)
+{
+    while (memory && memory->parent)
+        memory = memory->parent;
+    return memory;
+}
+
 /* Shares the bytes of `parent` from `offset` on. Null if memory runs out. */
 cl_mem weft_memory_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, size_t offset,
                         size_t size);

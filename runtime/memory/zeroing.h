@@ -9,14 +9,6 @@
 /* For a new object. Zeroes it now, or leaves it stale. */
 void weft_memory_plan_zeroing(cl_mem memory);
 
-/* The object whose storage this one uses. */
-static inline cl_mem weft_memory_root(cl_mem memory)
-{
-    while (memory->parent)
-        memory = memory->parent;
-    return memory;
-}
-
 /* `memory` may be null. Once false, it stays so. */
 static inline bool weft_memory_is_stale(cl_mem memory)
 {

@@ -29,14 +29,20 @@ static void report(const struct weft_access *access, enum weft_finding_kind kind
 /* A group that reaches new memory is not going round in circles. */
 static void watch_for_hang(const struct weft_access *access, bool writes)
 {
+    struct weft_runner *runner = access->item->runner;
     const struct weft_usage *usage = access->object->usage;
     const struct weft_extent *extent =
         usage ? &usage->extents[writes ? WEFT_WRITES : WEFT_READS] : NULL;
     bool is_plain = weft_watch.sites[access->site].kind < WEFT_SITE_ATOMIC_READ;
-    if (extent && is_plain && is_inside(access) &&
-        (access->address < extent->start || access->address >= extent->end))
-        access->item->runner->idle_steps = 1;
-    weft_watch_for_hang(access->item->runner);
+    bool is_new = extent && is_plain && is_inside(access) &&
+                  (access->address < extent->start || access->address >= extent->end);
+    if (is_new || (extent && is_plain && writes))
+        weft_note_work(runner);
+    if (!runner->idle_steps)
+        return;
+    if (is_new)
+        runner->idle_steps = 1;
+    weft_watch_for_hang(runner);
 }
 
 __attribute__((noinline)) static bool examine(struct weft_access *access, bool writes)

@@ -40,8 +40,7 @@ static void note_divergence(const struct weft_item *item, uint32_t site,
     struct weft_runner *runner = item->runner;
     if (weft_is_news(runner, site, WEFT_FINDING_DIVERGENCE, WEFT_NO_SITE))
         weft_report_divergence(item, site, divergence);
-    for (uint64_t i = 0; i < weft_watch.object_count; i++)
-        runner->objects[i].cautions |= WEFT_MAY_HANG;
+    weft_suspect_hang(runner);
     weft_watch_for_hang(runner);
 }
 

@@ -36,7 +36,8 @@ cl_int weft_check_run(struct weft_command *command);
 void weft_check_awaited(const struct weft_object *object);
 void weft_check_user_event_ends(cl_event event);
 bool weft_check_launch(const struct weft_grid *grid, const void *table, bool may_wait,
-                       bool (*run_group)(void *state, uint64_t group), void *state);
+                       unsigned most_helpers, bool (*run_group)(void *state, uint64_t group),
+                       void *state);
 
 /* So that coverage also has the kernels that never run. */
 void weft_check_list_lines(struct weft_module *module);

@@ -10,7 +10,7 @@ enum { LARGEST_PIXEL = 16 };
 struct weft_watch weft_watch;
 atomic_bool weft_launch_may_wait;
 atomic_uint weft_waiting_launches;
-static struct weft_lock turn;
+static struct weft_lock launch_lock;
 
 /* In a forked child, which lacks the threads that were running it. */
 void weft_abandon_launch(void)
@@ -18,7 +18,7 @@ void weft_abandon_launch(void)
     weft_abandon_histories();
     weft_set_up_runners();
     weft_watch = (struct weft_watch){0};
-    turn = (struct weft_lock){0};
+    launch_lock = (struct weft_lock){0};
     weft_waiting_launches = 0;
 }
 
@@ -84,14 +84,16 @@ static void note_first_launch(void)
 }
 
 bool weft_check_launch(const struct weft_grid *grid, const void *table, bool may_wait,
-                       bool (*run_group)(void *state, uint64_t group), void *state)
+                       unsigned most_helpers, bool (*run_group)(void *state, uint64_t group),
+                       void *state)
 {
     weft_waiting_launches++;
-    weft_lock(&turn);
+    weft_lock(&launch_lock);
     weft_waiting_launches--;
     weft_launch_may_wait = may_wait;
     note_first_launch();
     bool had_room = begin(grid, table);
+    weft_watch.most_helpers = most_helpers;
     if (had_room)
         weft_run_waves(run_group, state);
     had_room &= !weft_watch.has_run_out;
@@ -100,6 +102,6 @@ bool weft_check_launch(const struct weft_grid *grid, const void *table, bool may
             weft_say("to check kernel '%.200s'", weft_kernel_label(grid->jit->kernel)).text);
     end();
     weft_launch_may_wait = false;
-    weft_unlock(&turn);
+    weft_unlock(&launch_lock);
     return had_room;
 }

@@ -29,6 +29,7 @@ runtime_sources += files(
   'shadow.c',
   'stalls.c',
   'tallies.c',
+  'thunks.c',
   'touches.c',
   'turns.c',
   'usages.c',

@@ -11,7 +11,7 @@
 
 enum {
     POLL_PLACES = 4093, /* a prime, for flags at any stride */
-    /* A step is an atomic or volatile read, or a work-item's passing a barrier between two. */
+    /* An atomic or volatile read is a step. The first after a barrier is one for each work-item. */
     STEPS_OF_A_TURN = 1 << 10,
     STEPS_OF_A_STALL = 1 << 24,
     STEPS_OF_A_HANG = 4 * STEPS_OF_A_STALL,
@@ -66,18 +66,33 @@ static void take_turns(struct weft_runner *runner)
         weft_leave(runner);
 }
 
+void weft_suspect_hang(struct weft_runner *runner)
+{
+    for (uint64_t i = 0; i < weft_watch.object_count; i++)
+        runner->objects[i].cautions |= WEFT_MAY_HANG;
+}
+
+void weft_note_work(struct weft_runner *runner)
+{
+    uint64_t *stalled = weft_stalled_steps(runner);
+    *stalled = *stalled < STEPS_OF_A_STALL ? *stalled : STEPS_OF_A_STALL;
+}
+
 void weft_watch_for_stall(const struct weft_access *access)
 {
     struct weft_runner *runner = access->item->runner;
-    if (access->object->space != WEFT_SPACE_GLOBAL || !weft_launch_may_wait)
+    bool is_untracked = access->object == &weft_watch.untracked;
+    if ((access->object->space != WEFT_SPACE_GLOBAL && !is_untracked) || !weft_launch_may_wait)
         return;
     uint64_t steps = runner->polled_barrier == runner->clock.barrier ? 1 : runner->item_count;
     runner->polled_barrier = runner->clock.barrier;
     uint64_t stalled = count_stalled(access, steps);
     if (stalled >= STEPS_OF_A_STALL) {
         weft_require_order(runner);
+        weft_suspect_hang(runner);
         bool holds_up_others = weft_watch.groups_left || weft_waiting_launches;
-        bool may_await_host = access->object->usage && weft_is_the_hosts(access->object->usage);
+        bool may_await_host =
+            is_untracked || (access->object->usage && weft_is_the_hosts(access->object->usage));
         if (!weft_watch.has_stalled && (holds_up_others || !may_await_host)) {
             report_stall(access);
             weft_watch.has_stalled = true;

@@ -1,9 +1,9 @@
 #include "runtime/sanitize/turns.h"
 
 #include "runtime/base/list.h"
-#include "runtime/exec/grid.h"
 #include "runtime/os/thread.h"
 #include "runtime/sanitize/calls.h"
+#include "runtime/sanitize/watch.h"
 
 struct sleeper {
     struct weft_link link;
@@ -44,7 +44,7 @@ void weft_pass_turn(bool adds_thread)
 {
     struct sleeper self = {0};
     weft_list_append(&turns.sleepers, &self.link);
-    if (!adds_thread || turns.added_threads == WEFT_MOST_CONCURRENT_GROUPS ||
+    if (!adds_thread || turns.added_threads == weft_watch.most_helpers ||
         !weft_thread_start("weft-helper", thread_main, NULL))
         wake_next();
     while (!self.has_turn)

@@ -46,9 +46,10 @@ static void touch(const struct weft_watched *object, enum weft_use use)
     if (usage->extents[use].end && own_node()) {
         own_node()->tells_host |= use == WEFT_UPDATES && is_shared(usage) &&
                                   usage->block->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER;
-        weft_touch(&(struct weft_touch){
-            weft_narrow(bytes, usage->extents[use]), use, loan_for(usage, use), !bytes->marks,
-            usage->memory, weft_watch.grid->jit->kernel->name, weft_name_object(object).text});
+        weft_touch(&(struct weft_touch){weft_narrow(bytes, usage->extents[use]), use,
+                                        loan_for(usage, use), !bytes->marks, usage->memory,
+                                        weft_kernel_label(weft_watch.grid->jit->kernel),
+                                        weft_name_object(object).text});
     }
     if (bytes->marks)
         weft_shadow_free(bytes->marks, weft_marks_bytes(bytes->extent));

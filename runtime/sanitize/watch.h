@@ -20,7 +20,7 @@ enum weft_caution {
     WEFT_NO_READS = 1 << 1,
     WEFT_PARTLY_MAPPED = 1 << 2,
     WEFT_FREED = 1 << 3,
-    WEFT_MAY_HANG = 1 << 4, /* the group has met a divergent barrier */
+    WEFT_MAY_HANG = 1 << 4, /* the group has met a divergent barrier, or stalled */
 };
 
 /* What one runner has done with an object in global memory. */
@@ -145,10 +145,11 @@ struct weft_watch {
     /* Of the serial wave. */
     uint64_t groups_left; /* that have not started */
     uint64_t stalled_steps;
+    unsigned most_helpers; /* threads for groups that wait */
     bool has_stalled;
-    bool takes_turns; /* its groups overlap, which the history of global memory cannot tell */
+    bool takes_turns; /* groups interleave, so races in global memory are not looked for */
 
-    /* What each runner's start as. */
+    /* Each runner starts with a copy of these. */
     struct weft_watched *objects;
     struct weft_usage *usages;
     struct weft_watched *found;    /* only serial waves find any */
@@ -209,11 +210,15 @@ void weft_forget_pointers(struct weft_pointers *pointers);
 /* Never null: it is the null or the unknown object if nothing is there. */
 struct weft_watched *weft_object_at(struct weft_item *item, uintptr_t address, bool is_global);
 
-/* barriers.c. Counts a step of a group that has WEFT_MAY_HANG. */
+/* barriers.c. Counts a step of a group that has met a divergent barrier. */
 void weft_watch_for_hang(struct weft_runner *runner);
 
 /* stalls.c. For an atomic or volatile access. */
 void weft_watch_for_stall(const struct weft_access *access);
+/* Gives the group's objects WEFT_MAY_HANG. */
+void weft_suspect_hang(struct weft_runner *runner);
+/* The group has done something that a wait would not. */
+void weft_note_work(struct weft_runner *runner);
 
 /* Groups that take turns count together. */
 static inline uint64_t *weft_stalled_steps(struct weft_runner *runner)

@@ -69,19 +69,19 @@ static void run_in_order(const struct wave *wave, struct weft_runner *runner)
     weft_share_time(runner);
 }
 
-struct turn {
+struct part {
     const struct wave *wave;
     struct weft_runner *runner;
     struct weft_share *share; /* null in a serial wave */
 };
 
-static void take_turn(void *state)
+static void run_part(void *state)
 {
-    const struct turn *turn = state;
-    if (turn->share)
-        run_in_parallel(turn->wave, turn->runner, turn->share);
+    const struct part *part = state;
+    if (part->share)
+        run_in_parallel(part->wave, part->runner, part->share);
     else
-        run_in_order(turn->wave, turn->runner);
+        run_in_order(part->wave, part->runner);
 }
 
 static void work(void *state, struct weft_share *share)
@@ -94,7 +94,7 @@ static void work(void *state, struct weft_share *share)
     }
     /* A kernel that is left does not put back the mode of arithmetic. */
     uint64_t arithmetic = weft_enter_kernel_arithmetic(false);
-    weft_try(take_turn, &(struct turn){state, runner, share}, &runner->escape);
+    weft_try(run_part, &(struct part){state, runner, share}, &runner->escape);
     weft_restore_arithmetic(arithmetic);
     weft_put_runner(runner);
 }

@@ -253,7 +253,8 @@ TEST(errors_explain_themselves, .settings = "WEFT_LOG=error")
                     CL_INVALID_VALUE);
     EXPECT_EQ(fflush(stderr), 0);
     EXPECT_STRING(message, expected);
-    EXPECT_STRING(test_read_file("log", NULL), test_format("weft: %s\n", expected));
+    EXPECT_STRING(test_read_and_close(test_open_file("log", "rt"), NULL),
+                  test_format("weft: %s\n", expected));
 }
 
 TEST(errors_are_not_printed_unasked)

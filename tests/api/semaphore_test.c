@@ -34,6 +34,16 @@ TEST(a_failed_signal_fails_its_wait)
     EXPECT_EQ(payload_of(semaphore), 0);
 }
 
+TEST(a_failed_wait_takes_its_signal)
+{
+    cl_semaphore_khr semaphore = NEW_SEMAPHORE(0);
+    EXPECT_EQ(outcome_of(signal_in(test_queue(), semaphore, NULL)), CL_COMPLETE);
+    cl_event go = new_user_event(), wait = wait_in(new_queue(0), semaphore, go);
+    EXPECT_CL(clSetUserEventStatus(go, -1));
+    EXPECT_LT(outcome_of(wait), 0);
+    EXPECT_EQ(payload_of(semaphore), 0);
+}
+
 TEST(wrong_semaphores_are_refused)
 {
     cl_properties device = (uintptr_t)test_device();

@@ -117,6 +117,8 @@ TEST_SCENARIO(atomic_stall, 0, "keeps reading a value that does not change [stal
 TEST_SCENARIO(volatile_stall, 0, "keeps reading a value that does not change [stall]")
 TEST_SCENARIO(groups_that_meet, 0, "so the groups now take turns")
 TEST_SCENARIO(groups_that_meet_by_barriers, 0, "so the groups now take turns")
+TEST_SCENARIO(groups_that_meet_in_host_memory, 0, "so the groups now take turns")
+TEST_SCENARIO(long_work_that_tests_a_flag, 0, "keeps reading a value that does not change [stall]")
 TEST_SCENARIO(not_portable, 0, ".cl:7:19: warning: not portable: incompatible pointer types")
 
 TEST_SCENARIO(two_queues, 1, "FillBuffer writes 8 bytes of a buffer at offset 16 (size 256) that")

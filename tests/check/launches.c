@@ -187,19 +187,41 @@ SCENARIO(groups_that_meet_by_barriers)
          "     barrier(CLK_LOCAL_MEM_FENCE); } while (seen < wanted);");
 }
 
-SCENARIO(launches_that_meet)
+SCENARIO(groups_that_meet_in_host_memory)
+{
+    cl_int count = 0;
+    run_program(build("kernel void k(volatile global int *count) { if (LID) return;\n"
+                      "    atomic_inc(count); while (FAULT && *count < get_num_groups(0)); }",
+                      NULL),
+                &count, NULL, true);
+    MUST(clFinish(queue));
+    must(count != ITEMS / GROUP, "meeting");
+}
+
+/* A launch on another queue sets the first word. */
+static void run_beside_another(const char *source)
 {
     cl_mem buffer = new_buffer(0, (cl_int[ITEMS]){0});
     cl_command_queue usual = queue;
     cl_program second = build("kernel void k(global int *flag) { atomic_inc(flag); }", NULL);
-    run_program(
-        build("kernel void k(global int *flag) { while (FAULT && !atomic_or(flag, 0)); }", NULL),
-        buffer, NULL, false);
+    run_program(build(source, NULL), buffer, NULL, false);
     queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
     run_program(second, buffer, NULL, false);
     MUST(clFinish(queue) | clFinish(usual) | clReleaseCommandQueue(queue));
     queue = usual;
     MUST(clReleaseMemObject(buffer));
+}
+
+SCENARIO(launches_that_meet)
+{
+    run_beside_another("kernel void k(global int *flag) { while (FAULT && !atomic_or(flag, 0)); }");
+}
+
+SCENARIO(long_work_that_tests_a_flag)
+{
+    run_beside_another("kernel void k(global int *data) { if (!FAULT || ID) return;\n"
+                       "    for (int i = 0; i < 70000000 && !atomic_or(data, 0); i++)\n"
+                       "        if (i % 1024 == 0) data[1] = i; }");
 }
 
 long libc_sysconf(int name) __asm__("__sysconf");

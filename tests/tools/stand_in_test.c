@@ -120,6 +120,9 @@ TEST(a_stand_in_refuses_the_calls_that_its_device_lacks, .settings = "WEFT_AS=ap
     clCreateCommandQueueWithProperties(context, test_device(), NULL, &status);
     EXPECT_CL_ERROR(status, CL_INVALID_OPERATION);
     cl_command_queue queue = clCreateCommandQueue(context, test_device(), 0, NULL);
+    EXPECT_CL_ERROR(
+        clSetCommandQueueProperty(queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, true, NULL),
+        CL_INVALID_QUEUE_PROPERTIES);
     EXPECT_CL_ERROR(clEnqueueNativeKernel(queue, free, NULL, 0, 0, NULL, NULL, 0, NULL, NULL),
                     CL_INVALID_OPERATION);
     const cl_device_partition_property singly[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
