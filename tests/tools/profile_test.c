@@ -5,7 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define HEAVY_LINE "sum += x[at[(i + j) & 65535]] * x[at[at[(i ^ j) & 65535]]];"
+/* Long, since the loop's counter gets the samples of whatever a CPU retires together with it. */
+#define HEAVY_LINE "sum += x[at[at[at[(i + j) & 65535]]]] * x[at[at[at[at[(i ^ j) & 65535]]]]];"
 
 static const char source[] = "kernel void light(global float *x, global const int *at)\n"
                              "{\n"
