@@ -29,8 +29,9 @@ TEST(run_passes_awkward_arguments_unchanged)
 {
     test_make_folder(AWKWARD);
     EXPECT(CopyFileA(SUBJECT, AWKWARD "/my program.exe", TRUE));
-    EXPECT_STRING(EXITS(0, WEFT("run", AWKWARD "\\my program", "echo", "--help", "", AWKWARD, "*",
-                                "a\"b", "\\\\\"", "c d\\", "e\\\\f", "%PATH%&^", "\t"))
+    const char *program = AWKWARD "\\my program";
+    EXPECT_STRING(EXITS(0, WEFT("run", program, "echo", "--help", "", AWKWARD, "*", "a\"b",
+                                "\\\\\"", "c d\\", "e\\\\f", "%PATH%&^", "\t"))
                       .out,
                   "--help||" AWKWARD "|*|a\"b|\\\\\"|c d\\|e\\\\f|%PATH%&^|\t|");
 }
@@ -86,10 +87,11 @@ TEST(check_prints_a_finding_before_the_program_goes_on, .settings = "WEFT_COMPIL
     register_built_weft();
     test_make_folder(AWKWARD);
     test_set_variable("TMP", AWKWARD);
-    char *said = EXITS(0, WEFT("check", "--sarif", AWKWARD ".sarif", SUBJECT, "bad-call")).err;
+    const char *report = AWKWARD ".sarif";
+    char *said = EXITS(0, WEFT("check", "--sarif", report, SUBJECT, "bad-call")).err;
     EXPECT_CONTAINS(said, "[api-error]");
     EXPECT_CONTAINS(strstr(said, "[api-error]"), "after the call");
-    char *sarif = test_read_file(AWKWARD ".sarif", NULL);
+    char *sarif = test_read_file(report, NULL);
     EXPECT_CONTAINS(sarif, "\"ruleId\":\"api-error\"");
     EXPECT_LACKS(sarif, "\r");
     EXPECT(RemoveDirectoryA(AWKWARD)); /* so nothing was left in it */

@@ -54,8 +54,8 @@ char *finish_gathering(struct gathering *gathering)
     bool is_written = fflush(stream) == 0 && !ferror(stream);
     size_t size = gathering->size = is_written ? (size_t)ftello(stream) : 0;
     gathering->text = need(calloc(size + 1, 1));
-    rewind(stream);
-    if (!is_written || fread(gathering->text, 1, size, stream) != size)
+    if (!is_written || fseek(stream, 0, SEEK_SET) ||
+        fread(gathering->text, 1, size, stream) != size)
         die("cannot write a temporary file: %m");
     fclose(stream);
     return gathering->text;
