@@ -217,6 +217,22 @@ TEST(a_grid_stride_loop_runs_in_lockstep_once_hot)
     EXPECT_LACKS(COMPILE(source, GENERAL, .stage = "syncs"), "weft.sync.lockstep");
 }
 
+/* One turn reads 8 MiB, which caches hold, and all of them 128 MiB. */
+TEST(a_lockstep_loop_that_waits_for_memory_gets_no_tile_that_spills)
+{
+    static const char source[] =
+        SOURCE(kernel void k(global double *a, global double *b, global double *sums, long n) {
+            long i = get_group_id(0) * 512 * 16 + get_local_id(0);
+            double sum = 0;
+            for (int turn = 0; turn < 16 && i < n; turn++, i += 512)
+                sum += a[i] * b[i];
+            sums[get_global_id(0)] = sum;
+        });
+    char *plan = COMPILE(source, HOT, "512,1,1", .tuning = "znver3", .global = "524288,1,1");
+    EXPECT_CONTAINS(plan, "far-loops=lockstep");
+    EXPECT_LE(chosen(strstr(plan, "\nregion 1:"), "lanes"), 32);
+}
+
 static char *plan_of_pairs(const char *statement, const char *local)
 {
     return COMPILE(test_format("kernel void k(global float *restrict a, global float *restrict b) {"
