@@ -5,7 +5,8 @@
 #include "compiler/bridge/clang.h"
 #include "compiler/frontend/build.h"
 
-#define WEFT_OWN_HEADERS "/<weft>/"
+/* With one slash it would not be absolute on Windows. */
+#define WEFT_OWN_HEADERS "//<weft>/"
 
 /* Returns 0 or an errno value, and notes in `build` what the answer depended on. */
 int weft_open_include(struct weft_build *build, const char *path, struct weft_clang_file *file);
