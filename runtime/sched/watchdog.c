@@ -7,6 +7,8 @@
 #include "runtime/os/fork.h"
 #include "runtime/os/thread.h"
 
+#include <limits.h>
+
 #define TICK_NS UINT64_C(25000000)
 #define PATIENCE_NS UINT64_C(100000000) /* for each thread that the range began with */
 
@@ -14,6 +16,7 @@ enum { GROWTH = 8 };
 
 static struct weft_lock lock;
 static atomic_uint all_helpers;
+static _Atomic uint32_t starting; /* helpers that do not run yet, and one while more are to come */
 
 static struct {
     struct weft_list watches;
@@ -21,17 +24,30 @@ static struct {
     bool has_news; /* a watch began since the last tick */
 } watchdog;
 
-/* With no more threads than CPUs, yielding would only give the time to another process. */
+/* With no more threads than CPUs, yielding would only give the time to another process. Starting a
+ * thread can take many turns on a CPU, and each would queue behind all the threads that yield. */
 void weft_rt_pause(void)
 {
-    if (atomic_load_explicit(&all_helpers, memory_order_relaxed))
+    if (!atomic_load_explicit(&all_helpers, memory_order_relaxed))
+        return;
+    uint32_t awaited = starting;
+    if (awaited)
+        weft_sleep_on(&starting, awaited, PATIENCE_NS);
+    else
         weft_thread_yield();
+}
+
+static void count_started(void)
+{
+    if (--starting == 0)
+        weft_wake(&starting, INT_MAX);
 }
 
 static void *helper_main(void *argument)
 {
     struct weft_watch *watch = argument;
     all_helpers++;
+    count_started();
     watch->help(watch->state);
     all_helpers--;
     /* Under the lock, so that the watch outlives the wake. */
@@ -46,12 +62,18 @@ static void *helper_main(void *argument)
 static unsigned add_helpers(struct weft_watch *watch, uint64_t unstarted)
 {
     unsigned wanted = (GROWTH - 1) * (watch->threads + watch->helpers_started), added = 0;
-    while (added < wanted && added < unstarted && watch->helpers_started < watch->most_helpers &&
-           weft_thread_start("weft-helper", helper_main, watch)) {
+    starting++;
+    while (added < wanted && added < unstarted && watch->helpers_started < watch->most_helpers) {
+        starting++;
+        if (!weft_thread_start("weft-helper", helper_main, watch)) {
+            count_started();
+            break;
+        }
         watch->helpers_running++;
         watch->helpers_started++;
         added++;
     }
+    count_started();
     return added;
 }
 
@@ -110,7 +132,7 @@ static void at_fork(enum weft_fork_stage stage)
 {
     if (stage == WEFT_IN_CHILD) {
         watchdog = (typeof(watchdog)){0};
-        all_helpers = 0;
+        all_helpers = starting = 0;
     }
     weft_hold_across_fork(&lock, stage);
 }

@@ -238,7 +238,7 @@ TEST(sub_groups_shuffle)
     X(BITS("get_sub_group_le_mask()"), below | own)                                              \
     X(BITS("get_sub_group_ge_mask()"), all & ~below)                                             \
     X(BITS("get_sub_group_gt_mask()"), all & ~below & ~own)                                      \
-    X("sub_group_non_uniform_reduce_logical_xor(x << 4 & 16) != 0", __builtin_parityl(odd))      \
+    X("sub_group_non_uniform_reduce_logical_xor(x << 4 & 16) != 0", __builtin_parityll(odd))     \
     X("sub_group_non_uniform_scan_exclusive_logical_and(x & 1) != 0", !((odd ^ active) & below)) \
     X("sub_group_non_uniform_scan_inclusive_logical_or(x & 1) != 0", (odd & (below | own)) != 0) \
     X("sub_group_clustered_reduce_logical_or(x & 1, 4) != 0", (odd >> lane / 4 * 4 & 15) != 0)

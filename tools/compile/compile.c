@@ -6,6 +6,7 @@
 #include "tools/common/sources.h"
 #include "tools/common/support.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,18 +38,21 @@ struct compilation {
     FILE *emitted; /* gathers that output */
 };
 
-/* In the quoting of clBuildProgram's options. A tab ends it, since a backslash keeps a space. */
+/* In the quoting of clBuildProgram's options. An option's letter stays before the quotes, and last
+ * backslashes go after them. A tab ends it, since a backslash keeps a space. */
 static void add_option(FILE *out, const char *word)
 {
-    for (const char *at = word; *at; at++) {
-        if (*at == ' ' || *at == '"')
-            fprintf(out, "\\%c", *at);
-        else if (strchr("'()\t\n", *at) && (at == word || at[-1] != '\\'))
-            fprintf(out, "\"%c\"", *at);
-        else
-            fputc(*at, out);
+    if (strpbrk(word, " \t\n\v\f\r\"'()")) {
+        const char *end = word + strlen(word);
+        while (end[-1] == '\\')
+            end--;
+        int letters = word[0] == '-' && isalpha((unsigned char)word[1]) ? 2 : 0;
+        fprintf(out, "%.*s\"", letters, word);
+        for (word += letters; word < end; word++)
+            fprintf(out, *word == '"' ? "\\%c" : "%c", *word);
+        fputc('"', out);
     }
-    fputc('\t', out);
+    fprintf(out, "%s\t", word);
 }
 
 /* Returns the build options. Includes are found beside the file, as a C compiler finds them. */
