@@ -225,7 +225,8 @@ static void *enqueue_map(cl_command_queue queue, cl_mem buffer, cl_bool blocking
 {
     struct weft_enqueue enqueue = {queue, wait_count, wait_list, event, blocking};
     cl_int status = weft_check_enqueue(&enqueue);
-    if (status != CL_SUCCESS || (status = weft_check_span(queue, buffer, "buffer", offset, size)))
+    if (status != CL_SUCCESS || (status = weft_check_span(queue, buffer, "buffer", offset, size)) ||
+        (status = weft_check_host_access(buffer, flags)))
         return weft_created(NULL, status, errcode_ret);
     if (size == 0)
         return weft_created(NULL, weft_error(queue->context, CL_INVALID_VALUE, "size is 0"),

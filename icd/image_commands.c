@@ -258,7 +258,8 @@ static void *enqueue_map(cl_command_queue queue, cl_mem image, cl_bool blocking,
     struct window window;
     cl_int status = weft_check_enqueue(&enqueue);
     if (status != CL_SUCCESS ||
-        (status = find_window(queue, image, "image", origin, region, &window)))
+        (status = find_window(queue, image, "image", origin, region, &window)) ||
+        (status = weft_check_host_access(image, flags)))
         return weft_created(NULL, status, errcode_ret);
     if (!row_pitch || (!slice_pitch && weft_image_has_slices(image->type))) {
         status = weft_error(queue->context, CL_INVALID_VALUE, "%s is null",

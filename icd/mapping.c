@@ -12,7 +12,7 @@ static void *enqueue_map(const struct weft_box *box, const size_t region[3], cl_
     cl_mem memory = box->owner;
     void *pointer = weft_mapped_pointer(memory, box->start);
     cl_int status = weft_check_map_flags(memory->context, flags);
-    if (status != CL_SUCCESS || (status = weft_check_host_access(memory, flags)))
+    if (status != CL_SUCCESS)
         return weft_created(NULL, status, errcode_ret);
     if (!weft_memory_note_map(memory, pointer))
         return weft_created(NULL, weft_out_of_memory(memory->context), errcode_ret);

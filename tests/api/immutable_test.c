@@ -47,6 +47,9 @@ TEST(no_command_writes_to_an_immutable_object)
                    4, NO_EVENTS);
     EXPECT_REFUSAL(CL_INVALID_OPERATION, clEnqueueMapImage, queue, image, CL_TRUE,
                    CL_MAP_WRITE_INVALIDATE_REGION, zero, one, &pitch, NULL, NO_EVENTS);
+    /* The CTS passes no pitch, and expects this error rather than that one. */
+    EXPECT_REFUSAL(CL_INVALID_OPERATION, clEnqueueMapImage, queue, image, CL_TRUE, CL_MAP_WRITE,
+                   zero, one, NULL, NULL, NO_EVENTS);
     const cl_int *mapped =
         CREATE(clEnqueueMapBuffer, queue, whole, CL_TRUE, CL_MAP_READ, 0, sizeof values, NO_EVENTS);
     EXPECT_ARRAY(mapped, values, COUNT_OF(values));
