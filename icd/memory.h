@@ -38,7 +38,7 @@ cl_int weft_check_migration_flags(cl_context context, cl_mem_migration_flags fla
 cl_int weft_check_pattern(cl_context context, const void *pattern, size_t pattern_size,
                           uintptr_t offset, size_t size);
 
-/* The rest of a map command, once its region is checked. */
+/* The rest of a map command, once its region and the host's access are checked. */
 void *weft_enqueue_map(const struct weft_box *box, const size_t region[3], cl_command_type type,
                        cl_map_flags flags, const struct weft_enqueue *enqueue, cl_int *errcode_ret);
 

@@ -1,6 +1,7 @@
 #include "compiler/analysis/planes.h"
 
 #include "compiler/analysis/arrays.h"
+#include "compiler/analysis/steps.h"
 #include "compiler/bridge/utilities.h"
 
 #include <llvm-c/Target.h>
@@ -42,6 +43,15 @@ static bool claim(struct field *owners, int64_t stride, struct field field)
     return true;
 }
 
+static double likely_runs(const struct weft_flow *flow, LLVMValueRef access)
+{
+    double runs = 1;
+    for (const struct weft_loop *loop = weft_block_of(flow, access)->loop; loop->parent;
+         loop = loop->parent)
+        runs *= weft_likely_trips(loop);
+    return runs;
+}
+
 static int64_t find_stride(const struct weft_shapes *along, LLVMValueRef variable)
 {
     struct weft_array array = weft_describe_array(along->request.subject.flow->function, variable);
@@ -49,7 +59,8 @@ static int64_t find_stride(const struct weft_shapes *along, LLVMValueRef variabl
     LLVMTypeRef type = LLVMGlobalGetValueType(variable), record = type;
     while (LLVMGetTypeKind(record) == LLVMArrayTypeKind)
         record = LLVMGetElementType(record);
-    int64_t stride = (int64_t)LLVMABISizeOfType(layout, record), gain = 0;
+    int64_t stride = (int64_t)LLVMABISizeOfType(layout, record);
+    double gain = 0;
     if (!array.unit || !weft_part_count(record) || !stride || stride > LONGEST_RECORD)
         return 0;
     struct field owners[LONGEST_RECORD] = {0};
@@ -65,7 +76,9 @@ static int64_t find_stride(const struct weft_shapes *along, LLVMValueRef variabl
                 return 0;
         /* A scattered record is one access as it is, but one for each plane otherwise. */
         struct weft_shape shape = weft_shape_of(along, weft_address_of(access));
-        gain += shape.kind == WEFT_UNIFORM ? 0 : shape.stride == stride ? 1 : -4;
+        if (shape.kind != WEFT_UNIFORM)
+            gain += (shape.stride == stride ? 1 : -4) *
+                    likely_runs(along->request.subject.flow, access);
     }
     return gain > 0 ? stride : 0;
 }

@@ -235,6 +235,9 @@ static void tally_block(struct tally *t, const struct weft_block *block, double 
         if (chance)
             extend_chains(t, value, work.latency, is_carried);
         t->profile->speculates |= weft_shape_of(r->along, value).speculated;
+        t->profile->pairs_lanes |= weft_opcode(value) == LLVMXor &&
+                                   weft_shape_of(r->along, value).speculated &&
+                                   !LLVMIsAConstant(LLVMGetOperand(value, 1));
         for (unsigned axis = 0; axis < 2 && LLVMIsAICmpInst(value); axis++) {
             const struct weft_shapes *shapes = axis ? r->across[1] : r->along;
             t->profile->divides_group[axis] |= shapes && weft_shape_of(shapes, value).speculated &&

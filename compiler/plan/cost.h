@@ -25,7 +25,9 @@ struct weft_profile {
     bool speculates;
     /* It does so on a test such as `local_id == 0`, which fails once in every row, or column. */
     bool divides_group[2];
-    bool gathers; /* so the choice of WEFT_GATHERS matters */
+    bool pairs_lanes; /* or on `id ^ k` with an unknown k, which fails whenever k is under its width
+                       */
+    bool gathers;     /* so the choice of WEFT_GATHERS matters */
 };
 
 struct weft_price {

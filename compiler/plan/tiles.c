@@ -138,6 +138,9 @@ static double chance_of_bailing_out(const struct search *s, const struct weft_ca
     uint64_t launched = s->job->facts->global_size[s->space->run];
     if (made->profile->speculates)
         chance += WEFT_SPECULATION_FAILS + width / (double)(launched ? launched : WEFT_USUAL_SIZE);
+    /* Sorts and transforms take each power of two in turn. */
+    if (made->profile->pairs_lanes)
+        chance += log2(width) / log2(WEFT_USUAL_SIZE);
     if (made->profile->divides_group[0])
         chance += width / s->row;
     if (made->profile->divides_group[1] && of[WEFT_ROWS] > 1)

@@ -233,6 +233,41 @@ TEST(a_lockstep_loop_that_waits_for_memory_gets_no_tile_that_spills)
     EXPECT_LE(chosen(strstr(plan, "\nregion 1:"), "lanes"), 32);
 }
 
+TEST(a_butterfly_has_no_scalar_fallback)
+{
+    static const char source[] = SOURCE(kernel void k(global uint * keys, int distance) {
+        int i = get_global_id(0), partner = i ^ distance;
+        if (partner > i) {
+            uint mine = keys[i], theirs = keys[partner];
+            if (mine > theirs) {
+                keys[i] = theirs;
+                keys[partner] = mine;
+            }
+        }
+    });
+    char *plan = COMPILE(source, HOT, "256,1,1", .tuning = "znver3", .global = "1048576,1,1");
+    EXPECT_GE(chosen(plan, "lanes"), 8);
+    EXPECT_LACKS(plan, "fallback=1 ");
+}
+
+TEST(records_that_a_loop_scatters_get_no_planes)
+{
+    static const char source[] = SOURCE(kernel void k(global float4 * a, global int *at) {
+        local float4 tile[64];
+        int i = get_local_id(0);
+        tile[i] = a[i];
+        STEP STEP STEP float4 sum = 0;
+        for (int j = 0; j < at[0] TURNS; j++)
+            sum += tile[at[i + j]];
+        a[i] = sum;
+    });
+    const char *step = "#define STEP barrier(1); tile[i] *= tile[0]; barrier(1);\n";
+    EXPECT_CONTAINS(COMPILE(test_format("%s#define TURNS && !j\n%s", step, source), HOT, "64,1,1"),
+                    "locals=planes");
+    EXPECT_CONTAINS(COMPILE(test_format("%s#define TURNS\n%s", step, source), HOT, "64,1,1"),
+                    "locals=records");
+}
+
 static char *plan_of_pairs(const char *statement, const char *local)
 {
     return COMPILE(test_format("kernel void k(global float *restrict a, global float *restrict b) {"
