@@ -261,11 +261,13 @@ TEST(records_that_a_loop_scatters_get_no_planes)
             sum += tile[at[i + j]];
         a[i] = sum;
     });
-    const char *step = "#define STEP barrier(1); tile[i] *= tile[0]; barrier(1);\n";
-    EXPECT_CONTAINS(COMPILE(test_format("%s#define TURNS && !j\n%s", step, source), HOT, "64,1,1"),
-                    "locals=planes");
-    EXPECT_CONTAINS(COMPILE(test_format("%s#define TURNS\n%s", step, source), HOT, "64,1,1"),
-                    "locals=records");
+    for (int loops = 0; loops < 2; loops++) {
+        const char *whole = test_format("#define STEP barrier(1); tile[i] *= tile[0]; barrier(1);\n"
+                                        "#define TURNS %s\n%s",
+                                        loops ? "" : "&& !j", source);
+        EXPECT_CONTAINS(COMPILE(whole, HOT, "64,1,1", .plan = "locals=planes"),
+                        loops ? "locals=records" : "locals=planes");
+    }
 }
 
 static char *plan_of_pairs(const char *statement, const char *local)
