@@ -71,10 +71,11 @@ TEST(vector_types_that_fill_a_register_stay_whole)
 
 static char *chain_kernel(const char *body)
 {
-    return test_format("#define STEP x = mad(y, x, y); y = mad(x, y, x);\n"
-                       "#define STEPS STEP STEP STEP STEP STEP STEP STEP STEP\n"
-                       "kernel void k(global float16 *in, global float *out, float a, int n) {%s}",
-                       body);
+    return test_format(
+        "#define STEP x = mad(y, x, y); y = mad(x, y, x);\n"
+        "#define STEPS STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP\n"
+        "kernel void k(global float16 *in, global float *out, float a, int n) {%s}",
+        body);
 }
 
 TEST(whole_vectors_in_one_long_chain_run_side_by_side)
@@ -256,16 +257,17 @@ TEST(records_that_a_loop_scatters_get_no_planes)
         local float4 tile[64];
         int i = get_local_id(0);
         tile[i] = a[i];
-        STEP STEP STEP float4 sum = 0;
-        for (int j = 0; j < at[0] TURNS; j++)
+        STEP STEP STEP;
+        float4 sum = 0;
+        for (int j = 0; j < TURNS; j++)
             sum += tile[at[i + j]];
         a[i] = sum;
     });
     for (int loops = 0; loops < 2; loops++) {
         const char *whole = test_format("#define STEP barrier(1); tile[i] *= tile[0]; barrier(1);\n"
                                         "#define TURNS %s\n%s",
-                                        loops ? "" : "&& !j", source);
-        EXPECT_CONTAINS(COMPILE(whole, HOT, "64,1,1", .plan = "locals=planes"),
+                                        loops ? "1000" : "1", source);
+        EXPECT_CONTAINS(COMPILE(whole, HOT, "64,1,1", .plan = "vectors=split locals=planes"),
                         loops ? "locals=records" : "locals=planes");
     }
 }
