@@ -6,6 +6,9 @@
 #include <stdint.h>
 
 #define WEFT_MAIN_SOURCE "<source>"
+/* The folder of the compiler's built-in headers. With one slash it would not be absolute on
+ * Windows, which would look on the network for it if asked. */
+#define WEFT_OWN_HEADERS "//<weft>/"
 
 /* X(constant, name, is an error, what it means) */
 #define WEFT_FINDING_KINDS(X)                                                                  \

@@ -241,6 +241,7 @@ static void plan_regions(struct results *r)
         outlines[i] = (struct weft_region_outline){
             .subject = subject_of_region(r, i, regions->count == 1 && is_split(r)),
             .turns = regions->items[i].turns,
+            .moves_on = regions->items[i].starts_at == WEFT_LOCKSTEP,
             .is_slow_path = weft_is_slow_path(regions->items[i].starts_at),
             .may_be_reordered = regions->count == 1,
             .private_bytes = regions->memory.tile_bytes};

@@ -94,12 +94,12 @@ static double cycles_of_many_streams(const struct search *s, const struct weft_c
            (is_wide ? 1 + WEFT_PRICE_OF_WIDE_STREAMS : 1);
 }
 
-/* In a whole launch. A region inside a loop reads on in each turn. */
+/* In a whole launch. */
 static double streamed_bytes(const struct search *s)
 {
     const uint64_t *size = s->job->facts->global_size;
-    return (double)s->streams.item_bytes * fmax(s->region->turns, 1) * (double)size[0] *
-           (double)size[1] * (double)size[2];
+    return (double)s->streams.item_bytes * (s->region->moves_on ? s->region->turns : 1) *
+           (double)size[0] * (double)size[1] * (double)size[2];
 }
 
 /* No tile saves this time, so beside it a larger one gains less. */

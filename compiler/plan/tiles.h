@@ -9,6 +9,7 @@
 struct weft_region_outline {
     struct weft_subject subject;
     double turns;           /* for each group */
+    bool moves_on;          /* to other memory in each turn, as a loop in lockstep does */
     bool is_slow_path;      /* see ir/sync.h */
     bool may_be_reordered;  /* its rows need not be swept from start to end */
     uint64_t private_bytes; /* for each lane */

@@ -46,7 +46,7 @@ TEST(compile_passes_each_build_option_whole_and_writes_a_binary_that_runs)
     test_write_text("my kernels/k.cl",
                     "#include \"near.h\"\n#include <far.h>\n"
                     "kernel void k(global int *a) { *a = NEAR + FAR + SUM + sizeof TEXT + C; }");
-    EXPECT_STRING(EXITS(0, WEFT("compile", "-q", "-D", "SUM=(1 + 2)", "my kernels/k.cl",
+    EXPECT_STRING(EXITS(0, WEFT("compile", "-q", "-I", "", "-D", "SUM=(1 + 2)", "my kernels/k.cl",
                                 "-DTEXT=\"a \\\"b\"", "-DC=' '", "-I", "it's (odd", "-o", "k.bin"))
                       .out,
                   "");

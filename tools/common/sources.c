@@ -108,7 +108,8 @@ static const struct source_file *named_file(const char *path, const char *copy)
     if (!is_new)
         return file;
     file->name = short_name(path);
-    file->is_on_disk = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    file->is_on_disk = strncmp(path, WEFT_OWN_HEADERS, strlen(WEFT_OWN_HEADERS)) != 0 &&
+                       stat(path, &status) == 0 && S_ISREG(status.st_mode);
     if (*copy)
         file->text = read_copy(copy);
     else if (file->is_on_disk)

@@ -42,9 +42,9 @@ struct compilation {
  * backslashes go after them. A tab ends it, since a backslash keeps a space. */
 static void add_option(FILE *out, const char *word)
 {
-    if (strpbrk(word, " \t\n\v\f\r\"'()")) {
+    if (!*word || strpbrk(word, " \t\n\v\f\r\"'()")) {
         const char *end = word + strlen(word);
-        while (end[-1] == '\\')
+        while (end > word && end[-1] == '\\')
             end--;
         int letters = word[0] == '-' && isalpha((unsigned char)word[1]) ? 2 : 0;
         fprintf(out, "%.*s\"", letters, word);
