@@ -12,7 +12,7 @@
 #include <math.h>
 
 /* A value's class has a bit for each of copies and rows that it differs among. */
-enum { CLASSES = 4 };
+enum { ACROSS_ROWS = 2, CLASSES = 4 };
 
 struct weft_loop_profile {
     double trips, turns;
@@ -342,6 +342,9 @@ static struct weft_price price_loop(const struct weft_profile *profile,
                    weft_vector_operations(machine, 4.0 * profile->request.along->request.lanes);
     price.needs_interleaving = loop->longest_chain * operations / (operations + window * width) >
                                weft_throughput_cycles(machine->family, &work) / width;
+    /* Outside loops, interleaved rows keep all their values at once too. */
+    if (price.needs_interleaving && loop == profile->loops && instances[ACROSS_ROWS] > 1)
+        carried = registers;
     price.spills = add_spills(machine, registers, carried, &work);
     price.size += work.size;
     double busy = weft_throughput_cycles(machine->family, &work);

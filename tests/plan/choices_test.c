@@ -45,6 +45,27 @@ TEST(a_matrix_product_gets_rows_whichever_axis_is_the_row)
     }
 }
 
+TEST(interleaved_sums_fit_the_registers)
+{
+    static const char source[] = SOURCE(kernel void k(global float *a, global float *b, int n) {
+        local float left[16][16], right[16][16];
+        int x = get_local_id(0), y = get_local_id(1);
+        float sum = 0;
+        for (int base = 0; base < n; base += 16) {
+            left[y][x] = a[get_global_id(1) * n + base + x];
+            right[y][x] = a[(base + y) * n + get_global_id(0)];
+            barrier(CLK_LOCAL_MEM_FENCE);
+            for (int j = 0; j < 16; j++)
+                sum += left[y][j] * right[j][x];
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
+        b[get_global_id(1) * n + get_global_id(0)] = sum;
+    });
+    char *sums = strstr(COMPILE(source, HOT, "16,16,1", .tuning = "znver3"), "\nregion 1:");
+    EXPECT(sums);
+    EXPECT_EQ(chosen(sums, "lanes") * chosen(sums, "copies") * chosen(sums, "rows"), 8 * 8);
+}
+
 TEST(a_sparse_row_runs_one_item_at_a_time)
 {
     EXPECT_CONTAINS(
