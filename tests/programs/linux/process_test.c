@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -139,6 +140,27 @@ static void stir_until_specialised(void)
         stir(3000);
 }
 
+/* GCC 12's AddressSanitizer lets a child inherit its allocator locked, so no thread may be in it.
+ */
+static void wait_until_fork_is_safe(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    for (size_t awake = SIZE_MAX; awake > 1;) {
+        glob_t threads;
+        EXPECT_EQ(glob("/proc/self/task/*/stat", 0, NULL, &threads), 0);
+        awake = 0;
+        for (size_t i = 0; i < threads.gl_pathc; i++) {
+            char state = 'S';
+            FILE *file = fopen(threads.gl_pathv[i], "re");
+            awake += file && fscanf(file, "%*d (%*[^)]) %c", &state) == 1 && state != 'S';
+            if (file)
+                fclose(file);
+        }
+        globfree(&threads);
+    }
+#endif
+}
+
 TEST(child_forked_during_a_compilation_still_specialises, .settings = "WEFT_LOG=variants")
 {
     static const char source[] = SOURCE(kernel void k(global uint * out, int rounds) {
@@ -152,6 +174,7 @@ TEST(child_forked_during_a_compilation_still_specialises, .settings = "WEFT_LOG=
     while (!test_count_threads("weft-compile") && !strstr(captured(STDERR_FILENO), "specialised"))
         stir(2000);
     test_beyond_emulator(TEST_THREADS_AFTER_FORK);
+    wait_until_fork_is_safe();
     test_in_child(stir_until_specialised);
     EXPECT_CONTAINS(captured(STDERR_FILENO), "argument-1=3000");
 }
