@@ -53,6 +53,8 @@ static enum weft_motion motion_of(const struct weft_shapes *along, LLVMValueRef 
     if (shape.kind != WEFT_VARYING || !LLVMIsAInstruction(value))
         return shape.stride > 0 && shape.stride <= WEFT_PIECE_BYTES ? WEFT_FOLLOWS_LANES
                                                                     : WEFT_MOVES_ANYHOW;
+    if (LLVMIsALoadInst(value) && weft_is_integer(weft_element_type(LLVMTypeOf(value))))
+        return WEFT_FOLLOWS_INDICES;
     enum weft_motion *motion = weft_map_get(seen, value);
     if (motion || weft_address_of(value) || opcode == LLVMXor || LLVMIsACmpInst(value) ||
         seen->count > 4UL * WEFT_DEEPEST_SEARCH)
@@ -63,7 +65,7 @@ static enum weft_motion motion_of(const struct weft_shapes *along, LLVMValueRef 
         *motion = part > *motion ? part : *motion;
     }
     int64_t factor;
-    if (*motion != WEFT_FOLLOWS_LANES ||
+    if ((*motion != WEFT_FOLLOWS_LANES && (*motion != WEFT_FOLLOWS_INDICES || opcode != LLVMMul)) ||
         (opcode != LLVMMul && opcode != LLVMUDiv && opcode != LLVMSDiv) ||
         (weft_constant_integer(LLVMGetOperand(value, 1), &factor) && factor <= WEFT_PIECE_BYTES))
         return *motion;
@@ -72,6 +74,9 @@ static enum weft_motion motion_of(const struct weft_shapes *along, LLVMValueRef 
 
 enum weft_motion weft_motion_of(const struct weft_shapes *along, LLVMValueRef access)
 {
+    /* The lanes' private arrays are interleaved, so there the index alone says how far it moves. */
+    if (weft_origin_of(weft_address_of(access)).space == WEFT_PRIVATE)
+        return WEFT_MOVES_ANYHOW;
     return motion_of(along, weft_address_of(access), &(struct weft_map){0});
 }
 

@@ -11,9 +11,10 @@ bool weft_is_scattered(const struct weft_shapes *along, LLVMValueRef access);
  * its terms in this list. */
 enum weft_motion {
     WEFT_MOVES_ANYHOW,
-    WEFT_FOLLOWS_LANES, /* by a little, as in a resized picture */
-    WEFT_WRAPS_ROWS,    /* as in a[i / 36 * pitch + i % 36] */
-    WEFT_CROSSES_ROWS,  /* as in a rotated picture */
+    WEFT_FOLLOWS_INDICES, /* loaded integers, which unlike real numbers are seldom smooth */
+    WEFT_FOLLOWS_LANES,   /* by a little, as in a resized picture */
+    WEFT_WRAPS_ROWS,      /* as in a[i / 36 * pitch + i % 36] */
+    WEFT_CROSSES_ROWS,    /* as in a rotated picture, or in a[row[i] * pitch + i] */
 };
 enum weft_motion weft_motion_of(const struct weft_shapes *along, LLVMValueRef access);
 /* Whether work-item i accesses the element of i ^ k, as in sorting networks and butterflies. */

@@ -295,7 +295,8 @@ struct weft_access weft_plan_access(const struct weft_lanes *tile, LLVMValueRef 
         attempt(&p, WEFT_NO_TEST, 1, table);
         return p.access;
     }
-    p.access.work.gathers = p.routing.loads && !p.access.offsets;
+    p.access.work.gathers = p.routing.loads && !p.access.offsets &&
+                            best_for_all_lanes(&p.routing).attempt.route != WEFT_TRANSPOSED;
     if (!p.access.offsets)
         attempt_runs(&p);
     if (tile->masked && p.attempts < 2)
@@ -321,5 +322,5 @@ bool weft_plan_unmasked_copy(const struct weft_shapes *along, const struct weft_
                        weft_is_affine(weft_shape_of(along, weft_address_of(value)));
         }
     }
-    return strided && size <= WEFT_LARGEST_SMALL_LOOP;
+    return strided && size <= WEFT_LARGEST_COPIED_LOOP;
 }

@@ -86,11 +86,13 @@ void weft_offer_tiles(struct weft_planner *planner, const struct weft_list *cand
                     choice != WEFT_FALLBACK && choice != WEFT_ORDER && choice != WEFT_CHAINS)
                     weft_print_choice(&change, choice, other->choices.of[choice]);
         }
-        /* The model is surer of sizes than of what depends on the data. */
-        double trust = kind == LARGER || kind == SMALLER ? WEFT_TRUST_IN_MODEL : 1;
+        /* The model cannot see the data, nor the cache misses that a larger tile would overlap. */
+        double ratio = after / before * (kind == SMALLER ? WEFT_TRUST_IN_MODEL : 1);
+        /* Whether lanes pay at all turns on trip counts and branches, which are guesses. */
+        if (kind == OTHER_LANES)
+            ratio = sqrt(ratio);
         weft_offer(planner, change,
-                   before < WEFT_SHARE_THAT_MATTERS ? INFINITY
-                                                    : after / before * trust / sqrt(before));
+                   before < WEFT_SHARE_THAT_MATTERS ? INFINITY : ratio / sqrt(before));
     }
 }
 

@@ -247,6 +247,23 @@ static void tally_block(struct tally *t, const struct weft_block *block, double 
     }
 }
 
+/* Lanes that leave a loop one by one put their results aside, with a blend in every iteration. */
+static void add_results(const struct tally *t)
+{
+    const struct weft_profile_request *r = t->request;
+    const struct weft_level *level = &r->along->schedule->levels[t->loop->index];
+    if (!level->divergent || weft_plan_unmasked_copy(r->along, level))
+        return;
+    for (size_t i = 0; i < t->loop->exits.count; i++) {
+        WEFT_EACH_PHI (phi, ((struct weft_block *)t->loop->exits.items[i])->ref) {
+            unsigned class = class_of(r, phi);
+            weft_add_operations(&t->sums->work[class], WEFT_VECTOR_UNIT, registers_for(r, phi));
+            t->sums->registers[class] += registers_for(r, phi);
+            t->sums->carried[class] += registers_for(r, phi);
+        }
+    }
+}
+
 static void tally_loop(struct weft_profile *profile, const struct weft_loop *loop,
                        const struct weft_frequencies *frequencies)
 {
@@ -273,6 +290,7 @@ static void tally_loop(struct weft_profile *profile, const struct weft_loop *loo
         weft_add_operations(&sums->work[0], WEFT_ISSUE, 4);
     if (!loop->parent)
         return;
+    add_results(&t);
     WEFT_EACH_PHI (phi, loop->header->ref) {
         const struct chains *chains = weft_map_get(&t.chains, next_value(&t, phi));
         sums->carried_chain = fmax(sums->carried_chain, chains ? chains->from_phi : 0);

@@ -32,11 +32,11 @@ static bool branches_on_data(const struct estimate *e, const struct weft_block *
     return !is_coherent(e->variation, LLVMGetBasicBlockTerminator(block->ref), WEFT_SHALLOW_SEARCH);
 }
 
-/* The successor that only one item of a row takes, as after `id == 0`; or -1. */
-static int lone_successor(const struct estimate *e, const struct weft_block *block)
+/* The successor of the items for which two integers are equal, if the test is that; or -1. */
+static int successor_if_equal(const struct estimate *e, const struct weft_block *block)
 {
     LLVMValueRef test = LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref));
-    if (!LLVMIsAICmpInst(test) || weft_is_uniform(e->variation, test) || branches_on_data(e, block))
+    if (!LLVMIsAICmpInst(test) || weft_is_uniform(e->variation, test))
         return -1;
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
     return predicate == LLVMIntEQ ? 0 : predicate == LLVMIntNE ? 1 : -1;
@@ -48,18 +48,24 @@ static bool is_onward(const struct weft_schedule *schedule, const struct weft_le
     return !target->rare && weft_position_of(schedule, level, target) < level->count;
 }
 
+/* Whether one of two successors is the body of an `if` with no `else`. */
+static bool is_guarded(const struct weft_list *successors, size_t index)
+{
+    const struct weft_block *own = successors->items[index], *other = successors->items[!index];
+    return own->predecessors.count == 1 && other->predecessors.count > 1;
+}
+
 /* The share of a block's items that go to the first of two successors. */
 static double share_of_first(const struct estimate *e, const struct weft_block *block)
 {
-    const struct weft_block *first = block->successors.items[0],
-                            *second = block->successors.items[1];
-    int lone = lone_successor(e, block);
-    if (lone >= 0)
-        return lone ? 1 - 1 / e->row : 1 / e->row;
-    bool first_joins = first->predecessors.count > 1, second_joins = second->predecessors.count > 1;
-    return first_joins == second_joins ? 0.5
-           : second_joins              ? WEFT_GUARD_PASSED
-                                       : 1 - WEFT_GUARD_PASSED;
+    int equal = successor_if_equal(e, block);
+    /* One item of a row passes `id == 0`. */
+    double share = branches_on_data(e, block) ? WEFT_DATA_EQUAL : 1 / e->row;
+    if (equal >= 0)
+        return equal ? 1 - share : share;
+    return is_guarded(&block->successors, 0)   ? WEFT_GUARD_PASSED
+           : is_guarded(&block->successors, 1) ? 1 - WEFT_GUARD_PASSED
+                                               : 0.5;
 }
 
 struct chances {
@@ -86,7 +92,7 @@ static void hand_on(struct estimate *e, const struct weft_step *step, struct cha
         double share =
             forks ? fabs((double)i - share_of_first(e, step->block)) : 1.0 / (double)onward;
         double any = share;
-        if (step->splits && (on_data || !forks || lone_successor(e, step->block) >= 0))
+        if (step->splits && (on_data || !forks || successor_if_equal(e, step->block) >= 0))
             any = 1 - pow(1 - share, fmax(e->lanes * here.item / here.tile, 1));
         chances[position].item += here.item * share;
         chances[position].tile += here.tile * any;

@@ -340,12 +340,26 @@ static void sort(struct weft_list *candidates)
     qsort((void *)candidates->items, candidates->count, sizeof *candidates->items, compare);
 }
 
+/* Shares rest on guessed trip counts, so no region of a hot kernel gives up lanes to save code. */
+static double size_always_allowed(const struct weft_list *candidates)
+{
+    double least = INFINITY;
+    for (size_t i = 0; i < candidates->count; i++) {
+        const struct weft_candidate *candidate = candidates->items[i];
+        if (candidate->choices.of[WEFT_CODE] && candidate->choices.of[WEFT_LANES] > 1)
+            least = fmin(least, candidate->size);
+    }
+    return isfinite(least) ? fmax(least, 1) : 1;
+}
+
 void weft_discount_tiles(struct weft_list *candidates, double share)
 {
+    double allowed = size_always_allowed(candidates);
     double more = fmin(WEFT_SHARE_THAT_MATTERS / share, 1 / WEFT_PRICE_OF_DOUBLING / 2) - 1;
     for (size_t i = 0; more > 0 && i < candidates->count; i++) {
         struct weft_candidate *candidate = candidates->items[i];
-        candidate->price *= pow(1 + WEFT_PRICE_OF_DOUBLING * more, log2(fmax(candidate->size, 1)));
+        candidate->price *=
+            pow(1 + WEFT_PRICE_OF_DOUBLING * more, log2(fmax(candidate->size, allowed)));
     }
     sort(candidates);
 }

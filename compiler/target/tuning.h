@@ -25,6 +25,7 @@ enum {
     WEFT_LONG_RUN = 64, /* iterations from which a vectorised loop's remainder matters little */
 };
 #define WEFT_GUARD_PASSED 0.75      /* the share of work-items that enter an `if` with no `else` */
+#define WEFT_DATA_EQUAL 0.2         /* the share for which an `==` on data holds */
 #define WEFT_LANES_USED_BY_RUN 0.75 /* by a vectorised loop, given its start and its remainder */
 #define WEFT_STORES_PER_RELOAD 0.75 /* of values that are spilled */
 #define WEFT_MISPREDICTED 0.1 /* the share of branches on data that the CPU predicts wrongly */
@@ -63,7 +64,8 @@ enum {
     WEFT_OPAQUE_CALL_FACTOR = 8,
     WEFT_LARGEST_UNROLLED = 3000, /* a loop, to keep a private array in registers */
     WEFT_LARGEST_UNROLLED_IN_ALL = 12000,
-    WEFT_LARGEST_SMALL_LOOP = 256,      /* worth unrolling a little, or a second copy */
+    WEFT_LARGEST_SMALL_LOOP = 256,      /* worth unrolling a little */
+    WEFT_LARGEST_COPIED_LOOP = 512,     /* worth a second copy, with no masks */
     WEFT_LARGEST_OPTIONAL_SPLIT = 2500, /* operations on the elements of vector types */
     WEFT_LARGEST_TILE = 6000,           /* of several vectors, or beside a fallback */
     WEFT_FORCED_TILE_FACTOR = 8,

@@ -327,3 +327,73 @@ TEST(rows_that_every_row_of_a_group_reads_are_packed_unless_they_may_change)
                                 "16,16,1", .plan = "packing=table"),
                         changes ? "packing=none" : "packing=table");
 }
+
+TEST(a_long_loop_that_lanes_leave_nearly_together_runs_without_masks)
+{
+    static const char source[] = SOURCE(kernel void k(global float4 * a, global int *at, int n) {
+        float8 sum = 0;
+        for (int j = at[get_group_id(0)] + get_local_id(0); j < n; j += 16) {
+            float4 v = a[at[j]];
+            STEP STEP STEP STEP STEP STEP
+        }
+        a[get_global_id(0)] = sum.lo * sum.hi;
+    });
+    char *plan = COMPILE(test_format("#define STEP v = v * v.yzwx + sum.odd; sum = sum * "
+                                     "v.xyzwwzyx - sum.s12345670; v = v / sum.even - 1;\n%s",
+                                     source),
+                         HOT, "16,1,1", .plan = "vectors=split axis=x", .tuning = "znver3");
+    EXPECT_GE(chosen(plan, "fallback"), 1);
+    EXPECT_LACKS(plan, "gathers=loads");
+}
+
+static char *plan_of_lookup(const char *statements)
+{
+    return COMPILE(test_format("kernel void k(global int *a, global int *b, global float *f) {"
+                               "int i = get_global_id(0); %s }",
+                               statements),
+                   HOT, "64,1,1", .plan = "lanes=8", .tuning = "znver3");
+}
+
+TEST(a_window_is_expected_only_where_neighbours_stay_close)
+{
+    const char *window = "gathers=window #";
+    EXPECT_CONTAINS(plan_of_lookup("b[i] = a[(int)f[i] * 500 + i];"), window);
+    EXPECT_LACKS(plan_of_lookup("b[i] = a[b[i] * 500 + i];"), window);
+    EXPECT_LACKS(plan_of_lookup("int own[40]; for (int j = 0; j < 40; j++) own[j] = a[j] * i;"
+                                "b[i] = own[b[i]];"),
+                 window);
+}
+
+TEST(a_search_before_a_long_loop_keeps_its_lanes)
+{
+    static const char source[] = SOURCE(kernel void k(global int *a, int n) {
+        local int found[2048], count;
+        int x = get_global_id(0);
+        _Pragma("unroll") for (int y = 0; y < 8; y++) if (a[y * n + x] == 2)
+            found[atomic_inc(&count)] = x + y;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int i = 0; i < 1000; i++)
+            for (int j = found[(i + x) % 2048]; j; j = a[j])
+                a[j + 1]++;
+    });
+    EXPECT_GE(chosen(COMPILE(source, HOT, "32,1,1", .plan = "axis=x", .tuning = "znver3"), "lanes"),
+              8);
+}
+
+TEST(lanes_are_timed_before_prefetches_are_left_out)
+{
+    static const char source[] =
+        SOURCE(kernel void k(global int *start, global float *a, global float *b, int n) {
+            int at = get_global_id(1) * n + get_global_id(0);
+            float sum = 0;
+            for (int j = start[at]; j < start[at + 1]; j++)
+                sum += a[j];
+            b[at] = sum;
+            barrier(CLK_GLOBAL_MEM_FENCE);
+            start[at] = b[at ^ 1];
+        });
+    char *plan = COMPILE(source, HOT, "16,16,1", .tuning = "znver3");
+    char *lanes = strstr(plan, "worth timing: region 0: lanes="),
+         *prefetch = strstr(plan, "worth timing: kernel: prefetch=none");
+    EXPECT(lanes && prefetch && lanes < prefetch);
+}
