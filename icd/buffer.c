@@ -1,7 +1,7 @@
 /* Making buffers and sub-buffers. */
 #include "icd/api.h"
-#include "icd/external_memory.h"
 #include "icd/memory.h"
+#include "icd/memory_properties.h"
 #include "icd/properties.h"
 #include "runtime/exec/mirror.h"
 #include "runtime/memory/zeroing.h"

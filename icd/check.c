@@ -2,33 +2,28 @@
 
 #include "runtime/queue/device_queue.h"
 
-static const struct {
-    cl_int code;
-    const char *noun;
-} kinds[] = {
-#define KIND(type) [(type) - WEFT_PLATFORM]
-    KIND(WEFT_PLATFORM) = {CL_INVALID_PLATFORM, "platform"},
-    KIND(WEFT_DEVICE) = {CL_INVALID_DEVICE, "device"},
-    KIND(WEFT_CONTEXT) = {CL_INVALID_CONTEXT, "context"},
-    KIND(WEFT_QUEUE) = {CL_INVALID_COMMAND_QUEUE, "command queue"},
-    KIND(WEFT_EVENT) = {CL_INVALID_EVENT, "event"},
-    KIND(WEFT_MEMORY) = {CL_INVALID_MEM_OBJECT, "memory object"},
-    KIND(WEFT_SAMPLER) = {CL_INVALID_SAMPLER, "sampler"},
-    KIND(WEFT_PROGRAM) = {CL_INVALID_PROGRAM, "program"},
-    KIND(WEFT_KERNEL) = {CL_INVALID_KERNEL, "kernel"},
-    KIND(WEFT_SEMAPHORE) = {CL_INVALID_SEMAPHORE_KHR, "semaphore"},
-    KIND(WEFT_COMMAND_BUFFER) = {CL_INVALID_COMMAND_BUFFER_KHR, "command buffer"},
-    KIND(WEFT_MUTABLE_COMMAND) = {CL_INVALID_MUTABLE_COMMAND_KHR, "mutable command"},
-#undef KIND
+static const cl_int invalid[] = {
+    [WEFT_PLATFORM - WEFT_PLATFORM] = CL_INVALID_PLATFORM,
+    [WEFT_DEVICE - WEFT_PLATFORM] = CL_INVALID_DEVICE,
+    [WEFT_CONTEXT - WEFT_PLATFORM] = CL_INVALID_CONTEXT,
+    [WEFT_QUEUE - WEFT_PLATFORM] = CL_INVALID_COMMAND_QUEUE,
+    [WEFT_EVENT - WEFT_PLATFORM] = CL_INVALID_EVENT,
+    [WEFT_MEMORY - WEFT_PLATFORM] = CL_INVALID_MEM_OBJECT,
+    [WEFT_SAMPLER - WEFT_PLATFORM] = CL_INVALID_SAMPLER,
+    [WEFT_PROGRAM - WEFT_PLATFORM] = CL_INVALID_PROGRAM,
+    [WEFT_KERNEL - WEFT_PLATFORM] = CL_INVALID_KERNEL,
+    [WEFT_SEMAPHORE - WEFT_PLATFORM] = CL_INVALID_SEMAPHORE_KHR,
+    [WEFT_COMMAND_BUFFER - WEFT_PLATFORM] = CL_INVALID_COMMAND_BUFFER_KHR,
+    [WEFT_MUTABLE_COMMAND - WEFT_PLATFORM] = CL_INVALID_MUTABLE_COMMAND_KHR,
 };
 
 cl_int weft_bad_handle(cl_context context, const void *handle, enum weft_type type)
 {
-    size_t kind = type - WEFT_PLATFORM;
+    cl_int code = invalid[type - WEFT_PLATFORM];
     if (!handle)
-        return weft_error(context, kinds[kind].code, "the %s is null", kinds[kind].noun);
-    return weft_error(context, kinds[kind].code, "%p is not a live %s of this platform", handle,
-                      kinds[kind].noun);
+        return weft_error(context, code, "the %s is null", weft_type_noun(type));
+    return weft_error(context, code, "%p is not a live %s of this platform", handle,
+                      weft_type_noun(type));
 }
 
 cl_int weft_retain_checked(void *handle, enum weft_type type)
@@ -44,9 +39,9 @@ cl_int weft_release_checked(void *handle, enum weft_type type)
     cl_int status = weft_check_handle(handle, type);
     if (status != CL_SUCCESS || weft_release(handle))
         return status;
-    size_t kind = type - WEFT_PLATFORM;
-    return weft_error(NULL, kinds[kind].code, "%s %p is released more often than it was retained",
-                      kinds[kind].noun, handle);
+    cl_int code = invalid[type - WEFT_PLATFORM];
+    return weft_error(NULL, code, "%s %p is released more often than it was retained",
+                      weft_type_noun(type), handle);
 }
 
 cl_int weft_check_extension(cl_context context, enum weft_feature_id extension, cl_int code)

@@ -1,4 +1,4 @@
-/* The properties of buffers and images, which may name memory to import. */
+/* Importing the memory that a buffer's or an image's properties name. */
 #ifndef WEFT_ICD_EXTERNAL_MEMORY_H
 #define WEFT_ICD_EXTERNAL_MEMORY_H
 
@@ -10,11 +10,8 @@ struct weft_external_memory {
     struct weft_foreign_pages pages;
 };
 
-/* Each returns CL_SUCCESS or an explained error. */
-
-cl_int weft_check_memory_properties(cl_context context, const cl_mem_properties *properties,
-                                    cl_mem_object_type type);
 bool weft_names_external_memory(const cl_mem_properties *properties);
+int weft_external_file(const cl_mem_properties *properties);
 
 /* Checks that the object has the source of bytes that its flags need. Maps any memory that its
  * checked properties name, or else sets *external to null. `too_small` is the code for a file with
@@ -22,10 +19,5 @@ bool weft_names_external_memory(const cl_mem_properties *properties);
 cl_int weft_import_memory(cl_context context, const cl_mem_properties *properties,
                           cl_mem_flags flags, size_t size, cl_int too_small,
                           struct weft_external_memory **external);
-
-/* Gives a new object its properties and `external`, which may be null. Returns it, or null if
- * memory runs out, which a null `memory` also means. */
-cl_mem weft_finish_memory(cl_mem memory, const cl_mem_properties *properties,
-                          struct weft_external_memory *external);
 
 #endif

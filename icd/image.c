@@ -2,8 +2,8 @@
 #include "icd/image.h"
 
 #include "icd/api.h"
-#include "icd/external_memory.h"
 #include "icd/memory.h"
+#include "icd/memory_properties.h"
 #include "runtime/exec/mirror.h"
 #include "runtime/memory/pixel.h"
 

@@ -1,9 +1,9 @@
 /* Queries about images, and about those that could be made. */
 #include "icd/api.h"
-#include "icd/external_memory.h"
 #include "icd/image.h"
 #include "icd/info.h"
 #include "icd/memory.h"
+#include "icd/memory_properties.h"
 #include "runtime/memory/pixel.h"
 
 static bool offers_access(cl_mem_flags flags, cl_mem_object_type type)

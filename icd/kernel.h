@@ -23,6 +23,10 @@ struct weft_work_sizes {
     const size_t *offset, *global, *local;
 };
 
+/* That the handle is a kernel, of the queue's context. */
+cl_int weft_check_kernel_context(cl_context context, cl_kernel kernel);
+cl_int weft_check_dimensions(cl_context context, cl_uint dimensions);
+
 /* Checks all but the queue's handle, and makes a command that is not yet submitted. It holds the
  * kernel's code and memory arguments, and may run any number of times, even at once. */
 cl_int weft_make_launch(cl_command_queue queue, cl_command_type type, cl_kernel kernel,

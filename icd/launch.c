@@ -28,14 +28,30 @@ static cl_int check_arguments(cl_context context, cl_kernel kernel)
     return CL_SUCCESS;
 }
 
-static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel, struct weft_jit_kernel **jit)
+cl_int weft_check_kernel_context(cl_context context, cl_kernel kernel)
 {
-    cl_context context = queue->context;
     if (!weft_object_is(kernel, WEFT_KERNEL))
         return weft_bad_handle(context, kernel, WEFT_KERNEL);
     if (kernel->program->context != context)
         return weft_error(context, CL_INVALID_CONTEXT,
                           "the kernel and the queue have different contexts");
+    return CL_SUCCESS;
+}
+
+cl_int weft_check_dimensions(cl_context context, cl_uint dimensions)
+{
+    if (dimensions < 1 || dimensions > 3)
+        return weft_error(context, CL_INVALID_WORK_DIMENSION, "work_dim is %u, not 1, 2 or 3",
+                          dimensions);
+    return CL_SUCCESS;
+}
+
+static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel, struct weft_jit_kernel **jit)
+{
+    cl_context context = queue->context;
+    cl_int status = weft_check_kernel_context(context, kernel);
+    if (status != CL_SUCCESS)
+        return status;
     *jit = weft_kernel_jit(kernel, queue->device);
     if (!*jit)
         return weft_error(context, CL_INVALID_PROGRAM_EXECUTABLE,
@@ -46,9 +62,9 @@ static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel, struct weft
 static cl_int read_global_size(cl_context context, const struct weft_work_sizes *sizes,
                                struct weft_ndrange *range)
 {
-    if (sizes->dimensions < 1 || sizes->dimensions > 3)
-        return weft_error(context, CL_INVALID_WORK_DIMENSION, "work_dim is %u, not 1, 2 or 3",
-                          sizes->dimensions);
+    cl_int status = weft_check_dimensions(context, sizes->dimensions);
+    if (status != CL_SUCCESS)
+        return status;
     *range = weft_single_item;
     range->dimensions = sizes->dimensions;
     size_t items = 1;

@@ -28,6 +28,7 @@ icd_sources = files(
   'mapping.c',
   'memory.c',
   'memory_checks.c',
+  'memory_properties.c',
   'names.c',
   'native_kernel.c',
   'newer_calls.c',

@@ -44,15 +44,9 @@ static cl_int check_launch_record(const struct weft_record *record, cl_kernel ke
     if (asserts && !sizes->local)
         return weft_error(context, CL_INVALID_VALUE,
                           "asserting a number of work-groups needs a local_work_size");
-    if (!weft_object_is(kernel, WEFT_KERNEL))
-        return weft_bad_handle(context, kernel, WEFT_KERNEL);
-    if (kernel->program->context != context)
-        return weft_error(context, CL_INVALID_CONTEXT,
-                          "the kernel and the command buffer have different contexts");
-    if (sizes->dimensions < 1 || sizes->dimensions > 3)
-        return weft_error(context, CL_INVALID_WORK_DIMENSION, "work_dim is %u, not 1, 2 or 3",
-                          sizes->dimensions);
-    return CL_SUCCESS;
+    if ((status = weft_check_kernel_context(context, kernel)))
+        return status;
+    return weft_check_dimensions(context, sizes->dimensions);
 }
 
 static bool has_all_arguments(cl_kernel kernel)

@@ -3,6 +3,25 @@
 const void *weft_object_dispatch;
 void *weft_object_dispatch_data;
 
+const char *weft_type_noun(enum weft_type type)
+{
+    switch (type) {
+    case WEFT_PLATFORM: return "platform";
+    case WEFT_DEVICE: return "device";
+    case WEFT_CONTEXT: return "context";
+    case WEFT_QUEUE: return "command queue";
+    case WEFT_EVENT: return "event";
+    case WEFT_MEMORY: return "memory object";
+    case WEFT_SAMPLER: return "sampler";
+    case WEFT_PROGRAM: return "program";
+    case WEFT_KERNEL: return "kernel";
+    case WEFT_SEMAPHORE: return "semaphore";
+    case WEFT_COMMAND_BUFFER: return "command buffer";
+    case WEFT_MUTABLE_COMMAND: return "mutable command";
+    }
+    return "object";
+}
+
 void weft_unref(void *handle)
 {
     struct weft_object *object = handle;

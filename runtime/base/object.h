@@ -24,6 +24,8 @@ enum weft_type {
     WEFT_MUTABLE_COMMAND,
 };
 
+const char *weft_type_noun(enum weft_type type);
+
 /* Frees the object that it is given, once nothing refers to it. */
 typedef void weft_destructor(void *object);
 

@@ -7,25 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const type_names[] = {
-    [WEFT_CONTEXT - WEFT_PLATFORM] = "context",
-    [WEFT_QUEUE - WEFT_PLATFORM] = "command queue",
-    [WEFT_EVENT - WEFT_PLATFORM] = "event",
-    [WEFT_MEMORY - WEFT_PLATFORM] = "memory object",
-    [WEFT_SAMPLER - WEFT_PLATFORM] = "sampler",
-    [WEFT_PROGRAM - WEFT_PLATFORM] = "program",
-    [WEFT_KERNEL - WEFT_PLATFORM] = "kernel",
-    [WEFT_SEMAPHORE - WEFT_PLATFORM] = "semaphore",
-    [WEFT_COMMAND_BUFFER - WEFT_PLATFORM] = "command buffer",
-};
-
-static _Atomic long held[WEFT_COUNT(type_names)];
+static _Atomic long held[WEFT_COMMAND_BUFFER - WEFT_PLATFORM + 1];
 static bool is_forked;
 
-/* Null for the types that the application need not release. */
-static const char *name_of(unsigned type)
+static bool must_be_released(unsigned type)
 {
-    return type - WEFT_PLATFORM < WEFT_COUNT(type_names) ? type_names[type - WEFT_PLATFORM] : NULL;
+    return type >= WEFT_CONTEXT && type <= WEFT_COMMAND_BUFFER;
 }
 
 long weft_live_queue_count(void)
@@ -35,7 +22,7 @@ long weft_live_queue_count(void)
 
 void weft_check_held(struct weft_object *object, int change)
 {
-    if (!name_of(object->type))
+    if (!must_be_released(object->type))
         return;
     if (!object->life.made)
         object->life.made = weft_caller();
@@ -76,11 +63,11 @@ void weft_report_released(const char *message, const char *verb, const struct we
 
 void weft_check_stale(const struct weft_object *object, unsigned type)
 {
-    if (object->dispatch != weft_object_dispatch || !name_of(type) || object->app_refs ||
+    if (object->dispatch != weft_object_dispatch || !must_be_released(type) || object->app_refs ||
         (object->type && object->type != type) || !object->life.released)
         return;
     weft_report_released(weft_say("%s uses %s %s that has been released", weft_caller()->call,
-                                  type == WEFT_EVENT ? "an" : "a", name_of(type))
+                                  type == WEFT_EVENT ? "an" : "a", weft_type_noun(type))
                              .text,
                          "released by", object->life.released, object->life.made);
 }
@@ -100,9 +87,9 @@ __attribute__((destructor)) static void report_leaks(void)
     for (size_t i = 0; i < WEFT_COUNT(held); i++) {
         long count = held[i];
         if (count > 0)
-            length +=
-                snprintf(message + length, sizeof message - length, "%s %ld %s%s",
-                         length > start ? "," : "", count, type_names[i], count == 1 ? "" : "s");
+            length += snprintf(message + length, sizeof message - length, "%s %ld %s%s",
+                               length > start ? "," : "", count, weft_type_noun(WEFT_PLATFORM + i),
+                               count == 1 ? "" : "s");
     }
     if (length > start)
         weft_report(&(struct weft_finding){WEFT_FINDING_LEAK, message,
