@@ -23,7 +23,7 @@ struct weft_work_sizes {
     const size_t *offset, *global, *local;
 };
 
-/* That the handle is a kernel, of the queue's context. */
+/* That the handle is a kernel, of this context. */
 cl_int weft_check_kernel_context(cl_context context, cl_kernel kernel);
 cl_int weft_check_dimensions(cl_context context, cl_uint dimensions);
 

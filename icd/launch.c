@@ -33,8 +33,7 @@ cl_int weft_check_kernel_context(cl_context context, cl_kernel kernel)
     if (!weft_object_is(kernel, WEFT_KERNEL))
         return weft_bad_handle(context, kernel, WEFT_KERNEL);
     if (kernel->program->context != context)
-        return weft_error(context, CL_INVALID_CONTEXT,
-                          "the kernel and the queue have different contexts");
+        return weft_error(context, CL_INVALID_CONTEXT, "the kernel belongs to another context");
     return CL_SUCCESS;
 }
 

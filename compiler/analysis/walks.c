@@ -5,6 +5,7 @@
 #include "compiler/ir/origin.h"
 #include "compiler/target/tuning.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static double step_of(const struct weft_shapes *along, LLVMValueRef access)
@@ -45,6 +46,15 @@ static bool comes_from_xor(const struct weft_shapes *along, LLVMValueRef value, 
                                         : comes_from_xor(along, moving, depth - 1));
 }
 
+/* Of a product, a quotient or a left shift. One that is not constant is taken for a row's pitch. */
+static bool has_large_factor(LLVMValueRef value)
+{
+    int64_t operand;
+    return !weft_constant_integer(LLVMGetOperand(value, 1), &operand) ||
+           (weft_opcode(value) == LLVMShl ? exp2((double)operand) : (double)operand) >
+               WEFT_PIECE_BYTES;
+}
+
 static enum weft_motion motion_of(const struct weft_shapes *along, LLVMValueRef value,
                                   struct weft_map *seen)
 {
@@ -64,12 +74,14 @@ static enum weft_motion motion_of(const struct weft_shapes *along, LLVMValueRef 
         enum weft_motion part = motion_of(along, LLVMGetOperand(value, i), seen);
         *motion = part > *motion ? part : *motion;
     }
-    int64_t factor;
-    if ((*motion != WEFT_FOLLOWS_LANES && (*motion != WEFT_FOLLOWS_INDICES || opcode != LLVMMul)) ||
-        (opcode != LLVMMul && opcode != LLVMUDiv && opcode != LLVMSDiv) ||
-        (weft_constant_integer(LLVMGetOperand(value, 1), &factor) && factor <= WEFT_PIECE_BYTES))
-        return *motion;
-    return *motion = opcode == LLVMMul ? WEFT_CROSSES_ROWS : WEFT_WRAPS_ROWS;
+    bool multiplies = opcode == LLVMMul || (opcode == LLVMShl && *motion == WEFT_FOLLOWS_INDICES);
+    if (multiplies && *motion >= WEFT_FOLLOWS_INDICES && *motion <= WEFT_FOLLOWS_LANES &&
+        has_large_factor(value))
+        *motion = WEFT_CROSSES_ROWS;
+    else if ((opcode == LLVMUDiv || opcode == LLVMSDiv) && *motion == WEFT_FOLLOWS_LANES &&
+             has_large_factor(value))
+        *motion = WEFT_WRAPS_ROWS;
+    return *motion;
 }
 
 enum weft_motion weft_motion_of(const struct weft_shapes *along, LLVMValueRef access)

@@ -11,7 +11,7 @@ bool weft_is_scattered(const struct weft_shapes *along, LLVMValueRef access);
  * its terms in this list. */
 enum weft_motion {
     WEFT_MOVES_ANYHOW,
-    WEFT_FOLLOWS_INDICES, /* loaded integers, which unlike real numbers are seldom smooth */
+    WEFT_FOLLOWS_INDICES, /* loaded integers, which differ among lanes more than real numbers do */
     WEFT_FOLLOWS_LANES,   /* by a little, as in a resized picture */
     WEFT_WRAPS_ROWS,      /* as in a[i / 36 * pitch + i % 36] */
     WEFT_CROSSES_ROWS,    /* as in a rotated picture, or in a[row[i] * pitch + i] */

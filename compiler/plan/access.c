@@ -295,6 +295,7 @@ struct weft_access weft_plan_access(const struct weft_lanes *tile, LLVMValueRef 
         attempt(&p, WEFT_NO_TEST, 1, table);
         return p.access;
     }
+    /* No kind of gather beats one load for each lane's short vector. */
     p.access.work.gathers = p.routing.loads && !p.access.offsets &&
                             best_for_all_lanes(&p.routing).attempt.route != WEFT_TRANSPOSED;
     if (!p.access.offsets)

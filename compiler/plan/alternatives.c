@@ -86,7 +86,8 @@ void weft_offer_tiles(struct weft_planner *planner, const struct weft_list *cand
                     choice != WEFT_FALLBACK && choice != WEFT_ORDER && choice != WEFT_CHAINS)
                     weft_print_choice(&change, choice, other->choices.of[choice]);
         }
-        /* The model cannot see the data, nor the cache misses that a larger tile would overlap. */
+        /* The model is seldom wrong about a smaller tile. A larger one may overlap cache misses
+         * that it cannot see. */
         double ratio = after / before * (kind == SMALLER ? WEFT_TRUST_IN_MODEL : 1);
         /* Whether lanes pay at all turns on trip counts and branches, which are guesses. */
         if (kind == OTHER_LANES)

@@ -247,7 +247,8 @@ static void tally_block(struct tally *t, const struct weft_block *block, double 
     }
 }
 
-/* Lanes that leave a loop one by one put their results aside, with a blend in every iteration. */
+/* Lanes that leave a loop one by one put their results aside, with a blend in every iteration.
+ * An unmasked copy, which runs most iterations if there is one, needs none. */
 static void add_results(const struct tally *t)
 {
     const struct weft_profile_request *r = t->request;

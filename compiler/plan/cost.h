@@ -27,7 +27,7 @@ struct weft_profile {
     bool divides_group[2];
     bool pairs_lanes; /* or on `id ^ k` with an unknown k, which fails whenever k is under its width
                        */
-    bool gathers;     /* so the choice of WEFT_GATHERS matters */
+    bool gathers;     /* so other values of WEFT_GATHERS are worth pricing */
 };
 
 struct weft_price {

@@ -59,10 +59,10 @@ static bool is_guarded(const struct weft_list *successors, size_t index)
 static double share_of_first(const struct estimate *e, const struct weft_block *block)
 {
     int equal = successor_if_equal(e, block);
-    /* One item of a row passes `id == 0`. */
-    double share = branches_on_data(e, block) ? WEFT_DATA_EQUAL : 1 / e->row;
+    /* A test that is not on data is like `id == 0`, which one item of a row passes. */
+    double share_if_equal = branches_on_data(e, block) ? WEFT_DATA_EQUAL : 1 / e->row;
     if (equal >= 0)
-        return equal ? 1 - share : share;
+        return equal ? 1 - share_if_equal : share_if_equal;
     return is_guarded(&block->successors, 0)   ? WEFT_GUARD_PASSED
            : is_guarded(&block->successors, 1) ? 1 - WEFT_GUARD_PASSED
                                                : 0.5;

@@ -255,9 +255,8 @@ static void offer(const struct search *s, const struct weft_candidate *best,
     /* Private copies are cleared and applied for each run of groups, whose length is not known. */
     if (other->choices.of[WEFT_ATOMICS] != best->choices.of[WEFT_ATOMICS] && differences == 1)
         ratio = fmin(ratio, WEFT_PRICE_ERROR / WEFT_TRUST_IN_MODEL);
-    /* Prefetches are not priced, and few enough that leaving them out gains little. */
     if (other->choices.of[WEFT_PREFETCH] != best->choices.of[WEFT_PREFETCH] && differences == 1)
-        ratio = sqrt(WEFT_PRICE_ERROR);
+        ratio = WEFT_PRICE_OF_NO_PREFETCH;
     /* Another axis changes how memory is walked, which the model knows least about. */
     bool has_other_axis = other->choices.of[WEFT_AXIS] != best->choices.of[WEFT_AXIS];
     ratio = has_other_axis ? sqrt(ratio) : ratio * WEFT_TRUST_IN_MODEL;

@@ -340,7 +340,8 @@ static void sort(struct weft_list *candidates)
     qsort((void *)candidates->items, candidates->count, sizeof *candidates->items, compare);
 }
 
-/* Shares rest on guessed trip counts, so no region of a hot kernel gives up lanes to save code. */
+/* That of a hot kernel's smallest vector tile. Shares rest on guessed trip counts, so a small one
+ * must not make a region scalar. */
 static double size_always_allowed(const struct weft_list *candidates)
 {
     double least = INFINITY;

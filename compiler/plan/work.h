@@ -11,7 +11,7 @@ struct weft_work {
     float stall;   /* cycles that overlap with nothing */
     float latency; /* in cycles */
     float size;    /* in machine instructions */
-    bool gathers;  /* so the choice of WEFT_GATHERS matters */
+    bool gathers;  /* so other values of WEFT_GATHERS are worth pricing */
 };
 
 /* The tile that the instruction is in. */

@@ -51,6 +51,8 @@ enum { WEFT_SPARE_REGISTERS = 2, WEFT_SPILLS_OF_CARRIED = 8 };
 #define WEFT_PRICE_ERROR 3.0
 /* An alternative counts as so much dearer where the model is seldom wrong about the difference. */
 #define WEFT_TRUST_IN_MODEL 1.3
+/* Leaving prefetches out gains little at best, so that trial ranks as if it were so much dearer. */
+#define WEFT_PRICE_OF_NO_PREFETCH 1.7
 enum { WEFT_MOST_ALTERNATIVES = 8 };
 /* Kernels are written, and their groups shaped, for lanes along x. */
 #define WEFT_PRICE_OF_ANOTHER_AXIS 1.3

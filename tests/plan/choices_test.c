@@ -359,6 +359,7 @@ TEST(a_window_is_expected_only_where_neighbours_stay_close)
     const char *window = "gathers=window #";
     EXPECT_CONTAINS(plan_of_lookup("b[i] = a[(int)f[i] * 500 + i];"), window);
     EXPECT_LACKS(plan_of_lookup("b[i] = a[b[i] * 500 + i];"), window);
+    EXPECT_LACKS(plan_of_lookup("b[i] = a[b[i] * 512 + i];"), window);
     EXPECT_LACKS(plan_of_lookup("int own[40]; for (int j = 0; j < 40; j++) own[j] = a[j] * i;"
                                 "b[i] = own[b[i]];"),
                  window);
