@@ -200,6 +200,8 @@ static void replace_body(const struct weft_job *job, const struct weft_transform
         LLVMSetSubprogram(entry, description);
     else if (job->line_table && description)
         weft_keep_only_lines(job->module, description);
+    else if (!job->machine->x86 && description)
+        weft_keep_empty_unit(job->module, description);
     else
         LLVMStripModuleDebugInfo(job->module);
 }

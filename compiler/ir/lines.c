@@ -113,6 +113,31 @@ static void set_flag(LLVMModuleRef module, const char *name, unsigned value)
                           LLVMValueAsMetadata(LLVMConstInt(type, value, false)));
 }
 
+static LLVMDIBuilderRef begin_unit(LLVMModuleRef module, LLVMMetadataRef file)
+{
+    set_flag(module, "Debug Info Version", LLVMDebugMetadataVersion());
+    set_flag(module, "Dwarf Version", DWARF_VERSION);
+    LLVMDIBuilderRef builder = LLVMCreateDIBuilder(module);
+    LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageOpenCL, file, "", 0, true, "", 0,
+                                   0, "", 0, LLVMDWARFEmissionLineTablesOnly, 0, false, false, "",
+                                   0, "", 0);
+    return builder;
+}
+
+static void end_unit(LLVMDIBuilderRef builder)
+{
+    LLVMDIBuilderFinalize(builder);
+    LLVMDisposeDIBuilder(builder);
+}
+
+void weft_keep_empty_unit(LLVMModuleRef module, LLVMMetadataRef kernel)
+{
+    LLVMMetadataRef file = LLVMDIScopeGetFile(kernel);
+    LLVMStripModuleDebugInfo(module);
+    if (file)
+        end_unit(begin_unit(module, file));
+}
+
 void weft_keep_only_lines(LLVMModuleRef module, LLVMMetadataRef kernel)
 {
     struct weft_map lines = {0};
@@ -122,15 +147,9 @@ void weft_keep_only_lines(LLVMModuleRef module, LLVMMetadataRef kernel)
     LLVMStripModuleDebugInfo(module);
     if (!heading->file)
         return;
-    set_flag(module, "Debug Info Version", LLVMDebugMetadataVersion());
-    set_flag(module, "Dwarf Version", DWARF_VERSION);
-    LLVMDIBuilderRef builder = LLVMCreateDIBuilder(module);
-    LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageOpenCL, heading->file, "", 0,
-                                   true, "", 0, 0, "", 0, LLVMDWARFEmissionLineTablesOnly, 0, false,
-                                   false, "", 0, "", 0);
+    LLVMDIBuilderRef builder = begin_unit(module, heading->file);
     WEFT_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function))
             restore_lines(builder, &lines, function, heading);
-    LLVMDIBuilderFinalize(builder);
-    LLVMDisposeDIBuilder(builder);
+    end_unit(builder);
 }

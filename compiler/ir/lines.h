@@ -11,5 +11,8 @@ enum { WEFT_FALLBACK_COLUMN = 1 };
  * scope of the function that it is now in. So later passes make the same code as with none.
  * Code that came from no line counts as the heading of `kernel`, a DISubprogram. */
 void weft_keep_only_lines(LLVMModuleRef module, LLVMMetadataRef kernel);
+/* Strips all but a compile unit, which makes LLVM describe each frame as it does with lines.
+ * Outside x86 those directives limit the scheduler, so the code would differ without them. */
+void weft_keep_empty_unit(LLVMModuleRef module, LLVMMetadataRef kernel);
 
 #endif
