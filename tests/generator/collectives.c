@@ -6,7 +6,7 @@ enum { WARP = 32 };
 
 static enum collective pick_collective(struct builder *builder, enum party party)
 {
-    if (party == WORK_GROUP || chance(builder, 45))
+    if (party == WORK_GROUP || chance(builder, 25))
         return PICK(builder, REDUCE, REDUCE, INCLUSIVE_SCAN, EXCLUSIVE_SCAN, VOTE_ANY, VOTE_ALL);
     if (party == ACTIVE_LANES)
         return PICK(builder, REDUCE, BROADCAST_FIRST, BALLOT);
@@ -14,7 +14,7 @@ static enum collective pick_collective(struct builder *builder, enum party party
         volume(builder->kernel->launch.local) % builder->kernel->sub_group_size == 0;
     return has_full_sub_groups && chance(builder, 40)
                ? SHUFFLE_XOR
-               : PICK(builder, SHUFFLE, SHUFFLE, BROADCAST, BALLOT);
+               : PICK(builder, SHUFFLE, SHUFFLE, SHUFFLE, BROADCAST, BALLOT);
 }
 
 static struct node *source_lane(struct builder *builder, enum collective what)
@@ -55,7 +55,7 @@ struct node *collective(struct builder *builder)
 {
     enum party party = !builder->kernel->sub_group_size ? WORK_GROUP
                        : in_kernel(builder) && has_full_groups(builder)
-                           ? PICK(builder, SUB_GROUP, SUB_GROUP, ACTIVE_LANES)
+                           ? PICK(builder, SUB_GROUP, SUB_GROUP, SUB_GROUP, ACTIVE_LANES)
                            : ACTIVE_LANES;
     struct node *block = new_block(builder);
     /* Lanes that have yielded must be waited for. */

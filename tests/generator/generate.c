@@ -37,6 +37,8 @@ static struct launch random_launch(struct builder *builder)
                             .global = {1, 1, 1},
                             .local = {1, 1, 1}};
     bool has_offset = chance(builder, 25);
+    /* Most collectives need full groups, so this is drawn once for all axes. */
+    bool has_partial_groups = builder->kernel->is_opencl_2 && chance(builder, 40);
     for (unsigned axis = 0; axis < launch.dimensions; axis++) {
         int local = axis ? PICK(builder, 1, 2, 2, 3, 4, 4, 5, 8)
                          : PICK(builder, 1, 2, 3, 4, 5, 7, 8, 8, 12, 15, 16, 16, 17, 24, 31, 32, 32,
@@ -47,7 +49,7 @@ static struct launch random_launch(struct builder *builder)
         uint64_t global = (uint64_t)local * (axis ? PICK(builder, 1, 2) : PICK(builder, 1, 2, 3));
         if (!axis && local < 4 && chance(builder, 50))
             global *= 11;
-        if (launch.driver_picks_groups || (builder->kernel->is_opencl_2 && chance(builder, 60)))
+        if (launch.driver_picks_groups || (has_partial_groups && chance(builder, 80)))
             global += below(builder, (uint64_t)local);
         launch.global[axis] = global;
         launch.local[axis] = launch.driver_picks_groups ? 1 : (uint64_t)local;
@@ -136,7 +138,7 @@ static void build_kernel(struct builder *builder, unsigned statements)
     kernel->function_count = 1;
     kernel->shares_global_memory = false;
     kernel->data_seed = test_random(&builder->random);
-    kernel->is_opencl_2 = chance(builder, 30);
+    kernel->is_opencl_2 = chance(builder, 40);
     kernel->is_undefined = builder->features & UNDEFINED;
     builder->zeros = NULL;
     builder->ignores_groups = chance(builder, 20);

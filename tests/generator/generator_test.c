@@ -185,10 +185,11 @@ TEST(generator_holds_later_variants_to_the_bits_that_the_first_settled)
     EXPECT(!is_expected(&trial, buffer, actual, message, sizeof message));
 }
 
+/* No protocol has this one. A protocol is a single node, which cannot shrink. */
 static bool has_atomic(struct kernel *candidate, void *context)
 {
     (void)context;
-    return !make_trial(&trial, candidate) && strstr(trial.source, "atomic_");
+    return !make_trial(&trial, candidate) && strstr(trial.source, "atomic_xor(");
 }
 
 TEST(generator_shrinks_to_the_cause)
@@ -199,7 +200,7 @@ TEST(generator_shrinks_to_the_cause)
     while (!has_atomic(&kernel, NULL) || kernel.function_count > 1 || strlen(trial.source) < 2000);
     shrink(&kernel, has_atomic, NULL);
     EXPECT(has_atomic(&kernel, NULL));
-    EXPECT_LT(strlen(trial.source), 400);
+    EXPECT_THAT(strlen(trial.source) < 400, "this is left:\n%s", trial.source);
     EXPECT_EQ(volume(kernel.launch.global), 1);
 }
 

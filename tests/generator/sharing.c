@@ -145,7 +145,7 @@ struct node *barrier_phase(struct builder *builder, struct flow flow)
 {
     if (builder->kernel->is_opencl_2 &&
         (builder->kernel->sub_group_size ? chance(builder, 60)
-                                         : has_full_groups(builder) && chance(builder, 20)))
+                                         : has_full_groups(builder) && chance(builder, 60)))
         return collective(builder);
     if (in_kernel(builder) && has_full_groups(builder)) {
         if (builder->features & WAITS && chance(builder, 50))
