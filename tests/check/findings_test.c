@@ -68,6 +68,8 @@ TEST_KERNELS(finds_the_same_without_optimising, "bounds.cl", "-cl-opt-disable -g
 
 static void expect_scenario(const char *name, int status, const char *words)
 {
+    if (strstr(words, "[unmapped]"))
+        test_beyond_emulator("qemu drops the madvise that lets Linux say which pages were used");
     expect_clean(name, NULL);
     struct test_outcome outcome = check(name, "faulty", NULL);
     EXPECT_CONTAINS(outcome.err, words);

@@ -27,6 +27,12 @@ struct first_line {
     char *text; /* its place, its source and its remarks */
 };
 
+/* qemu delivers a signal only between blocks of instructions, unless each block holds just one. */
+static void sample_every_instruction(void)
+{
+    setenv("QEMU_SINGLESTEP", "1", true);
+}
+
 static struct first_line first_line(const char *summary)
 {
     EXPECT_CONTAINS(summary, "CPU ms  line\n");
@@ -42,6 +48,7 @@ static struct first_line first_line(const char *summary)
 
 TEST(profile_puts_the_heavy_line_first_with_its_reason, .settings = "WEFT_VECTOR_WIDTH=4")
 {
+    sample_every_instruction();
     test_write_text("k.cl", source);
     /* The second run has its code from the cache. */
     for (int run = 0; run < 2; run++) {
@@ -61,6 +68,7 @@ TEST(profile_puts_the_heavy_line_first_with_its_reason, .settings = "WEFT_VECTOR
 TEST(profile_shows_an_optimised_sycl_kernel_by_its_label_and_its_users_line,
      .settings = "WEFT_VECTOR_WIDTH=4")
 {
+    sample_every_instruction();
     EXITS(0, TEST_COMMAND("spirv-as", "--target-env", "spv1.2",
                           test_source_path("tests/tools/sycl.spvasm"), "-o", "k.spv"));
     char *summary = EXITS(0, WEFT("profile", REPEATER, "k.spv", "_ZTS4lookIfE=400")).err;
@@ -79,6 +87,7 @@ static bool falls_back(const char *plan)
 
 TEST(profile_says_that_a_line_runs_in_the_fallback_tile, .settings = "WEFT_SPECIALISE=never")
 {
+    sample_every_instruction();
     test_write_text("k.cl",
                     "__attribute__((reqd_work_group_size(8, 1, 1)))\n"
                     "kernel void k(global float *x, global int *at) {\n"
@@ -104,6 +113,7 @@ TEST(profile_counts_launches_over_all_processes)
 
 TEST(profile_follows_a_fork_and_outlives_a_crash, .settings = "WEFT_SPECIALISE=never")
 {
+    test_beyond_emulator(TEST_THREADS_AFTER_FORK);
     test_write_text("k.cl", source);
     char *summary =
         EXITS(1, WEFT("profile", REPEATER, "k.cl", "heavy=0", "fork", "heavy=400", "abort")).err;
@@ -114,6 +124,7 @@ TEST(profile_follows_a_fork_and_outlives_a_crash, .settings = "WEFT_SPECIALISE=n
 
 TEST(profile_finds_a_line_in_a_header_and_says_that_it_uses_doubles)
 {
+    sample_every_instruction();
     mkdir("sub", 0700);
     test_write_text("sub/step.h", "float step_once(float x)\n"
                                   "{\n"
