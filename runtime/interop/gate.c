@@ -16,8 +16,10 @@ struct watch {
 cl_event weft_gate_new(cl_context context)
 {
     cl_event gate = weft_ref(weft_user_event_new(context));
-    if (gate)
-        weft_release(gate);
+    if (!gate)
+        return NULL;
+    gate->type = CL_COMMAND_SEMAPHORE_WAIT_KHR;
+    weft_release(gate);
     return gate;
 }
 
@@ -30,6 +32,7 @@ static void CL_CALLBACK end_gate(cl_event event, cl_int status, void *gate)
 
 bool weft_gate_open_after(cl_event gate, cl_event event)
 {
+    ((struct weft_user_event *)gate)->follows = event;
     if (weft_event_listen(event, CL_COMPLETE, end_gate, gate))
         return true;
     end_gate(event, CL_OUT_OF_HOST_MEMORY, gate);

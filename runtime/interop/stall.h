@@ -4,8 +4,8 @@
 
 #include "runtime/base/opencl.h"
 
-/* Returns when the command has ended, or when no command of its context has been able to run for a
- * quarter of a second. It may then depend on a user event that only this thread will complete. */
+/* Returns when the command has ended, or when it depends on a user event that is left for this
+ * thread to end. The wait then goes on inside the call that ends that event. */
 void weft_wait_unless_stalled(cl_event command);
 
 #endif

@@ -15,6 +15,10 @@ void weft_thread_yield(void);
 /* The system's number for this thread. */
 unsigned weft_thread_id(void);
 
+/* Whether every other thread of the process sleeps until one of its threads wakes it. If so,
+ * nothing happens unless this thread acts. False if the system does not say. */
+bool weft_other_threads_are_parked(void);
+
 /* A pointer for each thread, null at first. `destroy` gets it when its thread ends. */
 typedef uintptr_t weft_thread_key;
 bool weft_thread_key_new(weft_thread_key *key, void (*destroy)(void *value));

@@ -286,7 +286,7 @@ cl_command_queue *weft_dispatchers_busy_queues(cl_context context)
     FOR_QUEUES (queue) {
         weft_lock(&queue->lock);
         /* A queue with no commands may be in the middle of being destroyed. */
-        if (busy && queue->first && queue->context == context)
+        if (busy && queue->first && (!context || queue->context == context))
             *end++ = weft_ref(queue);
         weft_unlock(&queue->lock);
     }

@@ -40,8 +40,8 @@ bool weft_dispatchers_exist(void);
 void weft_dispatchers_add_queue(cl_command_queue queue);
 void weft_dispatchers_remove_queue(cl_command_queue queue);
 
-/* The context's queues that hold commands, with a reference to each, and then null. To be freed.
- * Null if memory runs out. */
+/* The queues that hold commands, in one context or, given null, in all. There is a reference to
+ * each, and then null. To be freed. Null if memory runs out. */
 cl_command_queue *weft_dispatchers_busy_queues(cl_context context);
 
 #endif

@@ -31,7 +31,7 @@ static void destroy_user_event(void *object)
 
 cl_event weft_user_event_new(cl_context context)
 {
-    cl_event event = calloc(1, sizeof *event);
+    cl_event event = calloc(1, sizeof(struct weft_user_event));
     if (!event)
         return NULL;
     weft_object_init(&event->object, WEFT_EVENT, destroy_user_event);

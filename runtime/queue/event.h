@@ -37,6 +37,13 @@ struct _cl_event {
     uint64_t children_ns; /* how long its kernel's children ran on after the kernel */
 };
 
+/* An event with no queue. Its type is CL_COMMAND_USER if the application ends it. */
+struct weft_user_event {
+    struct _cl_event event;
+    _Atomic(cl_event) follows; /* an event whose callback will end this one; alive until then */
+    _Atomic bool is_given_up;  /* by a wait in interop/stall.c */
+};
+
 static inline cl_int weft_event_status(cl_event event)
 {
     return atomic_load_explicit(&event->status, memory_order_acquire);

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'backlog.c',
   'device_queue.c',
   'dispatchers.c',
   'event.c',

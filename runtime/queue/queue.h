@@ -24,6 +24,7 @@ struct _cl_command_queue {
     cl_queue_properties properties[WEFT_MAX_QUEUE_PROPERTIES];
     /* A command failed by itself, and the application has no event to learn that from. */
     _Atomic bool has_untold_failure;
+    _Atomic unsigned event_setter; /* which thread ends its user events, for interop/stall.c */
 
     struct weft_lock lock;
     struct weft_command *first, *last; /* all that have not ended, as enqueued */

@@ -111,6 +111,39 @@ cl_int weft_event_wait(cl_event event)
     return weft_event_tell(event, weft_event_status(event));
 }
 
+/* One event that this one cannot end before, with a reference. Null if none holds it up. */
+static cl_event find_source(cl_event event)
+{
+    cl_event source = NULL;
+    weft_lock(event->lock);
+    if (weft_event_status(event) == CL_SUBMITTED && !event->queue) {
+        source = ((struct weft_user_event *)event)->follows;
+    } else if (weft_event_status(event) == CL_SUBMITTED) {
+        struct weft_command *command = (struct weft_command *)event;
+        if (command->flags & WEFT_COMMAND_AFTER_ALL)
+            command = event->queue->first;
+        for (uint32_t i = command->edges_ended; command->blockers && i < command->edge_count; i++)
+            if (!weft_event_has_ended(command->edges[i].source)) {
+                source = command->edges[i].source;
+                break;
+            }
+    }
+    weft_ref(source);
+    weft_unlock(event->lock);
+    return source;
+}
+
+cl_event weft_find_user_obstacle(cl_event event)
+{
+    weft_ref(event);
+    for (cl_event source; (source = find_source(event)); event = source)
+        weft_unref(event);
+    if (!event->queue && !weft_event_has_ended(event))
+        return event;
+    weft_unref(event);
+    return NULL;
+}
+
 void weft_queue_finish(cl_command_queue queue)
 {
     weft_lock(&queue->lock);

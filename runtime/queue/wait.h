@@ -7,6 +7,10 @@
 /* Returns the status that the event ended with. */
 cl_int weft_event_wait(cl_event event);
 
+/* A user event that `event` cannot end before, with a reference. Null if what it awaits first is
+ * ready or running. */
+cl_event weft_find_user_obstacle(cl_event event);
+
 /* Waits for every command enqueued so far. */
 void weft_queue_finish(cl_command_queue queue);
 

@@ -1,32 +1,9 @@
 /* Contexts that share with OpenGL, and the order between the two APIs. */
-#include "tests/interop/opengl.h"
+#include "tests/interop/doubling.h"
 
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static const cl_int before[] = {1, 2, 3, 4}, after[] = {2, 4, 6, 8};
-
-static cl_mem share_buffer(GLuint buffer)
-{
-    return CREATE(clCreateFromGLBuffer, sharing.context, CL_MEM_READ_WRITE, buffer);
-}
-
-static void enqueue_doubling(cl_mem memory)
-{
-    cl_kernel kernel = shared_kernel("kernel void k(global int *a) { a[get_global_id(0)] *= 2; }");
-    EXPECT_CL(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&memory));
-    EXPECT_CL(clEnqueueNDRangeKernel(sharing.queue, kernel, 1, NULL, &(size_t){COUNT_OF(before)},
-                                     NULL, NO_EVENTS));
-}
-
-static void expect_bound_buffer(const cl_int *expected)
-{
-    const cl_int *values = glMapBufferRange(GL_ARRAY_BUFFER, 0, sizeof before, GL_MAP_READ_BIT);
-    EXPECT(values);
-    EXPECT_ARRAY(values, expected, COUNT_OF(before));
-    glUnmapBuffer(GL_ARRAY_BUFFER);
-}
 
 /* With no glFinish and no clFinish, and with an error of the application's pending. */
 static void check_buffer_in(enum flavour flavour)
@@ -162,20 +139,6 @@ TEST(a_forked_child_gets_an_error_and_does_not_hang)
     int status;
     EXPECT_EQ(waitpid(child, &status, 0), child);
     EXPECT_EQ(status, 0);
-}
-
-TEST(a_release_behind_a_user_event_returns)
-{
-    start_sharing(EGL_CORE);
-    cl_mem memory = share_buffer(new_gl_buffer(sizeof before, before));
-    cl_event start = CREATE(clCreateUserEvent, sharing.context);
-    EXPECT_CL(clEnqueueAcquireGLObjects(sharing.queue, 1, &memory, 1, &start, NULL));
-    enqueue_doubling(memory);
-    release(memory);
-    expect_bound_buffer(before);
-    EXPECT_CL(clSetUserEventStatus(start, CL_COMPLETE));
-    EXPECT_CL(clFinish(sharing.queue));
-    expect_bound_buffer(after);
 }
 
 TEST(repeated_acquires_and_releases_lose_nothing)

@@ -4,10 +4,12 @@ if not meson.is_cross_build()
     files(
       '../api/common.c',
       'checked_test.c',
+      'doubling.c',
       'egl_test.c',
       'external_memory_test.c',
       'gl_context_test.c',
       'gl_objects_test.c',
+      'gl_release_test.c',
       'opengl.c',
       'particles_test.c',
     ),

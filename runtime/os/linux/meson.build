@@ -15,6 +15,7 @@ runtime_sources += files(
   'library.c',
   'page_use.c',
   'pages.c',
+  'parked.c',
   'process.c',
   'registration.c',
   'sampler.c',

@@ -5,6 +5,7 @@
 #include "runtime/os/host.h"
 #include "runtime/os/process.h"
 #include "runtime/os/sampler.h"
+#include "runtime/os/thread.h"
 
 const bool weft_host_can_share = false;
 
@@ -15,6 +16,11 @@ static bool load_nothing(void)
 
 const struct weft_gl_binding weft_egl = {.name = "EGL", .load = load_nothing},
                              weft_glx = {.name = "GLX", .load = load_nothing};
+
+bool weft_other_threads_are_parked(void)
+{
+    return false;
+}
 
 const char *weft_foreign_pages_map(weft_file file, bool shares_writes,
                                    struct weft_foreign_pages *pages)
