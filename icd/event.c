@@ -1,6 +1,7 @@
 #include "icd/api.h"
 #include "icd/check.h"
 #include "icd/info.h"
+#include "runtime/interop/stall.h"
 #include "runtime/queue/wait.h"
 
 static cl_event create_user_event(cl_context context, cl_int *errcode_ret)
@@ -26,6 +27,7 @@ static cl_int set_user_event_status(cl_event event, cl_int execution_status)
     if (!weft_user_event_end(event, execution_status))
         return weft_error(event->context, CL_INVALID_OPERATION,
                           "the event's status was set before");
+    weft_resume_waits();
     return CL_SUCCESS;
 }
 
@@ -52,7 +54,7 @@ static cl_int wait_for_events(cl_uint count, const cl_event *events)
                               "event_list[0] and event_list[%u] have different contexts", i);
     }
 
-    /* An event's callback may release it, and this thread may be the one that calls it. */
+    /* An event's callback may release it. */
     for (cl_uint i = 0; i < count; i++)
         weft_ref(events[i]);
     cl_int status = CL_SUCCESS;
@@ -106,7 +108,7 @@ static cl_int set_event_callback(cl_event event, cl_int trigger, weft_event_call
             "command_exec_callback_type is %d, but must be CL_SUBMITTED, CL_RUNNING or CL_COMPLETE",
             trigger);
     weft_ref(event); /* the callback may release it */
-    if (weft_event_listen(event, trigger, callback, user_data))
+    if (weft_event_listen(event, trigger, WEFT_APPLICATIONS_LISTENER, callback, user_data))
         flush_queue_of(event);
     else
         status = weft_out_of_memory(event->context);

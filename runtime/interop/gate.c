@@ -16,10 +16,8 @@ struct watch {
 cl_event weft_gate_new(cl_context context)
 {
     cl_event gate = weft_ref(weft_user_event_new(context));
-    if (!gate)
-        return NULL;
-    gate->type = CL_COMMAND_SEMAPHORE_WAIT_KHR;
-    weft_release(gate);
+    if (gate)
+        weft_release(gate);
     return gate;
 }
 
@@ -33,7 +31,7 @@ static void CL_CALLBACK end_gate(cl_event event, cl_int status, void *gate)
 bool weft_gate_open_after(cl_event gate, cl_event event)
 {
     ((struct weft_user_event *)gate)->follows = event;
-    if (weft_event_listen(event, CL_COMPLETE, end_gate, gate))
+    if (weft_event_listen(event, CL_COMPLETE, WEFT_OWN_LISTENER, end_gate, gate))
         return true;
     end_gate(event, CL_OUT_OF_HOST_MEMORY, gate);
     return false;
@@ -84,7 +82,7 @@ bool weft_gate_open_on_count(cl_event gate, void *owner, weft_file counter,
     struct watch *watch = malloc(sizeof *watch);
     if (watch) {
         *watch = (struct watch){weft_ref(gate), weft_ref(owner), counter};
-        if (!weft_event_listen(turn, CL_COMPLETE, start_watch, watch))
+        if (!weft_event_listen(turn, CL_COMPLETE, WEFT_OWN_LISTENER, start_watch, watch))
             end_watch(watch, CL_OUT_OF_HOST_MEMORY);
     }
     weft_release(turn);

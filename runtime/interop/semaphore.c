@@ -3,6 +3,7 @@
 #include "runtime/base/locks.h"
 #include "runtime/core/error.h"
 #include "runtime/interop/gate.h"
+#include "runtime/interop/stall.h"
 #include "runtime/os/counter.h"
 #include "runtime/os/fork.h"
 #include "runtime/queue/queue.h"
@@ -151,6 +152,7 @@ cl_int weft_enqueue_signal(const cl_semaphore_khr *semaphores, cl_uint count,
         *enqueue->event = signal;
     else
         weft_release(signal);
+    weft_resume_waits();
     return status;
 }
 

@@ -4,8 +4,11 @@
 
 #include "runtime/base/opencl.h"
 
-/* Returns when the command has ended, or when it depends on a user event that is left for this
- * thread to end. The wait then goes on inside the call that ends that event. */
+/* Returns when the command has ended, or pauses the wait if the command needs this thread to go on,
+ * as to set a user event. */
 void weft_wait_unless_stalled(cl_event command);
+
+/* Goes on with the paused waits. For the end of a call that may have let their commands run. */
+void weft_resume_waits(void);
 
 #endif

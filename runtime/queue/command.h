@@ -34,6 +34,8 @@ enum weft_command_flags {
     /* Even in an out-of-order queue, it follows all earlier commands, or precedes all later. */
     WEFT_COMMAND_AFTER_ALL = 1 << 1,
     WEFT_COMMAND_BEFORE_ALL = 1 << 2,
+    /* A wait for it is paused (interop/stall.h). Set under the queue's lock. */
+    WEFT_COMMAND_AWAITED = 1 << 3,
 };
 
 #define WEFT_INLINE_EDGES 2
@@ -44,8 +46,7 @@ struct weft_command {
     unsigned flags;
 
     /* The rest is the queue's, under its lock. */
-    bool doomed;     /* something in its wait list failed */
-    bool has_handle; /* the application was given its event */
+    bool doomed; /* something in its wait list failed */
     uint32_t blockers;
     uint32_t edge_count;
     uint32_t edges_ended; /* so many at the start of `edges` are known to have ended */

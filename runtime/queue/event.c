@@ -1,6 +1,7 @@
 #include "runtime/queue/event.h"
 
 #include "runtime/base/locks.h"
+#include "runtime/queue/callbacks.h"
 #include "runtime/queue/queue.h"
 
 #include <limits.h>
@@ -8,15 +9,6 @@
 
 /* Less than going to sleep and being woken takes. */
 #define SPIN_NS UINT64_C(10000)
-/* A sleeper lets the event's callbacks finish first, but they may need a lock that it holds. */
-#define CALLBACK_PATIENCE_NS UINT64_C(20000000)
-
-struct weft_listener {
-    struct weft_listener *next;
-    cl_int trigger;
-    weft_event_callback callback;
-    void *user_data;
-};
 
 static void destroy_user_event(void *object)
 {
@@ -44,6 +36,15 @@ cl_event weft_user_event_new(cl_context context)
     return event;
 }
 
+cl_int weft_event_tell_failure(cl_event event, cl_int status)
+{
+    if (event->queue) {
+        uint64_t serial = ((struct weft_command *)event)->serial;
+        atomic_compare_exchange_strong(&event->queue->untold_failure, &serial, 0);
+    }
+    return status;
+}
+
 bool weft_user_event_end(cl_event event, cl_int status)
 {
     if (weft_hooks)
@@ -65,25 +66,35 @@ bool weft_user_event_end(cl_event event, cl_int status)
     return true;
 }
 
-bool weft_event_listen(cl_event event, cl_int trigger, weft_event_callback callback,
-                       void *user_data)
+static void deliver(struct weft_listener *listener, cl_event event, cl_int status)
+{
+    listener->event = event;
+    listener->status = status < 0 ? status : listener->trigger;
+    if (listener->kind == WEFT_APPLICATIONS_LISTENER) {
+        weft_post_callback(listener);
+    } else {
+        listener->callback(event, listener->status, listener->user_data);
+        free(listener);
+    }
+}
+
+bool weft_event_listen(cl_event event, cl_int trigger, enum weft_listener_kind kind,
+                       weft_event_callback callback, void *user_data)
 {
     struct weft_listener *listener = malloc(sizeof *listener);
     if (!listener)
         return false;
+    *listener = (struct weft_listener){
+        .trigger = trigger, .kind = kind, .callback = callback, .user_data = user_data};
     weft_lock(event->lock);
     cl_int status = weft_event_status(event);
     if (status > trigger) {
-        *listener = (struct weft_listener){event->listeners, trigger, callback, user_data};
+        listener->next = event->listeners;
         event->listeners = listener;
     }
     weft_unlock(event->lock);
-
-    if (status <= trigger) {
-        free(listener);
-        weft_event_tell(event, status < 0 ? status : trigger);
-        callback(event, status < 0 ? status : trigger, user_data);
-    }
+    if (status <= trigger)
+        deliver(listener, event, status);
     return true;
 }
 
@@ -109,9 +120,7 @@ void weft_event_notify(cl_event event)
 
     for (struct weft_listener *next; due; due = next) {
         next = due->next;
-        weft_event_tell(event, status < 0 ? status : due->trigger);
-        due->callback(event, status < 0 ? status : due->trigger, due->user_data);
-        free(due);
+        deliver(due, event, status);
     }
 }
 
@@ -133,8 +142,6 @@ void weft_event_sleep(cl_event event, uint64_t timeout_ns)
     bool ended = weft_event_has_ended(event);
     if (!ended)
         event->has_sleepers = true;
-    if (weft_event_has_listeners(event) && timeout_ns > CALLBACK_PATIENCE_NS)
-        timeout_ns = CALLBACK_PATIENCE_NS;
     weft_unlock(event->lock);
     if (!ended)
         weft_sleep_on(&event->announced, 0, timeout_ns);

@@ -32,16 +32,15 @@ struct _cl_event {
     _Atomic(struct weft_listener *) listeners;
     bool has_sleepers;
 
-    _Atomic uint32_t announced; /* it has ended and its callbacks have run */
+    _Atomic uint32_t announced; /* it has ended and its callbacks are posted */
     uint64_t times[WEFT_MOMENT_COUNT];
     uint64_t children_ns; /* how long its kernel's children ran on after the kernel */
 };
 
-/* An event with no queue. Its type is CL_COMMAND_USER if the application ends it. */
+/* An event with no queue. Its type is CL_COMMAND_USER unless it stands for another API's fence. */
 struct weft_user_event {
     struct _cl_event event;
     _Atomic(cl_event) follows; /* an event whose callback will end this one; alive until then */
-    _Atomic bool is_given_up;  /* by a wait in interop/stall.c */
 };
 
 static inline cl_int weft_event_status(cl_event event)
@@ -54,12 +53,14 @@ static inline bool weft_event_has_ended(cl_event event)
     return weft_event_status(event) <= CL_COMPLETE;
 }
 
+cl_int weft_event_tell_failure(cl_event event, cl_int status);
+
 /* Returns `status`, which is about to reach the application. */
 static inline cl_int weft_event_tell(cl_event event, cl_int status)
 {
     if (weft_hooks && status <= CL_COMPLETE)
         weft_hooks->awaited(&event->object);
-    return status;
+    return status < 0 ? weft_event_tell_failure(event, status) : status;
 }
 
 static inline bool weft_event_has_listeners(cl_event event)
@@ -72,13 +73,18 @@ cl_event weft_user_event_new(cl_context context);
 /* Fails if it has ended already. */
 bool weft_user_event_end(cl_event event, cl_int status);
 
-/* Has `callback` called once the status is `trigger` or beyond. Fails if memory runs out. */
-bool weft_event_listen(cl_event event, cl_int trigger, weft_event_callback callback,
-                       void *user_data);
+enum weft_listener_kind {
+    WEFT_OWN_LISTENER, /* is called by the thread that changes the status, and must not wait */
+    WEFT_APPLICATIONS_LISTENER,
+};
 
-/* Calls the callbacks that the present status has made due. */
+/* Has `callback` called once the status is `trigger` or beyond. Fails if memory runs out. */
+bool weft_event_listen(cl_event event, cl_int trigger, enum weft_listener_kind kind,
+                       weft_event_callback callback, void *user_data);
+
+/* Calls or posts the callbacks that the present status has made due. */
 void weft_event_notify(cl_event event);
-/* For whoever ended the event: calls its callbacks and wakes its sleepers. */
+/* For whoever ended the event: does that, and wakes its sleepers. */
 void weft_event_announce(cl_event event);
 /* Returns once the event has ended, or sooner. */
 void weft_event_sleep(cl_event event, uint64_t timeout_ns);

@@ -1,5 +1,6 @@
 runtime_sources += files(
   'backlog.c',
+  'callbacks.c',
   'device_queue.c',
   'dispatchers.c',
   'event.c',

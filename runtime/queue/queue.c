@@ -161,8 +161,10 @@ static cl_int run(struct weft_command *command)
                                       : CL_SUCCESS;
         if (event->profiled)
             event->times[WEFT_ENDED] = weft_now_ns();
-        if (status != CL_SUCCESS && !command->has_handle)
-            event->queue->has_untold_failure = true;
+        if (status != CL_SUCCESS &&
+            !atomic_compare_exchange_strong(&event->queue->untold_failure, &(uint64_t){0},
+                                            command->serial))
+            event->queue->untold_failure = WEFT_SEVERAL_FAILURES;
     } else if (weft_hooks) {
         weft_hooks->run(command);
     }
@@ -181,20 +183,11 @@ static struct weft_command *end(struct weft_command *command, cl_int status, uin
     retire(queue, command);
     atomic_store_explicit(&event->status, status, memory_order_release);
     struct weft_edge *dependents = event->dependents;
-    bool has_listeners = weft_event_has_listeners(event);
 
     enum weft_urgency urgency = WEFT_NOT_NEEDED;
-    if (dependents || has_listeners) {
-        /* Nothing is claimed meanwhile, because a callback may wait for it. */
-        bool leaves_work = queue->first_ready;
+    if (dependents) {
         weft_unlock(&queue->lock);
         urgency = weft_release_dependents(dependents, status, executor);
-        if (has_listeners) {
-            weft_dispatchers_notify(
-                more_urgent(urgency, leaves_work ? WEFT_SOON : WEFT_NOT_NEEDED));
-            weft_event_notify(event);
-            urgency = WEFT_NOT_NEEDED;
-        }
         weft_lock(&queue->lock);
     }
     struct weft_command *next = weft_queue_claim_next(queue, through);
@@ -222,7 +215,7 @@ void weft_queue_abandon(cl_command_queue queue)
     static const struct weft_command_kind lost = {0};
     for (struct weft_command *command = queue->first; command; command = command->later) {
         command->doomed = true;
-        queue->has_untold_failure = true;
+        queue->untold_failure = WEFT_SEVERAL_FAILURES;
         if (weft_event_status(&command->event) != CL_RUNNING)
             continue;
         /* Its thread may have let go of some of what it held: leak the rest. */
@@ -357,10 +350,10 @@ cl_int weft_command_submit(struct weft_command *command, const struct weft_enque
         }
     }
     /* The queue holds one reference until the command has ended, and the caller may hold one. */
-    command->has_handle = enqueue->event || enqueue->blocking;
-    atomic_init(&event->object.app_refs, command->has_handle);
-    atomic_init(&event->object.refs, 1 + command->has_handle);
-    if (weft_hooks && command->has_handle)
+    bool has_handle = enqueue->event || enqueue->blocking;
+    atomic_init(&event->object.app_refs, has_handle);
+    atomic_init(&event->object.refs, 1 + has_handle);
+    if (weft_hooks && has_handle)
         weft_hooks->held(&event->object, 1);
     if (weft_hooks)
         weft_hooks->submitted(command, enqueue);

@@ -13,6 +13,8 @@
 /* CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE, the two hints and the closing zero. */
 #define WEFT_MAX_QUEUE_PROPERTIES 9
 
+#define WEFT_SEVERAL_FAILURES UINT64_MAX
+
 struct _cl_command_queue {
     struct weft_object object;
     cl_context context;
@@ -22,9 +24,13 @@ struct _cl_command_queue {
     _Atomic cl_command_queue_properties modes;
     size_t property_count;
     cl_queue_properties properties[WEFT_MAX_QUEUE_PROPERTIES];
-    /* A command failed by itself, and the application has no event to learn that from. */
-    _Atomic bool has_untold_failure;
-    _Atomic unsigned event_setter; /* which thread ends its user events, for interop/stall.c */
+    /* The serial number of a command that failed by itself, until the application learns of that.
+     * Else 0, or WEFT_SEVERAL_FAILURES. */
+    _Atomic uint64_t untold_failure;
+    struct weft_queue_stall {
+        _Atomic unsigned thread; /* the latest to pause its wait for a command here */
+        _Atomic bool has_timed_out;
+    } stall;
 
     struct weft_lock lock;
     struct weft_command *first, *last; /* all that have not ended, as enqueued */

@@ -1,6 +1,7 @@
 #include "runtime/queue/wait.h"
 
 #include "runtime/core/error.h"
+#include "runtime/queue/callbacks.h"
 #include "runtime/queue/queue.h"
 
 #include <stdlib.h>
@@ -15,13 +16,15 @@ struct path {
     size_t depth, capacity;
 };
 
+static void wait_for(cl_event event);
+
 static void descend(struct path *path, cl_event event)
 {
     if (path->depth == path->capacity) {
         size_t capacity = path->capacity ? 2 * path->capacity : 16;
         cl_event *events = (cl_event *)realloc((void *)path->events, capacity * sizeof *events);
         if (!events) {
-            weft_event_wait(event);
+            wait_for(event);
             weft_unref(event);
             return;
         }
@@ -85,7 +88,7 @@ static void sleep_on(cl_event event, const struct path *path)
     weft_event_sleep(event, weft_dispatchers_exist() ? WEFT_FOREVER : RETRY_NS);
 }
 
-cl_int weft_event_wait(cl_event event)
+static void wait_for(cl_event event)
 {
     struct path path = {0};
     while (!weft_event_has_ended(event)) {
@@ -108,6 +111,12 @@ cl_int weft_event_wait(cl_event event)
     while (path.depth)
         weft_unref(path.events[--path.depth]);
     free((void *)path.events);
+}
+
+cl_int weft_event_wait(cl_event event)
+{
+    wait_for(event);
+    weft_await_callbacks(event->queue);
     return weft_event_tell(event, weft_event_status(event));
 }
 
@@ -159,12 +168,13 @@ void weft_queue_finish(cl_command_queue queue)
             bool last_covers = last->serial <= through && last->flags & WEFT_COMMAND_AFTER_ALL;
             cl_event event = weft_ref(last_covers ? last : queue->first);
             weft_unlock(&queue->lock);
-            weft_event_wait(event);
+            wait_for(event);
             weft_unref(event);
         }
         weft_lock(&queue->lock);
     }
     weft_unlock(&queue->lock);
+    weft_await_callbacks(queue);
     if (weft_hooks)
         weft_hooks->awaited(&queue->object);
 }
@@ -186,8 +196,8 @@ bool weft_context_finish(cl_context context)
 
 cl_int weft_queue_take_failure(cl_command_queue queue)
 {
-    if (!atomic_load_explicit(&queue->has_untold_failure, memory_order_relaxed) ||
-        !atomic_exchange(&queue->has_untold_failure, false))
+    if (!atomic_load_explicit(&queue->untold_failure, memory_order_relaxed) ||
+        !atomic_exchange(&queue->untold_failure, 0))
         return CL_SUCCESS;
     return weft_error(queue->context, CL_OUT_OF_RESOURCES,
                       "an earlier command in this queue failed, so its results are missing");

@@ -17,7 +17,8 @@ void weft_queue_finish(cl_command_queue queue);
 /* Likewise, in all of the context's queues. Fails if memory runs out. */
 bool weft_context_finish(cl_context context);
 
-/* An explained error, once, if a command that had no event has failed; else CL_SUCCESS. */
+/* An explained error, once, if a command has failed and the application has not seen that in its
+ * event; else CL_SUCCESS. */
 cl_int weft_queue_take_failure(cl_command_queue queue);
 
 #endif

@@ -3,6 +3,7 @@ subdir(system)
 test_programs += executable('test-api',
   files(
     'buffer_test.c',
+    'callback_test.c',
     'command_buffer_test.c',
     'common.c',
     'hints_test.c',

@@ -1,11 +1,12 @@
-/* With cl_khr_gl_event, OpenGL sees what a release gives back, and the application need not wait. */
+/* With cl_khr_gl_event, OpenGL sees what a release gives back, and the application need not wait.
+ */
 #include "tests/api/semaphores.h"
 #include "tests/interop/doubling.h"
 
 #include <pthread.h>
 #include <unistd.h>
 
-/* If each frame waited for the driver's 10 s, a test would pass its time limit. */
+/* If each frame waited for the driver's 10 s, a test would exceed its time limit. */
 enum { FRAMES = 8, PATIENCE_MS = 10000, DELAY_MS = 600 };
 
 static cl_event new_event(void)
@@ -53,11 +54,22 @@ static void *tick(void *unused)
     return unused;
 }
 
-static void start_thread(void *(*main)(void *), void *argument)
+static pthread_t start_thread(void *(*main)(void *), void *argument)
 {
     pthread_t thread;
     EXPECT_EQ(pthread_create(&thread, NULL, main, argument), 0);
-    pthread_detach(thread);
+    return thread;
+}
+
+static void join(pthread_t thread)
+{
+    EXPECT_EQ(pthread_join(thread, NULL), 0);
+}
+
+static void need_states_of_threads(void)
+{
+    if (access("/proc/thread-self/syscall", R_OK) != 0)
+        test_skip("the system does not show what threads wait for");
 }
 
 static void check_frame_behind_own_events(void)
@@ -73,9 +85,10 @@ static void check_frame_behind_own_events(void)
 static void check_frame_behind_another_thread(void)
 {
     cl_event event = new_event();
-    start_thread(complete_late, event);
+    pthread_t thread = start_thread(complete_late, event);
     enqueue_frame_after(1, &event);
     expect_bound_buffer(after);
+    join(thread);
 }
 
 TEST(a_release_waits_for_another_threads_user_event)
@@ -86,16 +99,56 @@ TEST(a_release_waits_for_another_threads_user_event)
     check_frame_behind_another_thread();
 }
 
-TEST(a_release_behind_the_callers_user_events_ends_as_they_are_set)
+static void *check_frames_behind_own_events(void *unused)
 {
-    if (access("/proc/thread-self/syscall", R_OK) != 0)
-        test_skip("the system does not show what threads wait for");
     start_sharing(EGL_CORE);
     for (int i = 0; i < FRAMES; i++) {
         sharing.queue = another_queue(i % 2 ? OUT_OF_ORDER : 0);
         check_frame_behind_own_events();
     }
     check_frame_behind_another_thread();
+    return unused;
+}
+
+TEST(a_release_behind_the_callers_user_events_ends_as_they_are_set)
+{
+    need_states_of_threads();
+    join(start_thread(check_frames_behind_own_events, NULL));
+}
+
+static void *complete_at_once(void *event)
+{
+    complete(event);
+    return NULL;
+}
+
+TEST(a_release_ends_as_a_thread_that_starts_later_sets_its_event)
+{
+    need_states_of_threads();
+    start_sharing(EGL_CORE);
+    cl_event event = new_event();
+    enqueue_frame_after(1, &event);
+    join(start_thread(complete_at_once, event));
+    expect_bound_buffer(after);
+}
+
+static void *complete_second_after_first(void *events)
+{
+    EXPECT_CL(clWaitForEvents(1, events));
+    complete(((cl_event *)events)[1]);
+    return NULL;
+}
+
+TEST(a_release_waits_for_a_thread_that_the_callers_event_wakes)
+{
+    need_states_of_threads();
+    start_sharing(EGL_CORE);
+    cl_event events[] = {new_event(), new_event()};
+    pthread_t thread = start_thread(complete_second_after_first, (void *)events);
+    enqueue_frame_after(1, &events[1]);
+    complete(events[0]);
+    expect_bound_buffer(after);
+    join(thread);
 }
 
 TEST(a_thread_on_a_timer_holds_up_only_the_first_release)
@@ -125,14 +178,14 @@ TEST(a_release_outwaits_a_long_command_of_another_context)
 
 TEST(a_release_follows_a_semaphore_to_its_later_signal)
 {
+    need_states_of_threads();
     start_sharing(EGL_CORE);
     cl_semaphore_khr semaphore = CREATE(FUNCTION(clCreateSemaphoreWithPropertiesKHR),
                                         sharing.context, (const cl_properties[]){BINARY, 0});
-    cl_event event = new_event();
     EXPECT_CL(FUNCTION(clEnqueueWaitSemaphoresKHR)(sharing.queue, 1, &semaphore, NULL, NO_EVENTS));
-    EXPECT_CL(FUNCTION(clEnqueueSignalSemaphoresKHR)(another_queue(0), 1, &semaphore, NULL, 1,
-                                                     &event, NULL));
     enqueue_frame_after(0, NULL);
-    complete(event);
+    cl_command_queue other = another_queue(0);
+    enqueue_call(other, sleep_for, (void *)DELAY_MS, 0, NULL);
+    EXPECT_CL(FUNCTION(clEnqueueSignalSemaphoresKHR)(other, 1, &semaphore, NULL, NO_EVENTS));
     expect_bound_buffer(after);
 }

@@ -55,15 +55,41 @@ TEST(calls_that_double_at_every_level_are_refused)
                     "past the limit of 1000000 instructions");
 }
 
+static const char vast_source[] = SOURCE(kernel void k(global int *out) {
+    char vast[1ul << 60];
+    vast[out[0]] = 1;
+    out[0] = vast[out[1]];
+});
+
 TEST(private_memory_past_the_limit_is_refused)
 {
-    EXPECT_CONTAINS(failed_launch(SOURCE(kernel void k(global int *out) {
-                        char vast[1ul << 60];
-                        vast[out[0]] = 1;
-                        out[0] = vast[out[1]];
-                    })),
-                    "bytes of private memory");
+    EXPECT_CONTAINS(failed_launch(vast_source), "bytes of private memory");
     EXPECT_EQ(result_of_source(STORES("3"), ""), 3);
+}
+
+/* PyOpenCL asks for an event with each launch, and seldom looks at it. */
+TEST(a_failed_launch_is_reported_unless_its_event_has_shown_that)
+{
+    enum { READ, FINISH, WAIT, WAYS };
+    cl_command_queue queue = test_queue();
+    cl_kernel kernel = test_kernel(vast_source, "");
+    cl_mem buffer = test_buffer(64, NULL);
+    SET_ARGUMENT(kernel, 0, cl_mem, buffer);
+    capture(STDERR_FILENO);
+    for (int way = READ; way < WAYS; way++) {
+        cl_event event;
+        EXPECT_CL(clEnqueueTask(queue, kernel, 0, NULL, &event));
+        if (way == READ)
+            EXPECT_CL_ERROR(
+                clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 1, &(char){0}, 0, NULL, NULL),
+                CL_OUT_OF_RESOURCES);
+        else if (way == FINISH)
+            EXPECT_CL_ERROR(clFinish(queue), CL_OUT_OF_RESOURCES);
+        else
+            EXPECT_CL_ERROR(clWaitForEvents(1, &event),
+                            CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        EXPECT_CL(clFinish(queue));
+    }
 }
 
 TEST(macros_that_double_at_every_level_are_refused)

@@ -8,7 +8,8 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
-/* A thread's `syscall` file says "running", or gives the call that it sleeps in and the arguments. */
+/* A thread's `syscall` file says "running", or gives the call that it sleeps in and the arguments.
+ */
 enum { NUMBER, FUTEX_WORD, FUTEX_OPERATION, FUTEX_VALUE, FUTEX_TIMEOUT, FIELD_COUNT };
 
 struct census {
@@ -28,8 +29,12 @@ static bool is_parked(weft_file tasks, const char *thread)
     unsigned long fields[FIELD_COUNT];
     for (int i = 0; i < FIELD_COUNT; i++)
         fields[i] = strtoul(rest, &rest, 0);
-    return fields[NUMBER] == SYS_futex && fields[FUTEX_OPERATION] & FUTEX_PRIVATE_FLAG &&
-           !fields[FUTEX_TIMEOUT];
+    if (fields[NUMBER] != SYS_futex || fields[FUTEX_TIMEOUT])
+        return false;
+    /* pthread_join's futex is not private, but holds the number of a thread here. */
+    snprintf(name, sizeof name, "%lu", fields[FUTEX_VALUE]);
+    return fields[FUTEX_OPERATION] & FUTEX_PRIVATE_FLAG ||
+           weft_name_status(tasks, name, &(struct weft_file_status){0});
 }
 
 static void count_thread(void *state, const char *name)
@@ -51,8 +56,8 @@ static long count_sleeps_of_others(void)
     return all.ru_nvcsw - own.ru_nvcsw;
 }
 
-/* Threads are read one by one, so one could wake an earlier one and then park. If none went to sleep
- * meanwhile, they were all parked at the start. */
+/* Threads are read one by one, so one could wake an earlier one and then park. If none went to
+ * sleep meanwhile, they were all parked at the start. */
 bool weft_other_threads_are_parked(void)
 {
     long sleeps = count_sleeps_of_others();
