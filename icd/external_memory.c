@@ -66,6 +66,26 @@ cl_int weft_import_memory(cl_context context, const cl_mem_properties *propertie
     return too_small;
 }
 
+static size_t round_up(size_t value, size_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+/* lavapipe pads an image to blocks of 4 by 4 pixels, and each row to 64 bytes, whatever its tiling.
+ * Memory too small for that held a buffer. */
+void weft_take_exporters_pitches(const struct weft_external_memory *external,
+                                 struct weft_image_layout *layout)
+{
+    enum { BLOCK = 4, ROW_ALIGNMENT = 64 };
+    struct weft_image_layout padded = *layout;
+    padded.row_pitch =
+        round_up(round_up(layout->width, BLOCK) * layout->pixel_bytes, ROW_ALIGNMENT);
+    padded.slice_pitch =
+        padded.row_pitch * round_up(layout->height, weft_image_has_rows(layout->type) ? BLOCK : 1);
+    if (external->pages.is_mesas && weft_image_bytes(&padded) <= external->pages.size)
+        *layout = padded;
+}
+
 static bool is_for_device(cl_mem memory, cl_device_id device)
 {
     const cl_properties *listed =

@@ -3,6 +3,7 @@
 #define WEFT_ICD_EXTERNAL_MEMORY_H
 
 #include "runtime/interop/shared.h"
+#include "runtime/memory/image.h"
 #include "runtime/os/foreign_pages.h"
 
 struct weft_external_memory {
@@ -19,5 +20,9 @@ int weft_external_file(const cl_mem_properties *properties);
 cl_int weft_import_memory(cl_context context, const cl_mem_properties *properties,
                           cl_mem_flags flags, size_t size, cl_int too_small,
                           struct weft_external_memory **external);
+
+/* Gives an image with no pitches those that its exporter would have given it. */
+void weft_take_exporters_pitches(const struct weft_external_memory *external,
+                                 struct weft_image_layout *layout);
 
 #endif

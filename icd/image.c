@@ -144,8 +144,11 @@ static cl_int plan_image(struct plan *plan, const cl_image_format *format,
     if ((status = weft_read_image_pitches(context, desc, has_bytes, pitch_fault, layout)) ||
         (status = check_support(plan, has_bytes)))
         return status;
-    return weft_import_memory(context, plan->properties, flags, weft_image_bytes(layout),
-                              CL_INVALID_IMAGE_SIZE, &plan->external);
+    status = weft_import_memory(context, plan->properties, flags, weft_image_bytes(layout),
+                                CL_INVALID_IMAGE_SIZE, &plan->external);
+    if (plan->external && !desc->image_row_pitch && !desc->image_slice_pitch)
+        weft_take_exporters_pitches(plan->external, layout);
+    return status;
 }
 
 static cl_mem make_image(const struct plan *plan, void *host_ptr, cl_int *errcode_ret)

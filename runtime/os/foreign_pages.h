@@ -9,6 +9,7 @@ struct weft_foreign_pages {
     size_t mapped_bytes;
     char *data; /* after any header of the exporter's */
     size_t size;
+    bool is_mesas; /* from one of Mesa's software drivers */
 };
 
 /* Maps the whole file, and leaves it open. Unless `shares_writes`, the file never changes. Returns

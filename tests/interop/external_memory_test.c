@@ -20,6 +20,10 @@ enum { DEVICE_LIST = 0x2051, IMMUTABLE = 1 << 6, COUNT = 1000, BYTES = COUNT * s
 
 static VkDevice open_lavapipe(void)
 {
+    static VkInstance instance;
+    static VkDevice device;
+    if (device)
+        return device;
     const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                            .apiVersion = VK_API_VERSION_1_1};
     const VkInstanceCreateInfo instance_info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -33,8 +37,6 @@ static VkDevice open_lavapipe(void)
         .pQueueCreateInfos = &queue,
         .enabledExtensionCount = 1,
         .ppEnabledExtensionNames = (const char *[]){VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME}};
-    static VkInstance instance;
-    static VkDevice device;
     VkPhysicalDevice physical;
     setenv("VK_LOADER_DRIVERS_SELECT", "lvp_*", 1);
     VkResult result = vkCreateInstance(&instance_info, NULL, &instance);
@@ -125,6 +127,55 @@ TEST(a_kernel_works_on_an_image_in_vulkans_memory)
            RANGE_2D(WIDTH, HEIGHT, 0, 0));
     for (int i = 0; i < COUNT; i++)
         EXPECT_EQ(pixels[i], i % PITCH < WIDTH && i / PITCH < HEIGHT ? -i : i);
+}
+
+static void expect_vulkans_pitches(VkFormat format, cl_image_format same, cl_image_desc desc)
+{
+    bool is_3d = desc.image_type == CL_MEM_OBJECT_IMAGE3D, is_1d = !desc.image_height;
+    const VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = is_3d   ? VK_IMAGE_TYPE_3D
+                     : is_1d ? VK_IMAGE_TYPE_1D
+                             : VK_IMAGE_TYPE_2D,
+        .format = format,
+        .extent = {desc.image_width, is_1d ? 1 : desc.image_height, is_3d ? desc.image_depth : 1},
+        .mipLevels = 1,
+        .arrayLayers = is_3d ? 1 : desc.image_array_size,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .tiling = VK_IMAGE_TILING_LINEAR,
+        .usage = VK_IMAGE_USAGE_STORAGE_BIT};
+    VkDevice device = open_lavapipe();
+    VkImage vulkans;
+    VkMemoryRequirements needs;
+    VkSubresourceLayout layout;
+    EXPECT_VK(vkCreateImage(device, &info, NULL, &vulkans));
+    vkGetImageMemoryRequirements(device, vulkans, &needs);
+    vkGetImageSubresourceLayout(
+        device, vulkans, &(VkImageSubresource){.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT}, &layout);
+    void *bytes;
+    const cl_properties list[] = {OPAQUE, export_from_lavapipe(needs.size, &bytes), 0};
+    cl_mem image = CREATE(clCreateImageWithProperties, test_context(), list, 0, &same, &desc, NULL);
+    EXPECT_EQ(QUERY(size_t, clGetImageInfo, image, CL_IMAGE_ROW_PITCH), layout.rowPitch);
+    EXPECT_EQ(QUERY(size_t, clGetImageInfo, image, CL_IMAGE_SLICE_PITCH),
+              is_3d ? layout.depthPitch : layout.arrayPitch);
+}
+
+TEST(an_image_with_no_pitches_gets_those_of_vulkan)
+{
+    static const cl_image_desc shapes[] = {
+        {CL_MEM_OBJECT_IMAGE1D_ARRAY, 21, .image_array_size = 3},
+        {CL_MEM_OBJECT_IMAGE2D_ARRAY, 5, 3, .image_array_size = 2},
+        {CL_MEM_OBJECT_IMAGE2D_ARRAY, 64, 8, .image_array_size = 2},
+        {CL_MEM_OBJECT_IMAGE3D, 101, 9, .image_depth = 3},
+    };
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        expect_vulkans_pitches(VK_FORMAT_R8_UNORM, (cl_image_format){CL_R, CL_UNORM_INT8},
+                               shapes[i]);
+        expect_vulkans_pitches(VK_FORMAT_R32_SINT, (cl_image_format){CL_R, CL_SIGNED_INT32},
+                               shapes[i]);
+        expect_vulkans_pitches(VK_FORMAT_R32G32B32A32_SFLOAT, (cl_image_format){CL_RGBA, CL_FLOAT},
+                               shapes[i]);
+    }
 }
 
 TEST(a_kernel_works_on_the_memory_of_another_process)

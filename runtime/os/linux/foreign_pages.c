@@ -31,6 +31,7 @@ const char *weft_foreign_pages_map(weft_file file, bool shares_writes,
     if (mapping == MAP_FAILED)
         return shares_writes ? "cannot be mapped for reading and writing" : "cannot be mapped";
     size_t header = header_bytes(file, mapping, size);
-    *pages = (struct weft_foreign_pages){mapping, size, (char *)mapping + header, size - header};
+    *pages = (struct weft_foreign_pages){mapping, size, (char *)mapping + header, size - header,
+                                         header != 0};
     return NULL;
 }
