@@ -74,7 +74,7 @@ static cl_int check_sub_buffer(cl_mem buffer, cl_buffer_create_type type,
     if (status != CL_SUCCESS)
         return status;
     cl_context context = buffer->context;
-    if (buffer->type != CL_MEM_OBJECT_BUFFER || buffer->parent)
+    if (buffer->type != CL_MEM_OBJECT_BUFFER || weft_memory_associated(buffer))
         return weft_error(context, CL_INVALID_MEM_OBJECT,
                           "only a whole buffer can have sub-buffers");
     if (type != CL_BUFFER_CREATE_TYPE_REGION || !region)

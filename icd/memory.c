@@ -92,7 +92,7 @@ static cl_int get_memory_info(cl_mem memory, cl_mem_info name, size_t capacity, 
     case CL_MEM_MAP_COUNT: return weft_info_uint(out, weft_memory_map_count(memory));
     case CL_MEM_REFERENCE_COUNT: return weft_info_uint(out, weft_reference_count(memory));
     case CL_MEM_CONTEXT: return weft_info_handle(out, memory->context);
-    case CL_MEM_ASSOCIATED_MEMOBJECT: return weft_info_handle(out, memory->parent);
+    case CL_MEM_ASSOCIATED_MEMOBJECT: return weft_info_handle(out, weft_memory_associated(memory));
     case CL_MEM_OFFSET: return weft_info_size(out, memory->offset);
     case CL_MEM_USES_SVM_POINTER: return weft_info_bool(out, uses_svm(memory));
     case CL_MEM_PROPERTIES: return weft_info_array(out, memory->properties, memory->property_count);

@@ -34,6 +34,15 @@ void weft_unref(void *handle)
     }
 }
 
+void *weft_ref_if_alive(void *handle)
+{
+    struct weft_object *object = handle;
+    uint32_t refs = object->refs;
+    while (refs && !atomic_compare_exchange_weak(&object->refs, &refs, refs + 1))
+        continue;
+    return refs ? handle : NULL;
+}
+
 void weft_retain(void *handle)
 {
     struct weft_object *object = handle;

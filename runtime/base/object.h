@@ -96,6 +96,8 @@ static inline void *weft_ref(void *handle)
 }
 
 void weft_unref(void *handle);
+/* For a table that holds no references. Null if the object is being destroyed. */
+void *weft_ref_if_alive(void *handle);
 
 /* The application's references. An object that it has let go of may be handed out again by a
  * query, and retained. weft_release fails if the application holds none. */

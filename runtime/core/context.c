@@ -12,6 +12,7 @@ static void destroy_context(void *object)
 {
     cl_context context = object;
     weft_allocations_free(&context->allocations);
+    free(context->gl_originals.entries);
     weft_handle_pool_free(&context->memory_handles);
     weft_storage_trim();
     weft_destructor_callbacks_run(&context->destructor_callbacks, call_destructor_callback,

@@ -4,6 +4,7 @@
 #include "runtime/base/destructor_callbacks.h"
 #include "runtime/base/handles.h"
 #include "runtime/base/log.h"
+#include "runtime/base/pointer_map.h"
 #include "runtime/core/allocation.h"
 #include "runtime/core/device.h"
 #include "runtime/os/sync.h"
@@ -19,6 +20,7 @@ struct _cl_context {
     weft_destructor_callbacks destructor_callbacks;
     struct weft_gl *gl;                     /* if it was made from an OpenGL context */
     _Atomic(struct weft_gl *) egl_displays; /* a list, for EGL's images and fences */
+    struct weft_pointer_map gl_originals;   /* for interop/gl_alias.c */
     bool clears_local_memory;               /* before each work-group */
     struct weft_allocations allocations;
     struct weft_handle_pool memory_handles;

@@ -14,6 +14,9 @@ struct weft_gl_object {
     cl_GLint level;   /* negative for all of them */
     struct weft_gl *gl;
     void *egl_image; /* if the object is a texture that Weft has made of one */
+    /* The object whose bytes it has: itself, or an earlier one (gl_alias.h). */
+    struct weft_gl_object *original;
+    _Atomic unsigned acquired_count; /* of an original: among all that have its bytes */
 };
 
 extern const struct weft_shared_kind weft_gl_object_kind, weft_egl_image_kind;

@@ -1,6 +1,7 @@
 /* Memory objects that stand for OpenGL's buffers, textures and renderbuffers, and for EGL's images.
  */
 #include "runtime/core/error.h"
+#include "runtime/interop/gl_alias.h"
 #include "runtime/interop/gl_store.h"
 
 #include <stdlib.h>
@@ -45,17 +46,33 @@ static bool still_matches(const struct weft_gl_store *store, cl_mem memory)
                              now->format.image_channel_data_type) == shape->format;
 }
 
+/* Then its bytes are newer than OpenGL's. An original that only its aliases keep does not count. */
+static bool has_acquired_alias(cl_mem memory)
+{
+    cl_mem root = weft_memory_root(memory);
+    const struct weft_gl_object *original = (struct weft_gl_object *)root->shared;
+    bool is_left = root != memory && original->shared.is_acquired && !weft_reference_count(root);
+    return original->acquired_count > is_left;
+}
+
 static struct weft_gl_outcome transfer_job(const struct weft_gl_calls *gl, void *argument)
 {
     const struct transfer *transfer = argument;
-    struct weft_gl_store store = {.object = (struct weft_gl_object *)transfer->memory->shared};
+    const struct weft_gl_object *object = (struct weft_gl_object *)transfer->memory->shared;
+    _Atomic unsigned *acquired_count = &object->original->acquired_count;
+    bool acquires = transfer->direction == WEFT_ACQUIRE;
+    struct weft_gl_store store = {.object = object};
     struct weft_gl_outcome outcome = weft_gl_bind(gl, &store);
-    if (outcome.status == CL_SUCCESS)
-        outcome = still_matches(&store, transfer->memory)
-                      ? weft_gl_copy(gl, &store, transfer->memory, transfer->direction)
-                      : WEFT_GL_FAILED(CL_INVALID_GL_OBJECT,
-                                       "has changed its size or format since it was shared");
-    weft_gl_unbind(gl, store.object);
+    if (outcome.status == CL_SUCCESS && !still_matches(&store, transfer->memory))
+        outcome = WEFT_GL_FAILED(CL_INVALID_GL_OBJECT,
+                                 "has changed its size or format since it was shared");
+    if (outcome.status == CL_SUCCESS && !(acquires && has_acquired_alias(transfer->memory)))
+        outcome = weft_gl_copy(gl, &store, transfer->memory, transfer->direction);
+    weft_gl_unbind(gl, object);
+    if (!acquires)
+        --*acquired_count;
+    else if (outcome.status == CL_SUCCESS)
+        ++*acquired_count;
     return outcome;
 }
 
@@ -75,6 +92,8 @@ static struct weft_gl_outcome delete_job(const struct weft_gl_calls *gl, void *t
 static void destroy(struct weft_shared *shared)
 {
     struct weft_gl_object *object = (struct weft_gl_object *)shared;
+    if (shared->is_acquired)
+        object->original->acquired_count--;
     if (object->egl_image)
         weft_gl_run(object->gl, delete_job, &object->name);
     free(object);
@@ -100,6 +119,27 @@ static bool is_too_large(const struct weft_limits *limits, const struct weft_gl_
            store->layout.width * store->layout.height > INT32_MAX;
 }
 
+/* With a reference. Null if there is none, or if the name has been given other storage since. */
+static cl_mem find_original(cl_context context, const struct weft_gl_store *store)
+{
+    cl_mem original =
+        store->object->egl_image ? NULL : weft_gl_find_original(context, store->object);
+    if (original && still_matches(store, original) &&
+        (store->format || store->size == original->size))
+        return original;
+    weft_unref(original);
+    return NULL;
+}
+
+static cl_mem new_memory(cl_context context, cl_mem_flags flags, const struct weft_gl_store *store,
+                         cl_mem original)
+{
+    if (store->format)
+        return weft_image_new(context, &store->layout, flags, original, NULL);
+    return original ? weft_memory_view(original, CL_MEM_OBJECT_BUFFER, flags, 0, store->size)
+                    : weft_memory_new(context, CL_MEM_OBJECT_BUFFER, flags, store->size, NULL);
+}
+
 /* Takes over `object`, even if it fails. */
 static cl_int share(cl_context context, cl_mem_flags flags, struct weft_gl_object *object,
                     weft_gl_job *measure, cl_mem *made)
@@ -114,10 +154,14 @@ static cl_int share(cl_context context, cl_mem_flags flags, struct weft_gl_objec
         destroy(&object->shared);
         return status;
     }
-    *made = weft_share(
-        store.format ? weft_image_new(context, &store.layout, flags, NULL, NULL)
-                     : weft_memory_new(context, CL_MEM_OBJECT_BUFFER, flags, store.size, NULL),
-        &object->shared);
+    cl_mem original = find_original(context, &store);
+    object->original = original ? (struct weft_gl_object *)original->shared : object;
+    *made = weft_share(new_memory(context, flags, &store, original), &object->shared);
+    weft_unref(original);
+    if (*made && !original && !object->egl_image && !weft_gl_note_original(*made)) {
+        weft_release(*made);
+        *made = NULL;
+    }
     return *made ? CL_SUCCESS : weft_out_of_memory(context);
 }
 
@@ -127,13 +171,12 @@ cl_int weft_gl_memory_new(cl_context context, cl_mem_flags flags,
     struct weft_gl_object *kept = malloc(sizeof *kept);
     if (!kept)
         return weft_out_of_memory(context);
-    *kept = (struct weft_gl_object){{&weft_gl_object_kind, false},
-                                    object->type,
-                                    object->name,
-                                    object->target,
-                                    object->level,
-                                    context->gl,
-                                    NULL};
+    *kept = (struct weft_gl_object){.shared.kind = &weft_gl_object_kind,
+                                    .type = object->type,
+                                    .name = object->name,
+                                    .target = object->target,
+                                    .level = object->level,
+                                    .gl = context->gl};
     return share(context, flags, kept, measure_job, made);
 }
 

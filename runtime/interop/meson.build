@@ -1,5 +1,6 @@
 runtime_sources += files(
   'gate.c',
+  'gl_alias.c',
   'gl_copy.c',
   'gl_fence.c',
   'gl_format.c',

@@ -58,7 +58,7 @@ struct _cl_mem {
     size_t offset; /* of a sub-buffer in its parent */
     struct weft_image image;
     struct weft_pipe_shape pipe;
-    struct weft_shared *shared; /* if it belongs to another API; null in a view */
+    struct weft_shared *shared; /* if another API's object was shared as this one */
 
     struct weft_storage storage;
     /* The storage still holds an earlier object's bytes: see zeroing.h. */
@@ -93,6 +93,12 @@ static inline cl_mem weft_memory_root(cl_mem memory)
     while (memory && memory->parent)
         memory = memory->parent;
     return memory;
+}
+
+/* The object that the application made this one from, or null. */
+static inline cl_mem weft_memory_associated(cl_mem memory)
+{
+    return memory->shared ? NULL : memory->parent;
 }
 
 /* Shares the bytes of `parent` from `offset` on. Null if memory runs out. */

@@ -7,6 +7,7 @@ if not meson.is_cross_build()
       'doubling.c',
       'egl_test.c',
       'external_memory_test.c',
+      'gl_alias_test.c',
       'gl_context_test.c',
       'gl_objects_test.c',
       'gl_release_test.c',
