@@ -55,12 +55,13 @@ TEST(run_passes_on_the_status_and_names_crashes)
     EXPECT_CONTAINS(EXITS(1, WEFT("run", "--require-kernels", SUBJECT)).err, "no kernel ran");
 }
 
-TEST(what_the_program_starts_ends_with_the_command)
+TEST(what_the_program_starts_outlives_the_command)
 {
     DWORD number = strtoul(EXITS(0, WEFT("run", SUBJECT, "leave-child")).out, NULL, 10);
     EXPECT_NE(number, 0);
-    HANDLE child = OpenProcess(SYNCHRONIZE, FALSE, number);
-    EXPECT(!child || WaitForSingleObject(child, 30000) == WAIT_OBJECT_0);
+    HANDLE child = OpenProcess(SYNCHRONIZE | PROCESS_TERMINATE, FALSE, number);
+    EXPECT_EQ(WaitForSingleObject(child, 500), WAIT_TIMEOUT);
+    EXPECT(TerminateProcess(child, 0));
 }
 
 TEST(run_names_the_library_beside_it_in_plain_letters)

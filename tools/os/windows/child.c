@@ -14,17 +14,20 @@ enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
 
 static HANDLE running;
 
+static bool limit(HANDLE job, DWORD flags)
+{
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
+        .BasicLimitInformation.LimitFlags = flags | JOB_OBJECT_LIMIT_BREAKAWAY_OK,
+    };
+    return SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+}
+
 /* Its processes end when its handle closes, which it does when this process ends in any way. */
 static HANDLE own_job(void)
 {
     static HANDLE job;
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
-        .BasicLimitInformation.LimitFlags =
-            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_BREAKAWAY_OK,
-    };
     if (!job &&
-        (!(job = CreateJobObjectA(NULL, NULL)) ||
-         !SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits)))
+        (!(job = CreateJobObjectA(NULL, NULL)) || !limit(job, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)))
         die("cannot make a job object: %s", error_text(GetLastError()));
     return job;
 }
@@ -97,6 +100,8 @@ struct ending child_run(char **arguments, void (*meanwhile)(void))
             meanwhile();
         GetExitCodeProcess(running, &status);
         CloseHandle(running);
+        /* What the program has left running may still have work to save. */
+        limit(own_job(), 0);
     } else {
         complain("cannot run %s: %s", arguments[0], error_text(error));
         bool is_absent = error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND;
