@@ -185,8 +185,8 @@ TEST(generator_holds_later_variants_to_the_bits_that_the_first_settled)
     EXPECT(!is_expected(&trial, buffer, actual, message, sizeof message));
 }
 
-/* No protocol has this one. A protocol is a single node, which cannot shrink. */
-static bool has_atomic(struct kernel *candidate, void *context)
+/* Other atomics also occur inside protocols, which are single nodes and so cannot shrink. */
+static bool has_atomic_xor(struct kernel *candidate, void *context)
 {
     (void)context;
     return !make_trial(&trial, candidate) && strstr(trial.source, "atomic_xor(");
@@ -197,9 +197,10 @@ TEST(generator_shrinks_to_the_cause)
     uint64_t seed = 0;
     do
         prepare(seed++);
-    while (!has_atomic(&kernel, NULL) || kernel.function_count > 1 || strlen(trial.source) < 2000);
-    shrink(&kernel, has_atomic, NULL);
-    EXPECT(has_atomic(&kernel, NULL));
+    while (!has_atomic_xor(&kernel, NULL) || kernel.function_count > 1 ||
+           strlen(trial.source) < 2000);
+    shrink(&kernel, has_atomic_xor, NULL);
+    EXPECT(has_atomic_xor(&kernel, NULL));
     EXPECT_THAT(strlen(trial.source) < 400, "this is left:\n%s", trial.source);
     EXPECT_EQ(volume(kernel.launch.global), 1);
 }

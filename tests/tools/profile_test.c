@@ -30,7 +30,8 @@ struct first_line {
 /* qemu delivers a signal only between blocks of instructions, unless each block holds just one. */
 static void sample_every_instruction(void)
 {
-    setenv("QEMU_SINGLESTEP", "1", true);
+    setenv("QEMU_ONE_INSN_PER_TB", "1", true);
+    setenv("QEMU_SINGLESTEP", "1", true); /* its name before qemu 8.1 */
 }
 
 static struct first_line first_line(const char *summary)
