@@ -2,6 +2,7 @@
 #include "icd/check.h"
 #include "icd/info.h"
 #include "runtime/interop/stall.h"
+#include "runtime/queue/callbacks.h"
 #include "runtime/queue/wait.h"
 
 static cl_event create_user_event(cl_context context, cl_int *errcode_ret)
@@ -27,6 +28,7 @@ static cl_int set_user_event_status(cl_event event, cl_int execution_status)
     if (!weft_user_event_end(event, execution_status))
         return weft_error(event->context, CL_INVALID_OPERATION,
                           "the event's status was set before");
+    weft_call_stranded_callbacks();
     weft_resume_waits();
     return CL_SUCCESS;
 }
@@ -113,6 +115,7 @@ static cl_int set_event_callback(cl_event event, cl_int trigger, weft_event_call
     else
         status = weft_out_of_memory(event->context);
     weft_unref(event);
+    weft_call_stranded_callbacks();
     return status;
 }
 
@@ -125,7 +128,7 @@ static cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t 
     if (!event->profiled)
         return weft_error(event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
                           "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE");
-    if (weft_event_tell(event, weft_event_status(event)) != CL_COMPLETE)
+    if (weft_event_show(event, weft_event_status(event)) != CL_COMPLETE)
         return weft_error(event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
                           "the command is not complete");
     const struct weft_info *out = &(struct weft_info){event->context, capacity, value, size_ret};

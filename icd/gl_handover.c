@@ -37,6 +37,8 @@ static cl_int release(const struct weft_enqueue *enqueue, cl_command_type type,
     if (enqueue->event)
         return CL_SUCCESS;
     status = weft_event_status(own);
+    if (status < 0)
+        weft_event_tell_failure(own);
     weft_release(own);
     return status < 0 ? status : CL_SUCCESS;
 }

@@ -70,7 +70,7 @@ static struct weft_gl_outcome poll_job(const struct weft_gl_calls *gl, void *arg
                                     : WEFT_GL_DONE;
 }
 
-/* Not on the OpenGL thread, since the event's callbacks may need that. */
+/* Not on the OpenGL thread, which has copies to make meanwhile. */
 static void *await_fence(void *argument)
 {
     struct fence *fence = argument;

@@ -46,15 +46,6 @@ static bool still_matches(const struct weft_gl_store *store, cl_mem memory)
                              now->format.image_channel_data_type) == shape->format;
 }
 
-/* Then its bytes are newer than OpenGL's. An original that only its aliases keep does not count. */
-static bool has_acquired_alias(cl_mem memory)
-{
-    cl_mem root = weft_memory_root(memory);
-    const struct weft_gl_object *original = (struct weft_gl_object *)root->shared;
-    bool is_left = root != memory && original->shared.is_acquired && !weft_reference_count(root);
-    return original->acquired_count > is_left;
-}
-
 static struct weft_gl_outcome transfer_job(const struct weft_gl_calls *gl, void *argument)
 {
     const struct transfer *transfer = argument;
@@ -66,7 +57,8 @@ static struct weft_gl_outcome transfer_job(const struct weft_gl_calls *gl, void 
     if (outcome.status == CL_SUCCESS && !still_matches(&store, transfer->memory))
         outcome = WEFT_GL_FAILED(CL_INVALID_GL_OBJECT,
                                  "has changed its size or format since it was shared");
-    if (outcome.status == CL_SUCCESS && !(acquires && has_acquired_alias(transfer->memory)))
+    /* While an alias is acquired, the bytes here are newer than OpenGL's. */
+    if (outcome.status == CL_SUCCESS && !(acquires && *acquired_count))
         outcome = weft_gl_copy(gl, &store, transfer->memory, transfer->direction);
     weft_gl_unbind(gl, object);
     if (!acquires)

@@ -13,8 +13,8 @@
 #define PATIENCE_NS UINT64_C(10000000000)
 /* In a queue where that ran out, so that it does not cost each frame. */
 #define SHORT_PATIENCE_NS UINT64_C(250000000)
-/* A kernel in the backlog may itself be waiting for this thread. */
-#define LONGEST_BACKLOG_NS (10 * PATIENCE_NS)
+/* A kernel that runs for longer is taken to be waiting for this thread. */
+#define LONGEST_RUN_NS (10 * PATIENCE_NS)
 
 static atomic_bool has_paused;
 
@@ -28,7 +28,7 @@ static bool await_other_threads(cl_command_queue queue, struct weft_user_event *
     bool is_stalled = false;
     while (!is_stalled && !weft_event_has_ended(&obstacle->event) && !obstacle->follows) {
         uint64_t now = weft_now_ns();
-        if (now - began_ns < LONGEST_BACKLOG_NS && weft_backlog_is_moving(&backlog))
+        if (now - began_ns < LONGEST_RUN_NS && weft_backlog_is_moving(&backlog))
             moved_ns = now;
         if (now - moved_ns >= patience_ns)
             is_stalled = queue->stall.has_timed_out = true;
@@ -40,10 +40,10 @@ static bool await_other_threads(cl_command_queue queue, struct weft_user_event *
 }
 
 /* Whether it ended. A thread that only helps leaves user events to the one whose wait it is. */
-static bool await_command(cl_event command, bool is_helper)
+static bool await_command(cl_event command, bool is_helper, uint64_t deadline_ns)
 {
     bool goes_on = true;
-    while (goes_on && !weft_event_has_ended(command)) {
+    while (goes_on && !weft_event_has_ended(command) && weft_now_ns() < deadline_ns) {
         weft_queue_flush(command->queue);
         cl_event obstacle = weft_find_user_obstacle(command);
         if (obstacle && obstacle->type == CL_COMMAND_USER) {
@@ -62,7 +62,7 @@ static bool await_command(cl_event command, bool is_helper)
 
 void weft_wait_unless_stalled(cl_event command)
 {
-    if (await_command(command, false))
+    if (await_command(command, false, WEFT_FOREVER))
         return;
     has_paused = true;
     command->queue->stall.thread = weft_thread_id();
@@ -88,9 +88,9 @@ static cl_event next_awaited(cl_command_queue queue, uint64_t *serial)
 static void resume_in(cl_command_queue queue)
 {
     bool is_helper = queue->stall.thread != weft_thread_id(), goes_on = true;
-    uint64_t serial = 0;
+    uint64_t serial = 0, deadline_ns = weft_now_ns() + LONGEST_RUN_NS;
     for (cl_event command; goes_on && (command = next_awaited(queue, &serial));) {
-        if (!await_command(command, is_helper)) {
+        if (!await_command(command, is_helper, deadline_ns)) {
             /* This thread is needed again, and will be back. */
             is_helper = true;
             goes_on = queue->modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;

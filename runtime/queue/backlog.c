@@ -23,7 +23,7 @@ static bool is_moving(cl_command_queue queue, uint64_t last_serial)
     weft_lock(&queue->lock);
     struct weft_command *command = queue->first;
     while (command && command->blockers > 0)
-        command = command->later;
+        command = queue->modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? command->later : NULL;
     bool has_one = command && command->serial <= last_serial;
     weft_unlock(&queue->lock);
     return has_one;

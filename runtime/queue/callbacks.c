@@ -4,6 +4,7 @@
 
 #include "runtime/os/fork.h"
 #include "runtime/os/thread.h"
+#include "runtime/queue/queue.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -16,25 +17,14 @@ enum { MOST_THREADS = 256 };
 static struct weft_lock lock;
 
 static struct {
-    struct weft_list unfinished; /* as posted */
-    struct weft_link *next;      /* the first that no thread has taken */
-    _Atomic size_t count;
+    struct weft_listener *first, *last; /* that no thread has taken */
+    /* Serial numbers. A callback has passed once it returns, or its thread loses the lead. */
+    _Atomic uint64_t posted, passed;
     unsigned threads, idle, waiters;
     unsigned leader;   /* the thread in the latest callback; 0 once that has returned */
     uint64_t taken_ns; /* when that began */
-    _Atomic uint32_t posts, returns;
+    _Atomic uint32_t offers, returns;
 } callbacks;
-
-static struct weft_listener *listener_at(struct weft_link *link)
-{
-    return WEFT_ITEM_OF(link, struct weft_listener, link);
-}
-
-static void call(const struct weft_listener *listener)
-{
-    listener->callback(listener->event, weft_event_tell(listener->event, listener->status),
-                       listener->user_data);
-}
 
 static void *thread_main(void *unused);
 
@@ -47,27 +37,50 @@ static void keep_one_idle(void)
     }
 }
 
+/* How long until the leader's callback has lasted `limit_ns`. */
+static uint64_t time_left(uint64_t limit_ns)
+{
+    uint64_t lasted_ns = weft_now_ns() - callbacks.taken_ns;
+    return lasted_ns < limit_ns ? limit_ns - lasted_ns : 0;
+}
+
+static void sleep_unlocked(_Atomic uint32_t *word, uint64_t timeout_ns)
+{
+    uint32_t value = *word;
+    weft_unlock(&lock);
+    weft_sleep_on(word, value, timeout_ns);
+    weft_lock(&lock);
+}
+
 static struct weft_listener *take_next(unsigned thread)
 {
-    while (!callbacks.next ||
-           (callbacks.leader && weft_now_ns() - callbacks.taken_ns < STARVATION_NS)) {
-        uint32_t posts = callbacks.posts;
-        uint64_t timeout_ns = callbacks.next ? STARVATION_NS : WEFT_FOREVER;
-        weft_unlock(&lock);
-        weft_sleep_on(&callbacks.posts, posts, timeout_ns);
-        weft_lock(&lock);
-    }
-    struct weft_listener *listener = listener_at(callbacks.next);
-    callbacks.next = callbacks.next->next;
+    while (!callbacks.first || (callbacks.leader && time_left(STARVATION_NS)))
+        sleep_unlocked(&callbacks.offers,
+                       callbacks.first ? time_left(STARVATION_NS) : WEFT_FOREVER);
+    struct weft_listener *listener = callbacks.first;
+    callbacks.first = listener->next;
+    callbacks.passed += callbacks.leader != 0;
     callbacks.leader = thread;
     callbacks.taken_ns = weft_now_ns();
     callbacks.idle--;
-    if (callbacks.next) {
+    if (callbacks.first) {
         keep_one_idle();
-        callbacks.posts++;
-        weft_wake(&callbacks.posts, 1);
+        callbacks.offers++;
+        weft_wake(&callbacks.offers, 1);
     }
     return listener;
+}
+
+/* The event is let go before the callback passes, so that an application that has waited holds the
+ * last references. */
+static void call_unlocked(struct weft_listener *listener)
+{
+    weft_unlock(&lock);
+    listener->callback(listener->event, weft_event_show(listener->event, listener->status),
+                       listener->user_data);
+    weft_unref(listener->event);
+    free(listener);
+    weft_lock(&lock);
 }
 
 static void *thread_main(void *unused)
@@ -77,19 +90,16 @@ static void *thread_main(void *unused)
     weft_lock(&lock);
     for (;;) {
         struct weft_listener *listener = take_next(thread);
-        weft_unlock(&lock);
-        call(listener);
-        if (generation != weft_fork_generation)
-            return unused; /* the callback forked */
-        /* First, so that an application that has waited holds the last references. */
-        weft_unref(listener->event);
-        weft_lock(&lock);
-        weft_list_remove(&callbacks.unfinished, &listener->link);
-        free(listener);
-        callbacks.count--;
+        call_unlocked(listener);
+        if (generation != weft_fork_generation) { /* the callback forked */
+            weft_unlock(&lock);
+            return unused;
+        }
         callbacks.idle++;
-        if (callbacks.leader == thread)
+        if (callbacks.leader == thread) {
             callbacks.leader = 0;
+            callbacks.passed++;
+        }
         callbacks.returns++;
         if (callbacks.waiters)
             weft_wake(&callbacks.returns, INT_MAX);
@@ -98,57 +108,51 @@ static void *thread_main(void *unused)
 
 void weft_post_callback(struct weft_listener *listener)
 {
+    cl_command_queue queue = listener->event->queue;
+    weft_ref(listener->event);
+    listener->next = NULL;
     weft_lock(&lock);
+    bool is_first = !callbacks.first;
+    *(is_first ? &callbacks.first : &callbacks.last->next) = listener;
+    callbacks.last = listener;
+    callbacks.posted++;
+    if (queue)
+        queue->last_callback = callbacks.posted;
     keep_one_idle();
-    bool has_thread = callbacks.threads > 0, is_first = !callbacks.next;
-    if (has_thread) {
-        listener->queue = listener->event->queue;
-        listener->posted_ns = weft_now_ns();
-        weft_ref(listener->event);
-        weft_list_append(&callbacks.unfinished, &listener->link);
-        callbacks.count++;
-        if (is_first)
-            callbacks.next = &listener->link;
-        callbacks.posts++;
-    }
+    callbacks.offers += is_first;
     weft_unlock(&lock);
-    if (!has_thread) {
-        call(listener);
-        free(listener);
-    } else if (is_first) {
-        weft_wake(&callbacks.posts, 1);
-    }
+    if (is_first)
+        weft_wake(&callbacks.offers, 1);
 }
 
-/* How much longer to wait for the queue's callbacks that were posted by `began_ns`. */
-static uint64_t patience_left(cl_command_queue queue, uint64_t began_ns)
+void weft_call_stranded_callbacks(void)
 {
-    uint64_t now = weft_now_ns();
-    for (struct weft_link *link = callbacks.unfinished.last; link; link = link->previous) {
-        const struct weft_listener *listener = listener_at(link);
-        if (now - listener->posted_ns >= PATIENCE_NS)
-            break;
-        if (listener->queue == queue && listener->posted_ns <= began_ns)
-            return listener->posted_ns + PATIENCE_NS - now;
+    if (callbacks.passed == callbacks.posted)
+        return;
+    weft_lock(&lock);
+    while (callbacks.first && !callbacks.threads) {
+        struct weft_listener *listener = callbacks.first;
+        callbacks.first = listener->next;
+        callbacks.passed++;
+        call_unlocked(listener);
     }
-    return 0;
+    weft_unlock(&lock);
 }
 
 void weft_await_callbacks(cl_command_queue queue)
 {
-    if (!atomic_load_explicit(&callbacks.count, memory_order_acquire))
+    while (queue && queue->announcing)
+        weft_thread_yield();
+    weft_call_stranded_callbacks();
+    uint64_t last = queue ? queue->last_callback : callbacks.posted;
+    if (callbacks.passed >= last)
         return;
     unsigned thread = weft_thread_id();
-    uint64_t began_ns = weft_now_ns();
     weft_lock(&lock);
     callbacks.waiters++;
-    for (uint64_t left_ns;
-         callbacks.leader != thread && (left_ns = patience_left(queue, began_ns));) {
-        uint32_t returns = callbacks.returns;
-        weft_unlock(&lock);
-        weft_sleep_on(&callbacks.returns, returns, left_ns);
-        weft_lock(&lock);
-    }
+    while (callbacks.passed < last && callbacks.threads && callbacks.leader != thread &&
+           (!callbacks.leader || time_left(PATIENCE_NS)))
+        sleep_unlocked(&callbacks.returns, callbacks.leader ? time_left(PATIENCE_NS) : PATIENCE_NS);
     callbacks.waiters--;
     weft_unlock(&lock);
 }
@@ -156,8 +160,10 @@ void weft_await_callbacks(cl_command_queue queue)
 /* What was posted is the parent's to call. */
 static void at_fork(enum weft_fork_stage stage)
 {
-    if (stage == WEFT_IN_CHILD)
-        callbacks = (typeof(callbacks)){0};
+    if (stage == WEFT_IN_CHILD) {
+        uint64_t posted = callbacks.posted;
+        callbacks = (typeof(callbacks)){.posted = posted, .passed = posted};
+    }
     weft_hold_across_fork(&lock, stage);
 }
 

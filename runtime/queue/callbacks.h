@@ -3,7 +3,6 @@
 #ifndef WEFT_RUNTIME_QUEUE_CALLBACKS_H
 #define WEFT_RUNTIME_QUEUE_CALLBACKS_H
 
-#include "runtime/base/list.h"
 #include "runtime/queue/event.h"
 
 struct weft_listener {
@@ -16,16 +15,17 @@ struct weft_listener {
     /* Once it is due. */
     cl_event event;
     cl_int status;
-    cl_command_queue queue; /* only to compare, since the event may be gone */
-    uint64_t posted_ns;
-    struct weft_link link;
 };
 
 /* Has the listener called, in the order of posting, and frees it. Call it with no lock held. */
 void weft_post_callback(struct weft_listener *listener);
 
-/* For the end of a wait: many applications expect that the callbacks have then run. It gives up
- * soon, as they may need a lock that this thread holds. A null queue stands for user events. */
+/* If the system allows no thread for them, calls them on this one. For where it has claimed no
+ * command, since a callback may wait for that. */
+void weft_call_stranded_callbacks(void);
+
+/* For the end of a wait: many applications expect that the callbacks have then run. It gives up on
+ * one that lasts, which may need a lock that this thread holds. A null queue stands for all. */
 void weft_await_callbacks(cl_command_queue queue);
 
 #endif

@@ -47,6 +47,8 @@ struct weft_command {
 
     /* The rest is the queue's, under its lock. */
     bool doomed; /* something in its wait list failed */
+    bool has_untold_failure;
+    uint32_t reports_before; /* its queue's failure_reports when it failed */
     uint32_t blockers;
     uint32_t edge_count;
     uint32_t edges_ended; /* so many at the start of `edges` are known to have ended */

@@ -9,6 +9,7 @@
 
 #include "runtime/os/fork.h"
 #include "runtime/os/thread.h"
+#include "runtime/queue/callbacks.h"
 #include "runtime/queue/queue.h"
 
 #include <stdalign.h>
@@ -212,6 +213,7 @@ static void *dispatcher_main(void *unused)
             weft_unlock(&dispatchers.lock);
             weft_dispatchers_notify(leaves_work ? WEFT_SOON : WEFT_NOT_NEEDED);
             weft_command_execute(claimed, UINT64_MAX, WEFT_BY_DISPATCHER);
+            weft_call_stranded_callbacks();
             weft_lock(&dispatchers.lock);
             dispatchers.running--;
             has_worked = true;

@@ -36,13 +36,17 @@ cl_event weft_user_event_new(cl_context context)
     return event;
 }
 
-cl_int weft_event_tell_failure(cl_event event, cl_int status)
+void weft_event_tell_failure(cl_event event)
 {
-    if (event->queue) {
-        uint64_t serial = ((struct weft_command *)event)->serial;
-        atomic_compare_exchange_strong(&event->queue->untold_failure, &serial, 0);
-    }
-    return status;
+    cl_command_queue queue = event->queue;
+    if (!queue)
+        return;
+    struct weft_command *command = (struct weft_command *)event;
+    weft_lock(&queue->lock);
+    if (command->has_untold_failure && command->reports_before == queue->failure_reports)
+        queue->untold_failures--;
+    command->has_untold_failure = false;
+    weft_unlock(&queue->lock);
 }
 
 bool weft_user_event_end(cl_event event, cl_int status)

@@ -53,14 +53,24 @@ static inline bool weft_event_has_ended(cl_event event)
     return weft_event_status(event) <= CL_COMPLETE;
 }
 
-cl_int weft_event_tell_failure(cl_event event, cl_int status);
+/* Returns `status`, which the application may act on, though it may not look for a failure there.
+ */
+static inline cl_int weft_event_show(cl_event event, cl_int status)
+{
+    if (weft_hooks && status <= CL_COMPLETE)
+        weft_hooks->awaited(&event->object);
+    return status;
+}
+
+/* The application has learnt that the event failed, so its queue need not report that. */
+void weft_event_tell_failure(cl_event event);
 
 /* Returns `status`, which is about to reach the application. */
 static inline cl_int weft_event_tell(cl_event event, cl_int status)
 {
-    if (weft_hooks && status <= CL_COMPLETE)
-        weft_hooks->awaited(&event->object);
-    return status < 0 ? weft_event_tell_failure(event, status) : status;
+    if (status < 0)
+        weft_event_tell_failure(event);
+    return weft_event_show(event, status);
 }
 
 static inline bool weft_event_has_listeners(cl_event event)

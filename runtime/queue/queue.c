@@ -147,6 +147,16 @@ static void release_holdings(struct weft_command *command)
         free(command->edges);
 }
 
+static void note_failure(struct weft_command *command)
+{
+    cl_command_queue queue = command->event.queue;
+    weft_lock(&queue->lock);
+    command->has_untold_failure = true;
+    command->reports_before = queue->failure_reports;
+    queue->untold_failures++;
+    weft_unlock(&queue->lock);
+}
+
 static cl_int run(struct weft_command *command)
 {
     cl_event event = &command->event;
@@ -161,10 +171,8 @@ static cl_int run(struct weft_command *command)
                                       : CL_SUCCESS;
         if (event->profiled)
             event->times[WEFT_ENDED] = weft_now_ns();
-        if (status != CL_SUCCESS &&
-            !atomic_compare_exchange_strong(&event->queue->untold_failure, &(uint64_t){0},
-                                            command->serial))
-            event->queue->untold_failure = WEFT_SEVERAL_FAILURES;
+        if (status != CL_SUCCESS)
+            note_failure(command);
     } else if (weft_hooks) {
         weft_hooks->run(command);
     }
@@ -181,6 +189,9 @@ static struct weft_command *end(struct weft_command *command, cl_int status, uin
     cl_command_queue queue = event->queue;
     weft_lock(&queue->lock);
     retire(queue, command);
+    bool has_listeners = weft_event_has_listeners(event);
+    if (has_listeners)
+        queue->announcing++;
     atomic_store_explicit(&event->status, status, memory_order_release);
     struct weft_edge *dependents = event->dependents;
 
@@ -195,6 +206,8 @@ static struct weft_command *end(struct weft_command *command, cl_int status, uin
     weft_unlock(&queue->lock);
 
     weft_event_announce(event);
+    if (has_listeners)
+        queue->announcing--;
     if (next || executor != WEFT_BY_DISPATCHER)
         weft_dispatchers_notify(urgency);
     return next;
@@ -213,9 +226,10 @@ void weft_command_execute(struct weft_command *command, uint64_t through,
 void weft_queue_abandon(cl_command_queue queue)
 {
     static const struct weft_command_kind lost = {0};
+    queue->announcing = 0;
     for (struct weft_command *command = queue->first; command; command = command->later) {
         command->doomed = true;
-        queue->untold_failure = WEFT_SEVERAL_FAILURES;
+        queue->untold_failures++;
         if (weft_event_status(&command->event) != CL_RUNNING)
             continue;
         /* Its thread may have let go of some of what it held: leak the rest. */
@@ -257,7 +271,7 @@ void *weft_command_new(cl_command_queue queue, cl_command_type type,
 
     command->kind = kind;
     command->flags = modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? 0 : WEFT_COMMAND_AFTER_ALL;
-    command->doomed = false;
+    command->doomed = command->has_untold_failure = false;
     command->edge_count = command->edges_ended = 0;
     command->edges = command->inline_edges;
     return command;

@@ -13,8 +13,6 @@
 /* CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE, the two hints and the closing zero. */
 #define WEFT_MAX_QUEUE_PROPERTIES 9
 
-#define WEFT_SEVERAL_FAILURES UINT64_MAX
-
 struct _cl_command_queue {
     struct weft_object object;
     cl_context context;
@@ -24,9 +22,12 @@ struct _cl_command_queue {
     _Atomic cl_command_queue_properties modes;
     size_t property_count;
     cl_queue_properties properties[WEFT_MAX_QUEUE_PROPERTIES];
-    /* The serial number of a command that failed by itself, until the application learns of that.
-     * Else 0, or WEFT_SEVERAL_FAILURES. */
-    _Atomic uint64_t untold_failure;
+    /* Commands that failed by themselves, unknown to the application; and how often the queue has
+     * reported such. Changed under the lock. */
+    _Atomic size_t untold_failures;
+    uint32_t failure_reports;
+    _Atomic uint64_t last_callback; /* its serial number in callbacks.c */
+    _Atomic unsigned announcing;    /* commands that have ended and are yet to post callbacks */
     struct weft_queue_stall {
         _Atomic unsigned thread; /* the latest to pause its wait for a command here */
         _Atomic bool has_timed_out;

@@ -144,10 +144,16 @@ static cl_event find_source(cl_event event)
 
 cl_event weft_find_user_obstacle(cl_event event)
 {
+    /* A semaphore's signal may come after its own wait. Brent's method ends such a cycle. */
+    cl_event mark = NULL, source;
     weft_ref(event);
-    for (cl_event source; (source = find_source(event)); event = source)
+    for (size_t steps = 1; event != mark && (source = find_source(event)); steps++) {
+        if (!(steps & (steps - 1)))
+            mark = event;
         weft_unref(event);
-    if (!event->queue && !weft_event_has_ended(event))
+        event = source;
+    }
+    if (event != mark && !event->queue && !weft_event_has_ended(event))
         return event;
     weft_unref(event);
     return NULL;
@@ -196,8 +202,13 @@ bool weft_context_finish(cl_context context)
 
 cl_int weft_queue_take_failure(cl_command_queue queue)
 {
-    if (!atomic_load_explicit(&queue->untold_failure, memory_order_relaxed) ||
-        !atomic_exchange(&queue->untold_failure, 0))
+    if (!atomic_load_explicit(&queue->untold_failures, memory_order_relaxed))
+        return CL_SUCCESS;
+    weft_lock(&queue->lock);
+    bool has_failure = atomic_exchange(&queue->untold_failures, 0);
+    queue->failure_reports++;
+    weft_unlock(&queue->lock);
+    if (!has_failure)
         return CL_SUCCESS;
     return weft_error(queue->context, CL_OUT_OF_RESOURCES,
                       "an earlier command in this queue failed, so its results are missing");

@@ -1,6 +1,7 @@
 #include "runtime/sanitize/lifetimes.h"
 
 #include "runtime/base/object.h"
+#include "runtime/queue/callbacks.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/journal.h"
 
@@ -82,6 +83,7 @@ __attribute__((destructor)) static void report_leaks(void)
 {
     if (!weft_checks || is_forked)
         return;
+    weft_await_callbacks(NULL);
     char message[512] = "never released:";
     size_t start = strlen(message), length = start;
     for (size_t i = 0; i < WEFT_COUNT(held); i++) {

@@ -4,6 +4,7 @@
 #include "runtime/os/faults.h"
 #include "runtime/os/page_use.h"
 #include "runtime/os/pages.h"
+#include "runtime/queue/callbacks.h"
 #include "runtime/sanitize/check.h"
 #include "runtime/sanitize/journal.h"
 #include "runtime/sanitize/touches.h"
@@ -334,6 +335,7 @@ __attribute__((destructor)) static void report_unawaited(void)
 {
     if (!weft_checks)
         return;
+    weft_await_callbacks(NULL);
     weft_report_faults();
     weft_lock(&weft_order_lock);
     for (const struct loan *loan = loans; loan < loans + slot_count; loan++)

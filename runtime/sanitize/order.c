@@ -154,7 +154,10 @@ void weft_check_user_event_ends(cl_event event)
         return;
     weft_lock(&weft_order_lock);
     node->clock = host;
-    if (!weft_activity())
+    cl_event signal = ((struct weft_user_event *)event)->follows;
+    if (signal && signal->object.life.state)
+        join(&node->clock, &((const struct weft_node *)signal->object.life.state)->clock);
+    else if (!weft_activity())
         join(&node->clock, &ended);
     bool is_first = !event->object.life.state;
     if (is_first)

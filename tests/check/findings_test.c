@@ -127,6 +127,7 @@ TEST_SCENARIO(two_queues, 1, "FillBuffer writes 8 bytes of a buffer at offset 16
 TEST_SCENARIO(out_of_order, 1, "that clEnqueueFillBuffer writes, and nothing orders the two")
 TEST_SCENARIO(interleaved_queues, 1, "writes 1 byte of global argument 'data' at offset 36 ")
 TEST_SCENARIO(user_event, 1, "writes 4 bytes of a buffer at offset 0 (size 256)")
+TEST_SCENARIO(semaphore, 1, "that clEnqueueFillBuffer writes, and nothing orders the two")
 TEST_SCENARIO(image_in_two_queues, 1, "of image argument 'picture' at offset 64 (size 256) that")
 TEST_SCENARIO(unawaited_read, 0, "nothing waits for this non-blocking read [unawaited]")
 TEST_SCENARIO(source_reused, 1, "the host changes some of the 4 bytes that clEnqueueWriteBuffer")

@@ -1,6 +1,7 @@
 /* Faults in the order of commands, and in what the host does before it has waited. */
 #include "tests/check/subject.h"
 
+#include <CL/cl_ext.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -88,6 +89,28 @@ SCENARIO(user_event)
         MUST(clWaitForEvents(1, &unheld));
     MUST(clSetUserEventStatus(gate, CL_COMPLETE));
     MUST(clFinish(queue) | clReleaseEvent(gate) | clReleaseEvent(held) | clReleaseEvent(unheld));
+    run_on(other, increment, buffer);
+    finish(other, buffer);
+}
+
+/* The wait is enqueued before its signal. */
+SCENARIO(semaphore)
+{
+    cl_platform_id platform;
+    MUST(clGetPlatformIDs(1, &platform, NULL));
+#define FUNCTION(name) ((name##_fn)clGetExtensionFunctionAddressForPlatform(platform, #name))
+    cl_semaphore_khr semaphore = FUNCTION(clCreateSemaphoreWithPropertiesKHR)(
+        context, (cl_properties[]){CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, 0}, NULL);
+    cl_command_queue other = new_queue(0);
+    cl_mem buffer = new_buffer(0, zeros);
+    MUST(FUNCTION(clEnqueueWaitSemaphoresKHR)(other, 1, &semaphore, NULL, 0, NULL, NULL));
+    MUST(clReleaseEvent(fill(other, buffer, 0, 4, NULL)));
+    if (!is_faulty)
+        MUST(clReleaseEvent(fill(queue, buffer, 0, BYTES, NULL)));
+    MUST(FUNCTION(clEnqueueSignalSemaphoresKHR)(queue, 1, &semaphore, NULL, 0, NULL, NULL));
+    if (is_faulty)
+        MUST(clReleaseEvent(fill(queue, buffer, 0, BYTES, NULL)));
+    MUST(FUNCTION(clReleaseSemaphoreKHR)(semaphore) | clFinish(queue));
     run_on(other, increment, buffer);
     finish(other, buffer);
 }

@@ -33,19 +33,32 @@ TEST(aliases_of_a_buffer_have_the_same_bytes)
     CREATE(clCreateSubBuffer, out, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 4});
 }
 
-TEST(an_alias_outlives_one_that_was_left_acquired)
+TEST(an_alias_that_is_destroyed_is_no_longer_acquired)
 {
     start_sharing(EGL_CORE);
     GLuint buffer = new_gl_buffer(sizeof before, after);
-    cl_mem aliases[] = {share_buffer(buffer), share_buffer(buffer), share_buffer(buffer)};
-    for (int i = 0; i < 2; i++) {
-        acquire(aliases[i]);
-        EXPECT_CL(clFinish(sharing.queue));
-        EXPECT_CL(clReleaseMemObject(aliases[i]));
-    }
+    cl_mem original = share_buffer(buffer), alias = share_buffer(buffer);
+    acquire(alias);
+    EXPECT_CL(clFinish(sharing.queue));
+    EXPECT_CL(clReleaseMemObject(alias));
     glBufferSubData(GL_ARRAY_BUFFER, 0, sizeof before, before);
-    acquire(aliases[2]);
-    expect_read(aliases[2], before);
+    acquire(original);
+    expect_read(original, before);
+}
+
+TEST(an_alias_keeps_what_the_commands_of_a_released_original_wrote)
+{
+    start_sharing(EGL_CORE);
+    GLuint buffer = new_gl_buffer(sizeof before, before);
+    cl_mem original = share_buffer(buffer), alias = share_buffer(buffer);
+    cl_event start = CREATE(clCreateUserEvent, sharing.context);
+    EXPECT_CL(clEnqueueAcquireGLObjects(sharing.queue, 1, &original, 1, &start, NULL));
+    enqueue_doubling(original);
+    acquire(alias);
+    release(original);
+    EXPECT_CL(clReleaseMemObject(original));
+    EXPECT_CL(clSetUserEventStatus(start, CL_COMPLETE));
+    expect_read(alias, after);
 }
 
 TEST(a_buffer_that_has_grown_is_shared_afresh)

@@ -92,6 +92,29 @@ TEST(a_failed_launch_is_reported_unless_its_event_has_shown_that)
     }
 }
 
+static void CL_CALLBACK ignore_status(cl_event event, cl_int status, void *data)
+{
+    (void)event, (void)status, (void)data;
+}
+
+TEST(each_failed_launch_is_told_of_once)
+{
+    cl_kernel kernel = test_kernel(vast_source, "");
+    SET_ARGUMENT(kernel, 0, cl_mem, test_buffer(64, NULL));
+    capture(STDERR_FILENO);
+    for (cl_uint seen = 1; seen <= 2; seen++) {
+        cl_event events[2];
+        for (size_t i = 0; i < COUNT_OF(events); i++) {
+            EXPECT_CL(clEnqueueTask(test_queue(), kernel, 0, NULL, &events[i]));
+            EXPECT_CL(clSetEventCallback(events[i], CL_COMPLETE, ignore_status, NULL));
+        }
+        EXPECT_CL_ERROR(clWaitForEvents(seen, events),
+                        CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        EXPECT_CL_ERROR(clFinish(test_queue()), seen == 2 ? CL_SUCCESS : CL_OUT_OF_RESOURCES);
+        EXPECT_CL_ERROR(clWaitForEvents(2, events), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    }
+}
+
 TEST(macros_that_double_at_every_level_are_refused)
 {
     char *source = "#define M0 ;;;;;;;;;;;;;;;;\n";

@@ -22,7 +22,7 @@ static bool limit(HANDLE job, DWORD flags)
     return SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
 }
 
-/* Its processes end when its handle closes, which it does when this process ends in any way. */
+/* While it has that limit, its processes end when this one does, in whatever way. */
 static HANDLE own_job(void)
 {
     static HANDLE job;
@@ -116,7 +116,8 @@ struct ending child_run(char **arguments, void (*meanwhile)(void))
 
 void child_stop(void)
 {
-    TerminateProcess(running, EXIT_FAILURE);
+    TerminateJobObject(own_job(), EXIT_FAILURE);
+    TerminateProcess(running, EXIT_FAILURE); /* which may not have joined the job */
 }
 
 const char *crash_name(int status)
