@@ -143,10 +143,10 @@ void weft_await_callbacks(cl_command_queue queue)
 {
     while (queue && queue->announcing)
         weft_thread_yield();
-    weft_call_stranded_callbacks();
     uint64_t last = queue ? queue->last_callback : callbacks.posted;
     if (callbacks.passed >= last)
         return;
+    weft_call_stranded_callbacks();
     unsigned thread = weft_thread_id();
     weft_lock(&lock);
     callbacks.waiters++;
