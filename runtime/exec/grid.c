@@ -370,9 +370,10 @@ static cl_int run_with_variables(const struct weft_grid *grid, void *variables, 
         weft_running_end(slot);
         if (began)
             trace_launch(began, grid);
-        weft_specialise_end(jit, &run.facts, run.tier_up, spent_ns);
-        if (run.tier_up.threshold_ns == WEFT_FOREVER &&
-            product(run.block.group_count) >= WEFT_FEWEST_TRIAL_GROUPS)
+        uint64_t groups = product(run.block.group_count);
+        weft_specialise_end(jit, &run.facts, run.tier_up, spent_ns,
+                            groups < grid->max_threads ? groups : grid->max_threads);
+        if (run.tier_up.threshold_ns == WEFT_FOREVER && groups >= WEFT_FEWEST_TRIAL_GROUPS)
             weft_tuner_advance(jit, run.first.whole, spent_ns);
         atomic_store_explicit(&jit->ns_per_item,
                               (float)(spent_ns + 1) / (float)product(run.block.global_size),

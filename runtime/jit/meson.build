@@ -8,5 +8,6 @@ runtime_sources += files(
   'specialise.c',
   'trial.c',
   'tuner.c',
+  'usage.c',
   'variants.c',
 )

@@ -5,6 +5,7 @@
 #include "runtime/base/log.h"
 #include "runtime/base/settings.h"
 #include "runtime/jit/jobs.h"
+#include "runtime/jit/usage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,28 +66,52 @@ static int compare_sets(const void *left, const void *right)
            __builtin_popcountll(*(const uint64_t *)left);
 }
 
-/* Starts where an earlier run of the application left off. */
-static bool recall_hot(struct weft_jit_kernel *jit, const struct weft_launch_facts *facts,
-                       uint64_t usable)
+static uint64_t with_whole_global_size(uint64_t facts)
 {
-    uint64_t sets[WEFT_REMEMBERED_SETS];
-    size_t count =
-        LOAD(jit->hot_count) < WEFT_REMEMBERED_SETS ? weft_recall_fact_sets(jit, sets) : 0;
-    qsort(sets, count, sizeof *sets, compare_sets);
-    for (size_t i = 0; i < count; i++) {
+    return ~facts & WEFT_GLOBAL_SIZE_FACTS ? facts & ~WEFT_GLOBAL_SIZE_FACTS : facts;
+}
+
+static bool compile_hot(struct weft_jit_kernel *jit, const struct weft_launch_facts *facts,
+                        uint64_t assumed, enum weft_priority priority)
+{
+    struct weft_compile_failure failure;
+    struct weft_variant_order order = {facts->values, assumed, .hot = true};
+    jit->hot_count++;
+    bool is_compiled = weft_variant_compile(jit, order, priority, &failure);
+    if (is_compiled)
+        weft_usage_add_hot(jit, assumed);
+    else
+        weft_warn(CL_OUT_OF_RESOURCES, "kernel '%s' cannot be specialised: %s",
+                  weft_kernel_label(jit->kernel), failure.reason);
+    return is_compiled;
+}
+
+/* Starts where earlier runs of the application left off. */
+static bool start_hot(struct weft_jit_kernel *jit, const struct weft_launch_facts *facts,
+                      uint64_t usable)
+{
+    if (LOAD(jit->hot_count) >= WEFT_REMEMBERED_SETS)
+        return false;
+    struct weft_usage usage = weft_usage_recall(jit);
+    uint64_t held = facts->held & usable, sets[WEFT_REMEMBERED_SETS], trusted;
+    memcpy(sets, usage.sets, sizeof sets);
+    qsort(sets, usage.set_count, sizeof *sets, compare_sets);
+    for (size_t i = 0; i < usage.set_count; i++) {
         struct weft_variant_order order = {facts->values, sets[i], .hot = true};
-        if (!(sets[i] & ~(facts->held & usable)) && weft_variant_recall(jit, order)) {
+        if (!(sets[i] & ~held) && weft_variant_recall(jit, order)) {
             jit->hot_count++;
             return true;
         }
     }
-    return false;
+    return weft_usage_repays_wait(jit, &usage, facts, &trusted) &&
+           compile_hot(jit, facts, with_whole_global_size(held & (trusted | jit->base_facts)),
+                       WEFT_AWAITED);
 }
 
 static bool compile_first(struct weft_jit_kernel *jit, const struct weft_launch_facts *facts,
                           uint64_t usable, struct weft_compile_failure *failure)
 {
-    if (mode_for(jit) == AUTO && recall_hot(jit, facts, usable))
+    if (mode_for(jit) == AUTO && start_hot(jit, facts, usable))
         return true;
     bool hot = mode_for(jit) == ALWAYS;
     uint64_t assumed = facts->held & usable & (hot ? UINT64_MAX : jit->base_facts);
@@ -138,13 +163,7 @@ static void run_compile_job(struct weft_job *queued)
         /* The launch will try again, and report any failure. */
         weft_variant_get(jit, &job->facts, UINT64_MAX, &failure);
     } else {
-        jit->hot_count++;
-        struct weft_variant_order order = {job->facts.values, job->assumed, .hot = true};
-        if (weft_variant_compile(jit, order, WEFT_BACKGROUND, &failure))
-            weft_remember_fact_set(jit, job->assumed);
-        else
-            weft_warn(CL_OUT_OF_RESOURCES, "kernel '%s' cannot be specialised: %s",
-                      weft_kernel_label(jit->kernel), failure.reason);
+        compile_hot(jit, &job->facts, job->assumed, WEFT_BACKGROUND);
         STORE(jit->wanting_ns, 0);
     }
     end_compile_job(job);
@@ -217,7 +236,7 @@ static uint64_t trusted_facts(const struct weft_jit_kernel *jit, uint32_t hot_co
     trusted |= ~varied;
     if (hot_count < MAX_RESETTLED_VARIANTS)
         trusted |= settled_facts(jit, varied);
-    return ~trusted & WEFT_GLOBAL_SIZE_FACTS ? trusted & ~WEFT_GLOBAL_SIZE_FACTS : trusted;
+    return with_whole_global_size(trusted);
 }
 
 struct weft_tier_up weft_specialise_begin(struct weft_jit_kernel *jit,
@@ -236,7 +255,8 @@ struct weft_tier_up weft_specialise_begin(struct weft_jit_kernel *jit,
     if (price_ns < LEAST_THRESHOLD_NS)
         price_ns = LEAST_THRESHOLD_NS;
     uint64_t paid_ns = LOAD(jit->wanting_ns);
-    return (struct weft_tier_up){assumed, paid_ns < price_ns ? price_ns - paid_ns : 0};
+    return (struct weft_tier_up){assumed, paid_ns < price_ns ? price_ns - paid_ns : 0,
+                                 !variant->hot};
 }
 
 void weft_specialise_start(struct weft_jit_kernel *jit, const struct weft_launch_facts *facts,
@@ -246,12 +266,14 @@ void weft_specialise_start(struct weft_jit_kernel *jit, const struct weft_launch
 }
 
 void weft_specialise_end(struct weft_jit_kernel *jit, const struct weft_launch_facts *facts,
-                         struct weft_tier_up tier_up, uint64_t spent_ns)
+                         struct weft_tier_up tier_up, uint64_t spent_ns, uint64_t threads)
 {
     STORE(jit->spent_ns, LOAD(jit->spent_ns) + spent_ns);
     if (tier_up.threshold_ns == WEFT_FOREVER)
         return;
     STORE(jit->wanting_ns, LOAD(jit->wanting_ns) + spent_ns);
+    if (tier_up.is_from_general && !jit->newest->hot)
+        weft_usage_add_general(jit, facts, tier_up.assumed, spent_ns / threads);
     if (spent_ns >= tier_up.threshold_ns)
         weft_specialise_start(jit, facts, tier_up);
 }

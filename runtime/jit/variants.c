@@ -318,37 +318,30 @@ void weft_variant_remember(const struct weft_jit_kernel *jit, const struct weft_
     weft_answer_free(&answer);
 }
 
-/* The sets are stored as the object of a request with no facts, which no variant makes. */
-static struct weft_request *request_for_sets(const struct weft_jit_kernel *jit,
+/* A note is stored as the object of a request with no facts, which no variant makes. */
+static struct weft_request *request_for_note(const struct weft_jit_kernel *jit,
                                              struct kernel_request *room)
 {
     write_request(jit, (struct weft_variant_order){0}, room)->facts.size = 0;
     return &room->request;
 }
 
-size_t weft_recall_fact_sets(const struct weft_jit_kernel *jit, uint64_t sets[WEFT_REMEMBERED_SETS])
+bool weft_recall_note(const struct weft_jit_kernel *jit, void *note, size_t size)
 {
     struct kernel_request room;
     struct weft_answer answer;
-    if (!weft_request_recall(request_for_sets(jit, &room), &jit->module->binary.checksum, &answer))
-        return 0;
-    size_t count = answer.reply.object.size / sizeof *sets;
-    count = count < WEFT_REMEMBERED_SETS ? count : WEFT_REMEMBERED_SETS;
-    if (count)
-        memcpy(sets, answer.reply.object.data, count * sizeof *sets);
+    if (!weft_request_recall(request_for_note(jit, &room), &jit->module->binary.checksum, &answer))
+        return false;
+    bool fits = answer.reply.object.size == size;
+    if (fits)
+        memcpy(note, answer.reply.object.data, size);
     weft_answer_free(&answer);
-    return count;
+    return fits;
 }
 
-void weft_remember_fact_set(const struct weft_jit_kernel *jit, uint64_t assumed)
+void weft_remember_note(const struct weft_jit_kernel *jit, const void *note, size_t size)
 {
-    uint64_t sets[1 + WEFT_REMEMBERED_SETS] = {assumed};
-    size_t count = 1 + weft_recall_fact_sets(jit, sets + 1);
-    for (size_t i = 1; i < count; i++)
-        if (sets[i] == assumed)
-            return;
     struct kernel_request room;
-    weft_request_remember(
-        request_for_sets(jit, &room), &jit->module->binary.checksum,
-        &(struct weft_reply){.status = WEFT_REPLY_OK, .object = {sets, count * sizeof *sets}});
+    weft_request_remember(request_for_note(jit, &room), &jit->module->binary.checksum,
+                          &(struct weft_reply){.status = WEFT_REPLY_OK, .object = {note, size}});
 }

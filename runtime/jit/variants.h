@@ -69,7 +69,7 @@ struct weft_jit_kernel {
     _Atomic float ns_per_item;                  /* in the last launch; 0 before the first */
     _Atomic(const struct weft_variant *) timed; /* the one that began the last launch */
 
-    /* The rest is for specialise.c and tuner.c. */
+    /* The rest is for specialise.c, usage.c and tuner.c. */
     struct weft_long_lock compiling; /* held by the thread that is doing so in the background */
     atomic_bool has_history;
     _Atomic uint32_t hot_count;
@@ -77,6 +77,8 @@ struct weft_jit_kernel {
     _Atomic uint64_t varied; /* the facts that have ever changed */
     _Atomic uint64_t spent_ns;
     _Atomic uint64_t wanting_ns; /* spent in launches that a new variant would suit better */
+    /* Real time in general variants, and how much of it the cache has been told. */
+    _Atomic uint64_t general_ns, recorded_ns;
     struct weft_trial trial;
     struct weft_fact_history history[];
 };
@@ -118,10 +120,8 @@ struct weft_variant *weft_variant_recall(struct weft_jit_kernel *jit,
 /* Makes the cache give this variant, with what it has untried, for its facts. */
 void weft_variant_remember(const struct weft_jit_kernel *jit, const struct weft_variant *variant);
 
-/* The cache also keeps which facts the kernel's latest hot variants assumed, the newest first. */
-enum { WEFT_REMEMBERED_SETS = 4 };
-size_t weft_recall_fact_sets(const struct weft_jit_kernel *jit,
-                             uint64_t sets[WEFT_REMEMBERED_SETS]);
-void weft_remember_fact_set(const struct weft_jit_kernel *jit, uint64_t assumed);
+/* The cache also keeps one note for each kernel. Recalling fails if it has none of that size. */
+bool weft_recall_note(const struct weft_jit_kernel *jit, void *note, size_t size);
+void weft_remember_note(const struct weft_jit_kernel *jit, const void *note, size_t size);
 
 #endif

@@ -188,3 +188,27 @@ TEST(specialised_variants_are_cached, .settings = "WEFT_SPECIALISE=always")
     run_specialised();
     EXPECT_EQ(find_compilers(NULL, 0), 0);
 }
+
+enum { MANY_ROUNDS = 20000000 };
+
+/* One group cannot change its variant, and the process ends before the next is compiled. */
+static void run_briefly(void)
+{
+    cl_uint result[1];
+    TEST_RUN(test_kernel(mixer, ""), RANGE_1D(1, 1), ARG_ARRAY(result), ARG_IN(&(cl_uint){0}, 4),
+             ARG_VALUE(cl_int, MANY_ROUNDS), ARG_VALUE(cl_uint, getpid()), ARG_VALUE(cl_float, 1));
+}
+
+TEST(short_runs_add_up_to_a_variant_for_what_they_share, .settings = LOGGED)
+{
+    static const char shared[] =
+        SPECIALISED " small-ids small-buffers disjoint-buffers zero-offset "
+                    "local-size global-size argument-2=20000000\n";
+    capture(STDERR_FILENO);
+    while (!logged(shared))
+        test_in_child(run_briefly);
+    size_t general = logged("general variant");
+    mix(test_kernel(mixer, ""), RANGE_1D(1, 1), MANY_ROUNDS, 5);
+    EXPECT_EQ(logged(shared), 2);
+    EXPECT_EQ(logged("general variant"), general);
+}
