@@ -91,7 +91,11 @@ static cl_int get_event_info(cl_event event, cl_event_info name, size_t capacity
     case CL_EVENT_REFERENCE_COUNT: return weft_info_uint(out, weft_reference_count(event));
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
         flush_queue_of(event);
-        return weft_info_int(out, weft_event_tell(event, weft_event_status(event)));
+        weft_ref(event); /* a callback may release it */
+        weft_call_stranded_callbacks();
+        status = weft_info_int(out, weft_event_tell(event, weft_event_status(event)));
+        weft_unref(event);
+        return status;
     default: return weft_info_unknown(out, name);
     }
 }

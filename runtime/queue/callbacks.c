@@ -11,6 +11,7 @@
 
 #define PATIENCE_NS UINT64_C(20000000)
 #define STARVATION_NS UINT64_C(50000000)
+#define ANNOUNCEMENT_NS UINT64_C(10000)
 
 enum { MOST_THREADS = 256 };
 
@@ -139,10 +140,18 @@ void weft_call_stranded_callbacks(void)
     weft_unlock(&lock);
 }
 
+static uint64_t patience_left(void)
+{
+    bool next_is_due = !callbacks.leader || !time_left(STARVATION_NS);
+    return next_is_due && callbacks.first && callbacks.idle ? PATIENCE_NS
+           : callbacks.leader                               ? time_left(PATIENCE_NS)
+                                                            : 0;
+}
+
 void weft_await_callbacks(cl_command_queue queue)
 {
-    while (queue && queue->announcing)
-        weft_thread_yield();
+    for (uint32_t announcing; queue && (announcing = queue->announcing);)
+        weft_sleep_on(&queue->announcing, announcing, ANNOUNCEMENT_NS);
     uint64_t last = queue ? queue->last_callback : callbacks.posted;
     if (callbacks.passed >= last)
         return;
@@ -150,9 +159,9 @@ void weft_await_callbacks(cl_command_queue queue)
     unsigned thread = weft_thread_id();
     weft_lock(&lock);
     callbacks.waiters++;
-    while (callbacks.passed < last && callbacks.threads && callbacks.leader != thread &&
-           (!callbacks.leader || time_left(PATIENCE_NS)))
-        sleep_unlocked(&callbacks.returns, callbacks.leader ? time_left(PATIENCE_NS) : PATIENCE_NS);
+    for (uint64_t left_ns;
+         callbacks.passed < last && callbacks.leader != thread && (left_ns = patience_left());)
+        sleep_unlocked(&callbacks.returns, left_ns);
     callbacks.waiters--;
     weft_unlock(&lock);
 }

@@ -205,9 +205,11 @@ static struct weft_command *end(struct weft_command *command, cl_int status, uin
     urgency = more_urgent(urgency, weft_queue_urgency(queue));
     weft_unlock(&queue->lock);
 
-    weft_event_announce(event);
-    if (has_listeners)
+    if (has_listeners) {
+        weft_event_notify(event);
         queue->announcing--;
+    }
+    weft_event_announce(event);
     if (next || executor != WEFT_BY_DISPATCHER)
         weft_dispatchers_notify(urgency);
     return next;

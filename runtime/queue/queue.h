@@ -27,7 +27,7 @@ struct _cl_command_queue {
     _Atomic size_t untold_failures;
     uint32_t failure_reports;
     _Atomic uint64_t last_callback; /* its serial number in callbacks.c */
-    _Atomic unsigned announcing;    /* commands that have ended and are yet to post callbacks */
+    _Atomic uint32_t announcing;    /* commands that have ended and are yet to post callbacks */
     struct weft_queue_stall {
         _Atomic unsigned thread; /* the latest to pause its wait for a command here */
         _Atomic bool has_timed_out;

@@ -80,6 +80,7 @@ static struct step find_step(struct weft_command *command)
 /* Leaves the rest to the dispatchers, and to whoever ends the user events. */
 static void sleep_on(cl_event event, const struct path *path)
 {
+    weft_call_stranded_callbacks();
     for (size_t i = 0; i < path->depth; i++)
         if (i == 0 || path->events[i]->queue != path->events[i - 1]->queue)
             weft_queue_flush(path->events[i]->queue);

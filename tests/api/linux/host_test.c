@@ -151,6 +151,25 @@ TEST(commands_run_when_no_thread_can_start, .settings = "WEFT_THREADS=3")
     EXPECT_CL(clEnqueueReadBuffer(queue, buffer, CL_TRUE, LARGE - 1, 1, &last, NO_EVENTS));
     EXPECT_EQ(last, 'y');
 }
+
+static void CL_CALLBACK pass_on(cl_event source, cl_int status, void *event)
+{
+    (void)source;
+    EXPECT_CL(clSetUserEventStatus(event, status));
+}
+
+TEST(callbacks_run_when_no_thread_can_start)
+{
+    atomic_int runs = 0;
+    cl_command_queue queue = test_queue();
+    cl_event gate = new_user_event();
+    limit_address_space(1 << 20);
+    EXPECT_CL(clSetEventCallback(enqueue_call(queue, increment, &runs, 0, NULL), CL_COMPLETE,
+                                 pass_on, gate));
+    enqueue_call(queue, increment, &runs, 1, &gate);
+    EXPECT_CL(clFinish(queue));
+    EXPECT_EQ(runs, 2);
+}
 #endif
 
 TEST(only_the_loaders_symbols_are_exported)
