@@ -117,9 +117,11 @@ static bool compile_first(struct weft_jit_kernel *jit, const struct weft_launch_
     uint64_t assumed = facts->held & usable & (hot ? UINT64_MAX : jit->base_facts);
     if (!hot && jit->base_count++ >= MAX_BASE_VARIANTS)
         assumed &= WEFT_FLAG_FACTS;
-    return weft_variant_compile(jit,
-                                (struct weft_variant_order){facts->values, assumed, .hot = hot},
-                                WEFT_AWAITED, failure);
+    struct weft_variant_order order = {facts->values, assumed, .hot = hot};
+    bool is_compiled = weft_variant_compile(jit, order, WEFT_AWAITED, failure);
+    if (is_compiled && mode_for(jit) == AUTO)
+        weft_usage_add_compile(jit);
+    return is_compiled;
 }
 
 const struct weft_variant *weft_variant_get(struct weft_jit_kernel *jit,

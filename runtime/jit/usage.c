@@ -1,10 +1,12 @@
-/* Threads and processes that race to update a record can only spoil a guess. */
+/* Processes that race to update a record can only spoil a guess. */
 #include "runtime/jit/usage.h"
 
 #include <string.h>
 
 /* Writing a record takes a fraction of a millisecond. Later ones grow rarer, for slow disks. */
 #define LEAST_RECORDED_NS UINT64_C(10000000)
+/* A shorter one may be running inside the call that enqueues it. */
+#define SHORTEST_WRITING_LAUNCH_NS UINT64_C(200000)
 /* A hot variant takes about twice as long to compile as a general one. */
 #define HOT_COMPILE_FACTOR 2
 #define LEAST_REPAYMENT_NS UINT64_C(200000000)
@@ -15,6 +17,19 @@ struct weft_usage weft_usage_recall(const struct weft_jit_kernel *jit)
     if (!weft_recall_note(jit, &usage, sizeof usage) || usage.set_count > WEFT_REMEMBERED_SETS)
         return (struct weft_usage){0};
     return usage;
+}
+
+/* A launch and the compile that it has started often end together. */
+static struct weft_usage begin_update(struct weft_jit_kernel *jit)
+{
+    weft_long_lock(&jit->noting);
+    return weft_usage_recall(jit);
+}
+
+static void end_update(struct weft_jit_kernel *jit, const struct weft_usage *usage)
+{
+    weft_remember_note(jit, usage, sizeof *usage);
+    weft_long_unlock(&jit->noting);
 }
 
 static uint64_t find_varied(const struct weft_usage *usage, const struct weft_launch_facts *facts)
@@ -30,45 +45,54 @@ void weft_usage_add_general(struct weft_jit_kernel *jit, const struct weft_launc
                             uint64_t wanted, uint64_t real_ns)
 {
     uint64_t recorded_ns = jit->recorded_ns, all_ns = jit->general_ns += real_ns;
-    if (all_ns < recorded_ns + recorded_ns / 2 + LEAST_RECORDED_NS ||
+    if (real_ns < SHORTEST_WRITING_LAUNCH_NS ||
+        all_ns < recorded_ns + recorded_ns / 2 + LEAST_RECORDED_NS ||
         !atomic_compare_exchange_strong(&jit->recorded_ns, &recorded_ns, all_ns))
         return;
-    struct weft_usage usage = weft_usage_recall(jit);
+    struct weft_usage usage = begin_update(jit);
     usage.general_ns += all_ns - recorded_ns;
-    if (usage.compile_ns < jit->compile_ns)
-        usage.compile_ns = jit->compile_ns;
-    usage.varied = find_varied(&usage, facts);
+    usage.varied = find_varied(&usage, facts) | jit->varied;
     usage.wanted = wanted;
-    memcpy(usage.values, facts->values, jit->fact_count * sizeof *usage.values);
-    weft_remember_note(jit, &usage, sizeof usage);
+    WEFT_FOR_EACH_FACT (fact, wanted & ~WEFT_FLAG_FACTS)
+        usage.values[fact] = facts->values[fact];
+    end_update(jit, &usage);
+}
+
+void weft_usage_add_compile(struct weft_jit_kernel *jit)
+{
+    uint64_t compile_ns = jit->compile_ns;
+    if (compile_ns * HOT_COMPILE_FACTOR <= LEAST_REPAYMENT_NS)
+        return;
+    struct weft_usage usage = begin_update(jit);
+    usage.compile_ns = compile_ns;
+    end_update(jit, &usage);
 }
 
 void weft_usage_add_hot(struct weft_jit_kernel *jit, uint64_t assumed)
 {
-    struct weft_usage usage = weft_usage_recall(jit);
+    struct weft_usage usage = begin_update(jit);
     bool is_known = false;
     for (size_t i = 0; i < usage.set_count; i++)
         is_known |= usage.sets[i] == assumed;
-    if (is_known && !usage.general_ns)
-        return;
     if (!is_known) {
         memmove(usage.sets + 1, usage.sets, sizeof usage.sets - sizeof *usage.sets);
         usage.sets[0] = assumed;
         usage.set_count += usage.set_count < WEFT_REMEMBERED_SETS;
     }
     usage.general_ns = 0;
-    weft_remember_note(jit, &usage, sizeof usage);
+    end_update(jit, &usage);
 }
 
-bool weft_usage_repays_wait(const struct weft_jit_kernel *jit, struct weft_usage *usage,
+bool weft_usage_repays_wait(struct weft_jit_kernel *jit, const struct weft_usage *usage,
                             const struct weft_launch_facts *facts, uint64_t *trusted)
 {
     if (usage->general_ns < LEAST_REPAYMENT_NS ||
         usage->general_ns / HOT_COMPILE_FACTOR < usage->compile_ns)
         return false;
     *trusted = usage->wanted & ~find_varied(usage, facts);
-    /* Now, so that a compile that fails or is cut short does not hold up every run. */
-    usage->general_ns = 0;
-    weft_remember_note(jit, usage, sizeof *usage);
-    return true;
+    /* So that neither a compile that is cut short nor a read-only cache holds up every run. */
+    struct weft_usage spent = begin_update(jit);
+    spent.general_ns = 0;
+    end_update(jit, &spent);
+    return weft_usage_recall(jit).general_ns == 0;
 }

@@ -79,6 +79,7 @@ struct weft_jit_kernel {
     _Atomic uint64_t wanting_ns; /* spent in launches that a new variant would suit better */
     /* Real time in general variants, and how much of it the cache has been told. */
     _Atomic uint64_t general_ns, recorded_ns;
+    struct weft_long_lock noting; /* held while updating its note */
     struct weft_trial trial;
     struct weft_fact_history history[];
 };
